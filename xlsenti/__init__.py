@@ -1,0 +1,1 @@
+"""Sentiment analysis for languages with few resources."""
