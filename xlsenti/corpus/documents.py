@@ -1,0 +1,130 @@
+"""A corpus: a table whose columns have been given their meaning."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal
+
+from xlsenti.corpus import columns
+from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
+from xlsenti.corpus.reading import open_table
+from xlsenti.corpus.source import PathLike
+from xlsenti.corpus.table import Batch, Table
+from xlsenti.corpus.vocabulary import COLUMN_NAMES
+from xlsenti.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_SAMPLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user has said of a file. A column is given by name or by number from 1; None means "find it"."""
+
+    text_column: str | None = None
+    title_column: str | None = None
+    label_column: str | None = None
+    label_map: Mapping[str, str] | None = None
+    encoding: str | None = None
+    language: str = "tr"
+
+
+_DEFAULTS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A table, and the columns that hold its texts and labels."""
+
+    table: Table
+    text_column: int
+    title_column: int | None
+    label_column: int | None
+
+    def texts(self, batch: Batch) -> list[str]:
+        """Each row's text, after its title and a line break where it has a title."""
+        bodies = batch.texts(self.text_column)
+        if self.title_column is None:
+            return bodies
+        pairs = zip(batch.texts(self.title_column), bodies, strict=True)
+        return [f"{title}\n{body}" if title and body else title or body for title, body in pairs]
+
+
+@dataclass(frozen=True)
+class Documents:
+    """A corpus in memory, as parallel lists. `texts` are the titles and bodies joined; `ratings` are 1 to 5 stars."""
+
+    texts: list[str]
+    titles: list[str]
+    bodies: list[str]
+    labels: list[str | None]
+    ratings: list[float | None] | None
+    numbers: list[int]
+
+
+@contextmanager
+def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: bool = False) -> Iterator[Corpus]:
+    """Open a corpus for streaming. The label column is looked for only with `labels`, and may not be there."""
+    given = filter(None, (options.text_column, options.title_column, options.label_column))
+    names = chain(given, *COLUMN_NAMES.values())
+    with open_table(path, encoding=options.encoding, language=options.language, names=names) as table:
+        table.strict = True
+        if not table.has_header and (stray := [line for line in table.preamble if not line.startswith("# ")]):
+            problem = f"{stray[0][:40]!r} does not fit the columns below it; remove it, or add a header under it"
+            raise InputError(problem, table.path, table.preamble.index(stray[0]) + 1)
+        sample = next(table.batches(_SAMPLE_ROWS), None)
+        if sample is None:
+            raise InputError("there is a header but no rows; give a file that has some", table.path)
+        corpus = _find_columns(table, sample, options, labels)
+        roles = {"text": corpus.text_column, "title": corpus.title_column, "labels": corpus.label_column}
+        found = ", ".join(f"{role} in {table.header[c]!r}" for role, c in roles.items() if c is not None)
+        log.info("%s: %s%s", table.path, "" if table.has_header else "no header; ", found)
+        yield corpus
+
+
+def read_corpus(
+    path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: Literal["required", "optional", "ignore"] = "optional"
+) -> Documents:
+    """Read a whole corpus. Where labels are `required` some row must have one, though others may not."""
+    with open_corpus(path, options, labels=labels != "ignore") as corpus:
+        table, label = corpus.table, corpus.label_column
+        if label is None and labels == "required":
+            problem = f"cannot tell which column holds the labels; give --label-column one of {columns.listed(table)}"
+            raise InputError(problem, table.path)
+        rated = columns.named_columns(table, "rating") if labels != "ignore" else []
+        cells: dict[int | None, list[str]] = {c: [] for c in (corpus.text_column, corpus.title_column, label, *rated)}
+        texts: list[str] = []
+        numbers: list[int] = []
+        for batch in table.batches():
+            texts += corpus.texts(batch)
+            numbers += batch.numbers
+            for column, kept in cells.items():
+                kept += [""] * len(batch.rows) if column is None else batch.texts(column)
+    if label in rated and not options.label_map and set(map(label_value, set(cells[label]))) - {None} == {1}:
+        problem = "every rating is 1, which may be one star or positive; say which with --label-map 1=negative"
+        raise InputError(problem, table.path)
+    decoded = decode_labels(cells[label], numbers, table.path, options.label_map)
+    if labels == "required" and not any(decoded):
+        raise InputError("the label column is empty; fill it in, or name another with --label-column", table.path)
+    ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)
+    return Documents(texts, cells[corpus.title_column], cells[corpus.text_column], decoded, ratings, numbers)
+
+
+def _find_columns(table: Table, sample: Batch, options: ReadOptions, labels: bool) -> Corpus:
+    def given(name: str | None, option: str) -> int | None:
+        return columns.given_column(table, name, option) if name else None
+
+    text = given(options.text_column, "--text-column")
+    title = given(options.title_column, "--title-column")
+    label = given(options.label_column, "--label-column") if labels else None
+    if text is None:
+        text = columns.text_column(table, sample, {title, label})
+        # A title is not added unasked to a text that the user chose, which may be in another language.
+        if options.title_column is None:
+            title = next((column for column in columns.named_columns(table, "title") if column != label), None)
+    if labels and label is None:
+        label = columns.label_column(table, sample, {text, title})
+    return Corpus(table, text, None if title == text else title, label)

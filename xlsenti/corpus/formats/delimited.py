@@ -1,0 +1,149 @@
+"""CSV and TSV, with the separator found from the content."""
+
+import csv
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, islice
+from typing import IO
+
+from xlsenti.corpus import limits
+from xlsenti.corpus.cells import FORMULA_STARTS, Cell, Record, cell_text, guard, is_value, unguard
+from xlsenti.corpus.formats import WriteRows
+from xlsenti.corpus.layout import SAMPLE_ROWS, Layout, find_layout, is_comment
+from xlsenti.corpus.source import Source
+from xlsenti.corpus.table import Table
+
+# The comma is last, so that it loses ties: text and decimal numbers are full of commas.
+DELIMITERS = ("\t", ";", "|", ",")
+_SAMPLE_CHARACTERS = 2_000_000
+_ONE_COLUMN = "\ud800"  # a separator that decoded text never holds
+
+
+def read(source: Source, names: Collection[str], *, certain: bool) -> Table | None:
+    """Read a delimited file. Unless it is `certain` to be one, answer None if it may as well be a text a line."""
+    sample, characters = [], 0
+    for line in islice(source.lines(), 10 * SAMPLE_ROWS):
+        sample.append(line)
+        characters += len(line)
+        if characters > _SAMPLE_CHARACTERS:
+            break
+
+    def lay_out(delimiter: str) -> Layout:
+        return find_layout(list(islice(_records(sample, delimiter), SAMPLE_ROWS)), names)
+
+    layouts = {delimiter: lay_out(delimiter) for delimiter in DELIMITERS}
+    delimiter = max(layouts, key=lambda candidate: _fit(layouts[candidate]))
+    layout, whole = layouts[delimiter], lay_out(_ONE_COLUMN)
+    expected = certain and not (source.suffix in (".tsv", ".tab") and delimiter != "\t")
+    if _is_table(layout, delimiter, expected) and (layout.header or not whole.named or _has_values(layout)):
+        return Table.laid_out(source.path, layout, lambda: _records(source.lines(), delimiter), delimiter)
+    if certain or (whole.named and not whole.preamble):
+        return Table.laid_out(source.path, whole, lambda: _records(source.lines(), _ONE_COLUMN))
+    return None
+
+
+def _regularity(layout: Layout) -> float:
+    """The share of rows that have the table's width."""
+    width = layout.width
+    fits = [len(row) == width or (len(row) > width and not any(row[width:])) for _, row in layout.body]
+    if layout.header:
+        return (1 + sum(fits)) / (1 + len(fits))
+    return sum(fits) / (len(fits) + sum(not is_comment(row) for _, row in layout.preamble))
+
+
+def _fit(layout: Layout) -> tuple[bool, float]:
+    return (layout.named, _regularity(layout)) if layout.width > 1 else (False, 0)
+
+
+def _has_values(layout: Layout) -> bool:
+    """Whether some column holds nothing but numbers, dates or labels."""
+    rows = [row for _, row in layout.body if len(row) == layout.width]
+    return any(any(cells) and all(map(is_value, filter(None, cells))) for cells in zip(*rows, strict=True))
+
+
+def _is_table(layout: Layout, delimiter: str, expected: bool) -> bool:
+    """Whether the separator really makes columns, rather than being punctuation in one column of text."""
+    if layout.width < 2:
+        return False
+    regularity = _regularity(layout)
+    if layout.named:
+        return not layout.preamble or regularity > 0.5
+    if expected:
+        return regularity > (0.5 if delimiter != "," or _has_values(layout) else 0.8)
+    return regularity > 0.9 and (delimiter == "\t" or (len(layout.body) > 2 and _has_values(layout)))
+
+
+def _records(text: Iterable[str], delimiter: str) -> Iterator[Record]:
+    """Split lines into rows, leaving out blank ones. A quote that opens no well-formed cell is an ordinary letter."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
+    parse = partial(csv.reader, dialect=csv.reader((), delimiter=delimiter, strict=True).dialect)
+    blank = delimiter + " \t\r\n\x1a\xa0"
+    lines = iter(text)
+    unread: deque[str] = deque()  # lines that a stray quote took, to be read again
+    number = 0
+    while line := unread.popleft() if unread else next(lines, ""):
+        number += 1
+        row = None
+        if '"' in line:
+            taken = [line]
+            with suppress(csv.Error):
+                # Lines that were given back get no second run, or a file of stray quotes would take quadratic time.
+                row = next(parse((line,) if unread else chain((line,), _taking(lines, taken))))
+            if len(taken) > 1:
+                if row is None or _are_rows(taken, delimiter):
+                    row = None
+                    unread.extend(taken[1:])
+                else:
+                    line = "".join(taken)
+            if row is not None and len(row) > 1 and not any(row):
+                continue
+        if row is None:
+            if not line.lstrip(blank):
+                continue
+            row = line.rstrip("\r\n").split(delimiter)
+        yield number, [unguard(cell) for cell in row] if "'" in line else row
+
+
+def _taking(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+    """Pass lines on and remember them, up to the longest row allowed."""
+    characters = 0
+    for line in lines:
+        taken.append(line)
+        characters += len(line) + 16
+        if characters > limits.ROW_CHARACTERS:
+            return
+        yield line
+
+
+def _are_rows(lines: list[str], delimiter: str) -> bool:
+    """Whether what reads as one cell of many lines is rather whole rows between two stray quotes."""
+    if len({line.count(delimiter) for line in lines}) > 1 or delimiter not in lines[0]:
+        return False
+    shapes = {tuple(map(is_value, line.split(delimiter))) for line in lines}
+    signs = (delimiter == "\t", len(lines) > 2, any(map(all, zip(*shapes, strict=True))))
+    return sum(signs) >= 2
+
+
+@contextmanager
+def writer(stream: IO[bytes], header: Sequence[str], delimiter: str, raw_cells: bool) -> Iterator[WriteRows]:
+    """Write UTF-8. The quoting is that of `csv.writer`, which is several times slower on long texts."""
+    decimal_mark = "," if delimiter == ";" else "."
+    guarded = frozenset() if raw_cells else FORMULA_STARTS
+
+    def field(cell: Cell) -> str:
+        if type(cell) is not str:
+            cell = cell_text(cell).replace(".", decimal_mark) if isinstance(cell, float) else cell_text(cell)
+        if cell[:1] in guarded:
+            cell = guard(cell)
+        if delimiter in cell or '"' in cell or "\n" in cell or "\r" in cell:
+            return '"' + cell.replace('"', '""') + '"'
+        return str(cell)
+
+    def write(rows: Sequence[Sequence[Cell]]) -> None:
+        lines = [delimiter.join(map(field, row)) or '""' for row in rows]
+        stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+
+    write([header])
+    yield write

@@ -1,0 +1,97 @@
+"""Telling title rows, the header and the data apart at the top of a sheet or delimited file."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from xlsenti.corpus.cells import Cell, Record, cell_text, is_value
+from xlsenti.corpus.vocabulary import fold
+
+SAMPLE_ROWS = 300
+_MOST_TITLE_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The top of a table. `named` says that the header holds a name that was expected."""
+
+    preamble: Sequence[Record]
+    header: list[str] | None
+    named: bool
+    body: Sequence[Record]
+
+    @property
+    def width(self) -> int:
+        return len(self.header) if self.header else mode(len(row) for _, row in self.body) if self.body else 0
+
+    @property
+    def skipped(self) -> int:
+        """How many records come before the data."""
+        return len(self.preamble) + (self.header is not None)
+
+
+def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
+    """Lay out a table from its first records that are not blank. `names` are folded names to expect in the header.
+
+    A row is data unless something shows that it is not, since a lost row is worse than a header read as a row.
+    """
+    top = next((index for index, (_, row) in enumerate(records) if not is_comment(row)), len(records))
+    rows = [row for _, row in records]
+    if top == len(rows):
+        return Layout(records, None, False, [])
+    width = mode(map(len, reversed(rows[top:])))
+
+    def with_header(index: int, named: bool) -> Layout:
+        return Layout(records[:index], [cell_text(cell) for cell in rows[index]], named, records[index + 1 :])
+
+    if (index := _named_header(records, top, names)) is not None:
+        return with_header(index, True)
+    full = next((i for i in range(top, len(rows)) if len(rows[i]) == width and _filled(rows[i]) >= min(width, 2)), top)
+    if _heads_values(rows[full], rows[full + 1 :]):
+        return with_header(full, False)
+    first = next(index for index in range(top, len(rows)) if len(rows[index]) >= min(width, 2))
+    if first > top and len(typed := cell_text(rows[first - 1][0]).split()) == width and fold(typed[-1]) in names:
+        return Layout(records[: first - 1], typed, True, records[first:])  # a header typed with spaces
+    return Layout(records[:first], None, False, records[first:])
+
+
+def is_comment(row: list[Cell]) -> bool:
+    """`# note` is a comment, as is a lone `#note` above wider rows; `#1` with a score and a hashtag are data."""
+    first = cell_text(row[0])
+    return first.startswith(("# ", "##")) or (first == "#" and _filled(row) == 1)
+
+
+def _filled(row: list[Cell]) -> int:
+    return sum(bool(cell_text(cell).strip()) for cell in row)
+
+
+def _named_header(records: Sequence[Record], top: int, names: Collection[str]) -> int | None:
+    """The row with the most expected names, of those that have nothing but titles above them."""
+    filled = [_filled(row) for _, row in records]
+    usual = mode(reversed(filled[top:]))
+    best, most, wide_rows, widest = None, (0, 0), 0, 0
+    for index in range(top, len(records)):
+        number, row = records[index]
+        if index > top and number > records[index - 1][0] + 1:
+            widest = 0  # a blank row closes a block of titles, however wide they are
+        known = sum(len(text) < 200 and fold(text) in names for text in map(cell_text, row))
+        is_title = filled[index] == 1 < usual and bool(cell_text(row[0]))
+        is_data = known == 1 and filled[index] <= 1 + sum(map(is_value, row)) and any(map(is_value, row))
+        if known and not is_title and not is_data and filled[index] > widest and (known, filled[index]) > most:
+            best, most = index, (known, filled[index])
+        widest = max(widest, filled[index])
+        wide_rows += filled[index] >= usual
+        if wide_rows > _MOST_TITLE_ROWS or (best is not None and filled[best] >= usual > 1):
+            break
+    return best
+
+
+def _heads_values(row: list[Cell], below: Sequence[list[Cell]]) -> bool:
+    """Whether a row has a word on top of a column of numbers, dates or labels, and no such value itself."""
+    if len(row) < 2 or any(map(is_value, row)):
+        return False
+    for column, cell in enumerate(row):
+        cells = [other[column] for other in below if column < len(other) and cell_text(other[column]).strip()]
+        if cell_text(cell).strip() and cells and sum(map(is_value, cells)) >= 0.9 * len(cells):
+            return True
+    return False

@@ -1,0 +1,79 @@
+"""Opening a table: which files belong to it, and which format they are in."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xlsenti.corpus.cells import parse_number
+from xlsenti.corpus.formats import delimited, jsonl, review
+from xlsenti.corpus.formats import lines as plain_text
+from xlsenti.corpus.source import PathLike, Source
+from xlsenti.corpus.table import Table
+from xlsenti.corpus.vocabulary import fold
+from xlsenti.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_REVIEW_PAIR = ("positive.review", "negative.review")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+@contextmanager
+def open_table(
+    path: PathLike, *, encoding: str | None = None, language: str = "tr", names: Iterable[str] = (), lines: bool = True
+) -> Iterator[Table]:
+    """Open a table of any format, or standard input for `-`.
+
+    `names` are names to expect in the header, which help to tell it from titles and data. `language` picks the code
+    page to consider. A file that is not named .csv or .tsv is a text a line unless it plainly has columns;
+    `lines=False` says that it is a table.
+    """
+    sources = [Source(file, encoding, language) for file in corpus_files(path)]
+    if len(sources) > 1:
+        log.info("reading the pair %s and %s", *(source.path for source in sources))
+    yield _read(sources, {fold(name) for name in names if parse_number(name) is None}, lines)
+
+
+def corpus_files(path: PathLike) -> list[Path]:
+    """The files that are read for a path: itself, or both halves of a pair with a file for each class.
+
+    A pair is named by either half, by the folder that holds it, or by the name before .pos and .neg.
+    """
+    path = Path(path)
+    stem = path.with_suffix("") if path.suffix in (".pos", ".neg") else path
+    pairs = [[Path(f"{stem}.pos"), Path(f"{stem}.neg")]]
+    try:
+        if path.is_dir():
+            pairs = [[half, half.with_suffix(".neg")] for half in path.glob("*.pos")]
+        pairs.append([(path.parent if path.name in _REVIEW_PAIR else path) / name for name in _REVIEW_PAIR])
+        whole = [pair for pair in pairs if all(map(Path.is_file, pair)) and (path in pair or not path.is_file())]
+    except OSError:  # opening the path will say what is wrong with it
+        return [path]
+    return whole[0] if len(whole) == 1 else [path]
+
+
+def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
+    source = sources[0]
+    if source.head.startswith(b"PAR1") and b"\0" in source.head:
+        from xlsenti.corpus.formats import parquet
+
+        return parquet.read(source)
+    if source.head.startswith(_WORKBOOK_SIGNATURES):
+        from xlsenti.corpus.formats import workbook
+
+        return workbook.read(source, names)
+    if not any([half.start.strip() or len(half.head) > 4096 for half in sources]):  # noqa: C419 (checks every half)
+        raise InputError("the file is empty; give one that has rows", source.path)
+    if source.suffix in (".xlsx", ".parquet"):
+        raise InputError(f"this is not a real {source.suffix} file; if it is CSV, name it .csv", source.path)
+    if source.suffix in (".pos", ".neg"):
+        return plain_text.read_pair(sources)
+    if source.suffix == ".review" or source.start.lstrip().startswith("<review>"):
+        return review.read(sources)
+    if source.suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(source.start):
+        return jsonl.read(source)
+    certain = not lines or source.suffix in (".csv", ".tsv", ".tab")
+    return delimited.read(source, names, certain=certain) or plain_text.read(source)

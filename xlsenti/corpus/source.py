@@ -1,0 +1,113 @@
+"""An input file: where its bytes are, and its lines of text."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from xlsenti.corpus import limits
+from xlsenti.corpus.vocabulary import code_page
+from xlsenti.errors import InputError
+
+log = logging.getLogger(__name__)
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+_SAMPLE_BYTES = 1 << 20
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOT_TEXT = "this is not text in a known encoding; save it as UTF-8 CSV or XLSX, or name its encoding with --encoding"
+
+
+class Source:
+    """A file that can be read many times. Standard input and pipes are first copied to a temporary file."""
+
+    def __init__(self, path: PathLike, encoding: str | None = None, language: str = "tr") -> None:
+        self.path = self.file = Path(path)
+        self.suffix = self.path.suffix.lower()
+        self._given_encoding = encoding
+        self._language = language
+        try:
+            if os.fspath(path) == "-":
+                self._folder, self.file = _copy(sys.stdin.buffer)
+            elif not self.path.is_file():
+                with self.path.open("rb") as pipe:
+                    self._folder, self.file = _copy(pipe)
+            with self.file.open("rb") as stream:
+                self.head = stream.read(_SAMPLE_BYTES)
+        except OSError as error:
+            raise InputError(f"cannot read it ({error.strerror}); give the path of a readable file", path) from error
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding that was given, or else whichever fits of UTF-8, UTF-16 and the language's code page."""
+        if self._given_encoding:
+            return self._given_encoding
+        from charset_normalizer import from_bytes
+
+        sample = self.head
+        if len(sample) == _SAMPLE_BYTES:
+            end = max(sample.rfind(b"\n"), sample.rfind(b" "))
+            sample = sample[: end + end % 2]  # between two characters, in UTF-16 too
+        candidates = ["utf_8", "utf_16", code_page(self._language)]
+        match = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False).best()
+        if match is None:
+            raise InputError(_NOT_TEXT, self.path)
+        if match.encoding != "utf_8":
+            log.info("%s: reading it as %s; --encoding names another", self.path, match.encoding)
+        return match.encoding
+
+    @cached_property
+    def start(self) -> str:
+        """The first few thousand characters, which must look like text."""
+        with self._open("replace") as stream:
+            text = stream.read(4096).lstrip("\ufeff")
+        if len(_CONTROL.findall(text)) > len(text) / 20:
+            raise InputError(_NOT_TEXT, self.path)
+        return text
+
+    def lines(self) -> Iterator[str]:
+        """The lines, with their line ends."""
+        try:
+            with self._open("strict") as stream:
+                for number, line in enumerate(iter(partial(stream.readline, limits.ROW_CHARACTERS + 1), ""), 1):
+                    if len(line) > limits.ROW_CHARACTERS:
+                        problem = f"the line is longer than {limits.ROW_CHARACTERS:,} characters; split it"
+                        raise InputError(problem, self.path, number)
+                    yield line.lstrip("\ufeff") if number == 1 else line
+        except UnicodeError as error:
+            with self._open("replace") as stream:
+                bad = next((number for number, line in enumerate(stream, 1) if "\ufffd" in line), None)
+            problem = f"the line is not valid {self.encoding}; repair it, or name the file's encoding with --encoding"
+            raise InputError(problem, self.path, bad) from error
+
+    def _open(self, errors: str) -> IO[str]:
+        try:
+            self.head[:4].decode(self.encoding, "replace")
+            return self.file.open(encoding=self.encoding, errors=errors, newline="")
+        except LookupError as error:
+            problem = f"there is no encoding {self.encoding!r}; give --encoding one such as utf-8 or windows-1254"
+            raise InputError(problem, self.path) from error
+
+
+def checksum(path: PathLike) -> str:
+    """The SHA-256 of a file, in hexadecimal."""
+    source = Source(path)
+    with source.file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@lru_cache(maxsize=1)
+def _copy(stream: IO[bytes]) -> tuple[tempfile.TemporaryDirectory[str], Path]:
+    """Copy a stream into a folder that goes when nothing holds it. The cache lets standard input be opened again."""
+    folder = tempfile.TemporaryDirectory(prefix="xlsenti-")
+    file = Path(folder.name, "input")
+    with file.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    return folder, file
