@@ -4,8 +4,7 @@ from xlsenti.corpus.atomic import atomic_output
 from xlsenti.corpus.cells import Cell, cell_text, parse_number
 from xlsenti.corpus.documents import Corpus, Documents, ReadOptions, open_corpus, read_corpus
 from xlsenti.corpus.labels import decode_labels, parse_label_map
-from xlsenti.corpus.reading import corpus_files, open_table
-from xlsenti.corpus.source import checksum
+from xlsenti.corpus.reading import checksum, corpus_files, open_table
 from xlsenti.corpus.table import Batch, Table
 from xlsenti.corpus.writing import TableWriter, added_columns, write_table
 

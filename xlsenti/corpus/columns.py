@@ -40,11 +40,9 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
         return 0
     taken = taken | set(named_columns(table, "label", "rating"))
     words = {column: _count_words(sample.texts(column)) for column in _free_columns(table, taken)}
-    titles = named_columns(table, "title")
-    if any(count for column, count in words.items() if column not in titles) and titles and titles[0] in words:
-        rival = max(count for column, count in words.items() if column not in titles)
-        if rival > words[titles[0]]:
-            del words[titles[0]]
+    for title in named_columns(table, "title"):
+        if words.get(title, 0) < max(words.values(), default=0):
+            words.pop(title, None)  # a title does not rival a longer text
     most, second, *_ = *sorted(words.values(), reverse=True), 0, 0
     is_prose = most >= 1.5 * len(sample.rows) or not table.has_header
     if most and most >= 2 * second and is_prose:

@@ -56,7 +56,7 @@ def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
 
 
 def is_comment(row: list[Cell]) -> bool:
-    """`# note` is a comment, as is a lone `#note` above wider rows; `#1` with a score and a hashtag are data."""
+    """`# note` is a comment. `#1`, a hashtag, and `#` with a score are data."""
     first = cell_text(row[0])
     return first.startswith(("# ", "##")) or (first == "#" and _filled(row) == 1)
 

@@ -1,5 +1,6 @@
 """Opening a table: which files belong to it, and which format they are in."""
 
+import hashlib
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -55,6 +56,15 @@ def corpus_files(path: PathLike) -> list[Path]:
     return whole[0] if len(whole) == 1 else [path]
 
 
+def checksum(path: PathLike) -> str:
+    """The SHA-256 of a file, of standard input, or of a pair's halves one after the other, in hexadecimal."""
+    digest = hashlib.sha256()
+    for source in map(Source, corpus_files(path)):
+        with source.file.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: digest)
+    return digest.hexdigest()
+
+
 def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
     source = sources[0]
     if source.head.startswith(b"PAR1") and b"\0" in source.head:
@@ -65,7 +75,8 @@ def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
         from xlsenti.corpus.formats import workbook
 
         return workbook.read(source, names)
-    if not any([half.start.strip() or len(half.head) > 4096 for half in sources]):  # noqa: C419 (checks every half)
+    starts = [half.start for half in sources]
+    if not "".join(starts).strip() and len(source.head) < 4096:
         raise InputError("the file is empty; give one that has rows", source.path)
     if source.suffix in (".xlsx", ".parquet"):
         raise InputError(f"this is not a real {source.suffix} file; if it is CSV, name it .csv", source.path)

@@ -1,13 +1,14 @@
 """An input file: where its bytes are, and its lines of text."""
 
-import hashlib
 import logging
+import math
 import os
 import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO, TypeAlias
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _SAMPLE_BYTES = 1 << 20
+_MOST_MESS = 0.3  # real windows-1254 reviews score up to 0.2, and damaged UTF-8 read as windows-1254 about 0.45
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = "this is not text in a known encoding; save it as UTF-8 CSV or XLSX, or name its encoding with --encoding"
 
@@ -56,18 +58,22 @@ class Source:
             end = max(sample.rfind(b"\n"), sample.rfind(b" "))
             sample = sample[: end + end % 2]  # between two characters, in UTF-16 too
         candidates = ["utf_8", "utf_16", code_page(self._language)]
-        match = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False).best()
-        if match is None:
-            raise InputError(_NOT_TEXT, self.path)
-        if match.encoding != "utf_8":
-            log.info("%s: reading it as %s; --encoding names another", self.path, match.encoding)
-        return match.encoding
+        matches = from_bytes(sample, threshold=math.inf, cp_isolation=candidates, preemptive_behaviour=False)
+        # Emoji look like a mess to the library, so only a code page is judged on that. It fits almost any bytes.
+        fitting = {match.encoding for match in matches if match.encoding.startswith("utf") or match.chaos < _MOST_MESS}
+        encoding = min(fitting, key=candidates.index, default="utf_8")
+        if encoding != "utf_8":
+            log.info("%s: reading it as %s; --encoding names another", self.path, encoding)
+        return encoding
 
     @cached_property
     def start(self) -> str:
         """The first few thousand characters, which must look like text."""
-        with self._open("replace") as stream:
-            text = stream.read(4096).lstrip("\ufeff")
+        try:
+            text = self.head[:8192].decode(self.encoding, "replace").lstrip("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            problem = f"there is no encoding {self.encoding!r}; give --encoding one such as utf-8 or windows-1254"
+            raise InputError(problem, self.path) from error
         if len(_CONTROL.findall(text)) > len(text) / 20:
             raise InputError(_NOT_TEXT, self.path)
         return text
@@ -75,32 +81,19 @@ class Source:
     def lines(self) -> Iterator[str]:
         """The lines, with their line ends."""
         try:
-            with self._open("strict") as stream:
+            with self.file.open(encoding=self.encoding, newline="") as stream:
                 for number, line in enumerate(iter(partial(stream.readline, limits.ROW_CHARACTERS + 1), ""), 1):
                     if len(line) > limits.ROW_CHARACTERS:
                         problem = f"the line is longer than {limits.ROW_CHARACTERS:,} characters; split it"
                         raise InputError(problem, self.path, number)
                     yield line.lstrip("\ufeff") if number == 1 else line
         except UnicodeError as error:
-            with self._open("replace") as stream:
+            bad = None
+            with suppress(UnicodeError), self.file.open(encoding=self.encoding, errors="replace") as stream:
                 bad = next((number for number, line in enumerate(stream, 1) if "\ufffd" in line), None)
-            problem = f"the line is not valid {self.encoding}; repair it, or name the file's encoding with --encoding"
+            remedy = f"repair it, or name the file's encoding, such as --encoding {code_page(self._language)}"
+            problem = f"the line is not valid {self.encoding}; {remedy}"
             raise InputError(problem, self.path, bad) from error
-
-    def _open(self, errors: str) -> IO[str]:
-        try:
-            self.head[:4].decode(self.encoding, "replace")
-            return self.file.open(encoding=self.encoding, errors=errors, newline="")
-        except LookupError as error:
-            problem = f"there is no encoding {self.encoding!r}; give --encoding one such as utf-8 or windows-1254"
-            raise InputError(problem, self.path) from error
-
-
-def checksum(path: PathLike) -> str:
-    """The SHA-256 of a file, in hexadecimal."""
-    source = Source(path)
-    with source.file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @lru_cache(maxsize=1)

@@ -1,7 +1,7 @@
 """A table of any format, read a batch of rows at a time."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from operator import length_hint

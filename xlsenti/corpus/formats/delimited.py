@@ -69,7 +69,7 @@ def _is_table(layout: Layout, delimiter: str, expected: bool) -> bool:
         return False
     regularity = _regularity(layout)
     if layout.named:
-        return not layout.preamble or regularity > 0.5
+        return (expected and not layout.preamble) or (regularity > 0.5 and bool(layout.body))
     if expected:
         return regularity > (0.5 if delimiter != "," or _has_values(layout) else 0.8)
     return regularity > 0.9 and (delimiter == "\t" or (len(layout.body) > 2 and _has_values(layout)))
@@ -133,13 +133,14 @@ def writer(stream: IO[bytes], header: Sequence[str], delimiter: str, raw_cells: 
     guarded = frozenset() if raw_cells else FORMULA_STARTS
 
     def field(cell: Cell) -> str:
-        if type(cell) is not str:
-            cell = cell_text(cell).replace(".", decimal_mark) if isinstance(cell, float) else cell_text(cell)
-        if cell[:1] in guarded:
-            cell = guard(cell)
-        if delimiter in cell or '"' in cell or "\n" in cell or "\r" in cell:
-            return '"' + cell.replace('"', '""') + '"'
-        return str(cell)
+        if isinstance(cell, float):
+            return str(cell).replace(".", decimal_mark) if cell == cell else ""
+        text = cell if type(cell) is str else cell_text(cell)
+        if text[:1] in guarded:
+            text = guard(text)
+        if delimiter in text or '"' in text or "\n" in text or "\r" in text:
+            return '"' + text.replace('"', '""') + '"'
+        return text
 
     def write(rows: Sequence[Sequence[Cell]]) -> None:
         lines = [delimiter.join(map(field, row)) or '""' for row in rows]

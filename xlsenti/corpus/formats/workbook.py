@@ -37,10 +37,11 @@ def read(source: Source, names: Collection[str]) -> Table:
     try:
         if zipfile.is_zipfile(source.file):
             _check_size(source)
-        with source.file.open("rb") as file, CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book:
+        with source.file.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             chosen = None
-            for sheet in map(book.get_sheet_by_name, visible):
+            for name in visible:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 layout = find_layout(list(islice(_records(sheet), SAMPLE_ROWS)), names)
                 if layout.named or (chosen is None and layout.width):
                     chosen = sheet, layout
@@ -77,7 +78,7 @@ def _check_size(source: Source) -> None:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26 ** int(place) for place, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _records(sheet: Any) -> Iterator[Record]:
@@ -100,6 +101,8 @@ def writer(stream: IO[bytes], header: Sequence[str], path: Path) -> Iterator[Wri
     """Write one sheet. Strings are always typed as text, so that none becomes a formula, number or link."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
+
+    row_index = 0
 
     def put(column: int, cell: Cell) -> None:
         if isinstance(cell, bool):
@@ -133,7 +136,6 @@ def writer(stream: IO[bytes], header: Sequence[str], path: Path) -> Iterator[Wri
         day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        row_index = 0
         with sheet.row_data_fh:
             write([header])
             yield write
