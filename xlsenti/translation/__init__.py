@@ -1,0 +1,1 @@
+"""Translation engines, and the batching, cache and retries around them."""
