@@ -31,13 +31,11 @@ def named_columns(table: Table, *roles: str) -> list[int]:
 
 def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     """The column with a usual name, or else the one with far more words than any other."""
-    for column in named_columns(table, "text"):
+    named = [column for column in named_columns(table, "text") if column not in taken]
+    for column in named or ([0] if len(table.header) == 1 else []):
         texts = [text for text in sample.texts(column) if text.strip()]
-        is_count = texts and all(parse_number(text) is not None for text in texts)
-        if column not in taken and not (is_count and len(table.header) > 1):
+        if not texts or any(parse_number(text) is None for text in texts):  # `comments` may count them
             return column
-    if len(table.header) == 1 and not all(parse_number(text) is not None for text in sample.texts(0)):
-        return 0
     taken = taken | set(named_columns(table, "label", "rating"))
     words = {column: _count_words(sample.texts(column)) for column in _free_columns(table, taken)}
     for title in named_columns(table, "title"):
@@ -47,6 +45,8 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     is_prose = most >= 1.5 * len(sample.rows) or not table.has_header
     if most and most >= 2 * second and is_prose:
         return max(words, key=words.__getitem__)
+    if named:
+        return named[0]
     raise InputError(f"cannot tell which column holds the text; give --text-column one of {listed(table)}", table.path)
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from xlsenti.corpus import columns
 from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
+from xlsenti.corpus.layout import is_comment
 from xlsenti.corpus.reading import open_table
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import Batch, Table
@@ -72,9 +73,11 @@ def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: boo
     names = chain(given, *COLUMN_NAMES.values())
     with open_table(path, encoding=options.encoding, language=options.language, names=names) as table:
         table.strict = True
-        if not table.has_header and (stray := [line for line in table.preamble if not line.startswith("# ")]):
+        if not table.has_header and (stray := [line for line in table.preamble if not is_comment([line])]):
             problem = f"{stray[0][:40]!r} does not fit the columns below it; remove it, or add a header under it"
             raise InputError(problem, table.path, table.preamble.index(stray[0]) + 1)
+        if table.preamble and not table.has_header:
+            log.info("%s: skipping %d comment lines on top", table.path, len(table.preamble))
         sample = next(table.batches(_SAMPLE_ROWS), None)
         if sample is None:
             raise InputError("there is a header but no rows; give a file that has some", table.path)
@@ -110,6 +113,8 @@ def read_corpus(
     if labels == "required" and not any(decoded):
         raise InputError("the label column is empty; fill it in, or name another with --label-column", table.path)
     ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)
+    if rated and ratings is None and label not in rated:
+        log.info("%s: %r is not used, as it is not all stars from 1 to 5", table.path, table.header[rated[0]])
     return Documents(texts, cells[corpus.title_column], cells[corpus.text_column], decoded, ratings, numbers)
 
 

@@ -11,7 +11,7 @@ from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_RATING = re.compile(r"([0-9][0-9.,]*) ?(?:/ ?5|(\w+))")
+_RATING = re.compile(r"([0-9][0-9.,]*+) ?(?:/ ?5|(\w+))")
 
 
 def parse_label_map(text: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import mode
 
 from xlsenti.corpus.cells import Cell, Record, cell_text, is_value
-from xlsenti.corpus.vocabulary import fold
+from xlsenti.corpus.vocabulary import MISSING_WORDS, fold
 
 SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 8
@@ -56,9 +56,9 @@ def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
 
 
 def is_comment(row: list[Cell]) -> bool:
-    """`# note` is a comment. `#1`, a hashtag, and `#` with a score are data."""
+    """`# note` is a comment, as is Excel's `sep=;`. `#1`, a hashtag, and `#` with a score are data."""
     first = cell_text(row[0])
-    return first.startswith(("# ", "##")) or (first == "#" and _filled(row) == 1)
+    return first.startswith(("# ", "##")) or (_filled(row) == 1 and (first == "#" or "sep=" in (first, first[:-1])))
 
 
 def _filled(row: list[Cell]) -> int:
@@ -77,21 +77,32 @@ def _named_header(records: Sequence[Record], top: int, names: Collection[str]) -
         known = sum(len(text) < 200 and fold(text) in names for text in map(cell_text, row))
         is_title = filled[index] == 1 < usual and bool(cell_text(row[0]))
         is_data = known == 1 and filled[index] <= 1 + sum(map(is_value, row)) and any(map(is_value, row))
-        if known and not is_title and not is_data and filled[index] > widest and (known, filled[index]) > most:
+        is_second_header = index == top + 1 and known > 1 and _heads_values(row, [r for _, r in records[index + 1 :]])
+        is_first = filled[index] > widest or (is_second_header and not any(map(is_value, records[top][1])))
+        if known and is_first and not is_title and not is_data and (known, filled[index]) > most:
             best, most = index, (known, filled[index])
-        widest = max(widest, filled[index])
+        if usual > 1 or " " not in cell_text(row[0]):  # in one column, only a phrase may be a title
+            widest = max(widest, filled[index])
         wide_rows += filled[index] >= usual
-        if wide_rows > _MOST_TITLE_ROWS or (best is not None and filled[best] >= usual > 1):
+        if wide_rows > _MOST_TITLE_ROWS or (best is not None and filled[best] >= max(usual, 2)):
             break
     return best
 
 
 def _heads_values(row: list[Cell], below: Sequence[list[Cell]]) -> bool:
-    """Whether a row has a word on top of a column of numbers, dates or labels, and no such value itself."""
-    if len(row) < 2 or any(map(is_value, row)):
+    """Whether a row of names has a word on top of a column of numbers, dates or labels."""
+    texts = [cell_text(cell).strip() for cell in row]
+    if len(texts) < 2 or any(is_value(text) or _is_sentence(text) for text in texts):
         return False
-    for column, cell in enumerate(row):
+    for column, text in enumerate(texts):
         cells = [other[column] for other in below if column < len(other) and cell_text(other[column]).strip()]
-        if cell_text(cell).strip() and cells and sum(map(is_value, cells)) >= 0.9 * len(cells):
+        is_word = text[:1].isalpha() and fold(text) not in MISSING_WORDS
+        if is_word and cells and sum(map(is_value, cells)) >= 0.9 * len(cells):
             return True
     return False
+
+
+def _is_sentence(text: str) -> bool:
+    """Whether a text reads as a review rather than as a column's name or a survey's question."""
+    words = text.count(" ") + 1
+    return words > 2 and not text.endswith(("?", ":", ")")) and (words > 6 or text[0].islower() or text[-1] in ".!")

@@ -57,7 +57,12 @@ def corpus_files(path: PathLike) -> list[Path]:
 
 
 def checksum(path: PathLike) -> str:
-    """The SHA-256 of a file, of standard input, or of a pair's halves one after the other, in hexadecimal."""
+    """The SHA-256 of a file, of standard input, or of a pair's halves one after the other, in hexadecimal.
+
+    Any other pipe has none, as it cannot be read a second time.
+    """
+    if Path(path).is_fifo():
+        return ""
     digest = hashlib.sha256()
     for source in map(Source, corpus_files(path)):
         with source.file.open("rb") as stream:
@@ -76,7 +81,7 @@ def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
 
         return workbook.read(source, names)
     starts = [half.start for half in sources]
-    if not "".join(starts).strip() and len(source.head) < 4096:
+    if not "".join(starts).strip(",; \t\r\n") and len(source.head) < 4096:
         raise InputError("the file is empty; give one that has rows", source.path)
     if source.suffix in (".xlsx", ".parquet"):
         raise InputError(f"this is not a real {source.suffix} file; if it is CSV, name it .csv", source.path)

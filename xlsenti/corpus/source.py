@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
@@ -37,10 +38,12 @@ class Source:
         self._language = language
         try:
             if os.fspath(path) == "-":
-                self._folder, self.file = _copy(sys.stdin.buffer)
+                self._copy = _remembered_copy(sys.stdin.buffer)
+                self.file = self._copy.file
             elif not self.path.is_file():
                 with self.path.open("rb") as pipe:
-                    self._folder, self.file = _copy(pipe)
+                    self._copy = _Copy(pipe)
+                self.file = self._copy.file
             with self.file.open("rb") as stream:
                 self.head = stream.read(_SAMPLE_BYTES)
         except OSError as error:
@@ -96,11 +99,15 @@ class Source:
             raise InputError(problem, self.path, bad) from error
 
 
-@lru_cache(maxsize=1)
-def _copy(stream: IO[bytes]) -> tuple[tempfile.TemporaryDirectory[str], Path]:
-    """Copy a stream into a folder that goes when nothing holds it. The cache lets standard input be opened again."""
-    folder = tempfile.TemporaryDirectory(prefix="xlsenti-")
-    file = Path(folder.name, "input")
-    with file.open("wb") as copy:
-        shutil.copyfileobj(stream, copy)
-    return folder, file
+class _Copy:
+    """A stream's bytes in a temporary file, which goes when nothing refers to it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        handle, name = tempfile.mkstemp(prefix="xlsenti-")
+        self.file = Path(name)
+        weakref.finalize(self, self.file.unlink, missing_ok=True)
+        with open(handle, "wb") as copy:
+            shutil.copyfileobj(stream, copy)
+
+
+_remembered_copy = lru_cache(maxsize=1)(_Copy)  # so that standard input can be opened again

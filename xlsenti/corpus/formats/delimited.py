@@ -1,9 +1,10 @@
 """CSV and TSV, with the separator found from the content."""
 
 import csv
+import io
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import IO
@@ -88,11 +89,13 @@ def _records(text: Iterable[str], delimiter: str) -> Iterator[Record]:
         row = None
         if '"' in line:
             taken = [line]
-            with suppress(csv.Error):
+            try:
                 # Lines that were given back get no second run, or a file of stray quotes would take quadratic time.
                 row = next(parse((line,) if unread else chain((line,), _taking(lines, taken))))
+            except csv.Error:
+                row = None
             if len(taken) > 1:
-                if row is None or _are_rows(taken, delimiter):
+                if row is None or _are_rows(taken, delimiter, len(row)):
                     row = None
                     unread.extend(taken[1:])
                 else:
@@ -102,7 +105,7 @@ def _records(text: Iterable[str], delimiter: str) -> Iterator[Record]:
         if row is None:
             if not line.lstrip(blank):
                 continue
-            row = line.rstrip("\r\n").split(delimiter)
+            row = line.rstrip("\r\n").split(delimiter, limits.COLUMNS)
         yield number, [unguard(cell) for cell in row] if "'" in line else row
 
 
@@ -117,9 +120,11 @@ def _taking(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
         yield line
 
 
-def _are_rows(lines: list[str], delimiter: str) -> bool:
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
     """Whether what reads as one cell of many lines is rather whole rows between two stray quotes."""
-    if len({line.count(delimiter) for line in lines}) > 1 or delimiter not in lines[0]:
+    if width < 2 or any(line.count(delimiter) != width - 1 for line in lines):
+        return False
+    if sum(line.count('"') for line in lines) != 2:
         return False
     shapes = {tuple(map(is_value, line.split(delimiter))) for line in lines}
     signs = (delimiter == "\t", len(lines) > 2, any(map(all, zip(*shapes, strict=True))))
@@ -132,19 +137,32 @@ def writer(stream: IO[bytes], header: Sequence[str], delimiter: str, raw_cells: 
     decimal_mark = "," if delimiter == ";" else "."
     guarded = frozenset() if raw_cells else FORMULA_STARTS
 
-    def field(cell: Cell) -> str:
+    def text_of(cell: Cell) -> str:
         if isinstance(cell, float):
             return str(cell).replace(".", decimal_mark) if cell == cell else ""
-        text = cell if type(cell) is str else cell_text(cell)
-        if text[:1] in guarded:
-            text = guard(text)
-        if delimiter in text or '"' in text or "\n" in text or "\r" in text:
-            return '"' + text.replace('"', '""') + '"'
-        return text
+        return cell_text(cell) if raw_cells else guard(cell_text(cell))
+
+    def fields(column: Sequence[Cell]) -> list[str]:
+        texts = [
+            text_of(cell) if type(cell) is not str else guard(cell) if cell[:1] in guarded else cell for cell in column
+        ]
+        return [
+            '"' + text.replace('"', '""') + '"'
+            if delimiter in text or '"' in text or "\n" in text or "\r" in text
+            else text
+            for text in texts
+        ]
+
+    def line(cells: Sequence[str]) -> bytes:
+        text = delimiter.join(cells)
+        if ("\n" in text or "\r" in text) and _are_rows(list(io.StringIO(text, newline="")), delimiter, len(cells)):
+            # Quoting every cell shows that the quotes are not stray ones.
+            text = delimiter.join(cell if cell.startswith('"') else f'"{cell}"' for cell in cells)
+        return text.encode("utf-8", "backslashreplace") or b'""'
 
     def write(rows: Sequence[Sequence[Cell]]) -> None:
-        lines = [delimiter.join(map(field, row)) or '""' for row in rows]
-        stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+        columns = map(fields, zip(*rows, strict=True))
+        stream.write(b"\n".join(map(line, zip(*columns, strict=True))) + b"\n")
 
     write([header])
     yield write

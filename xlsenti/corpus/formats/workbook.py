@@ -47,7 +47,7 @@ def read(source: Source, names: Collection[str]) -> Table:
                     chosen = sheet, layout
                 if layout.named:
                     break
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError) as error:
         problem = f"cannot read it as a workbook ({error}); save it again as XLSX, without a password"
         raise InputError(problem, source.path) from error
     if chosen is None:
