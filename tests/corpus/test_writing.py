@@ -12,10 +12,12 @@ from xlsenti.errors import InputError
 
 
 def copy(source, target, **options):
-    with open_table(source, names=["text"]) as table:
-        with write_table(target, [*table.header, "score"], like=table, **options) as writer:
-            for batch in table.batches():
-                writer.write([*row, -0.5] for row in batch.rows)
+    with (
+        open_table(source, names=["text"]) as table,
+        write_table(target, [*table.header, "score"], like=table, **options) as writer,
+    ):
+        for batch in table.batches():
+            writer.write([*row, -0.5] for row in batch.rows)
     return target
 
 
