@@ -50,8 +50,12 @@ class Corpus:
         bodies = batch.texts(self.text_column)
         if self.title_column is None:
             return bodies
-        pairs = zip(batch.texts(self.title_column), bodies, strict=True)
-        return [f"{title}\n{body}" if title and body else title or body for title, body in pairs]
+        return list(map(titled, batch.texts(self.title_column), bodies))
+
+
+def titled(title: str, body: str) -> str:
+    """A text after its title and a line break."""
+    return f"{title}\n{body}" if title and body else title or body
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,148 @@
+"""Files of translations: one table with both languages, or two parallel corpora."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from xlsenti.corpus import ReadOptions, Table, open_corpus, open_table, read_corpus, write_table
+from xlsenti.corpus.source import PathLike
+from xlsenti.errors import InputError
+from xlsenti.text.language import language_code
+from xlsenti.translation.translator import Translator
+
+Pair = tuple[str, str]
+
+_SAVED = ("from", "to", "text", "translation")
+_TAGGED = re.compile(r"([a-zA-Z]{2,3}(?:[-_]\w+)*)=(.+)")
+
+
+@contextmanager
+def saving_translations(
+    path: PathLike, translators: Iterable[Translator], inputs: Iterable[PathLike | None] = ()
+) -> Iterator[None]:
+    """Write what the translators have recorded by the end of the block, as a file for the `table` engine."""
+    with write_table(path, _SAVED, inputs=inputs) as writer:
+        yield
+        writer.write((each.source, each.target, *pair) for each in translators for pair in each.made.items())
+
+
+def tagged(table: PathLike) -> tuple[str | None, Path]:
+    """The language, if any, and the file in `en=reviews.csv`."""
+    found = None if os.path.exists(table) else _TAGGED.fullmatch(os.fspath(table))
+    return (language_code(found[1]), Path(found[2])) if found else (None, Path(table))
+
+
+def read_translations(tables: Sequence[PathLike], source: str, target: str) -> list[Pair]:
+    """The texts and their translations in these files. Halves of parallel corpora are paired in the order given."""
+    codes = language_code(source), language_code(target)
+    pairs: list[Pair] = []
+    halves: dict[str, list[Path]] = {code: [] for code in codes}
+    for language, path in map(tagged, tables):
+        if language is None:
+            with open_table(
+                path, language=_code_page_language(codes), names=(*_SAVED, *codes, "source", "target")
+            ) as table:
+                if (found := _read_both(table, source, target)) is not None:
+                    pairs += found
+                    continue
+            language = next((word for word in reversed(re.split(r"[\W_]+", path.stem.lower())) if word in codes), None)
+        if language not in halves:
+            problem = (
+                f"cannot tell which texts are {source!r} and which {target!r}; name two columns so, "
+                f"or give two parallel files as --translations {codes[0]}=FILE --translations {codes[1]}=FILE"
+            )
+            raise InputError(problem, path)
+        halves[language].append(path)
+    if len(halves[codes[0]]) != len(halves[codes[1]]):
+        alone, lacking = sorted(codes, key=lambda code: -len(halves[code]))
+        problem = f"this is the {alone!r} half of a parallel corpus; give the other as --translations {lacking}=FILE"
+        raise InputError(problem, halves[alone][-1])
+    for paths in zip(halves[codes[0]], halves[codes[1]], strict=True):
+        pairs += _filled(_read_parallel(paths, codes))
+    return pairs
+
+
+def _code_page_language(codes: Pair) -> str:
+    """English fits in any code page, so the other language decides."""
+    return codes[0] if codes[1] == "en" else codes[1]
+
+
+def _read_both(table: Table, source: str, target: str) -> list[Pair] | None:
+    """The pairs in a table that has both languages, or None if it is not one."""
+    table.strict = True
+    if (rows := _columns(table, *map(table.find, _SAVED))) is not None:
+        # Only finished texts are saved, so an empty translation is real: a gloss drops `the`.
+        tags = source.lower(), target.lower()
+        rows = [(start.strip().lower(), end.strip().lower(), *pair) for start, end, *pair in rows]
+        forward = [(text, made) for start, end, text, made in rows if (start, end) == tags]
+        return forward + _filled((made, text) for start, end, text, made in rows if (end, start) == tags)
+    for names in ((source, target), (language_code(source), language_code(target)), ("source", "target")):
+        # In a wider table, `source` and `target` may be where a review came from and its label.
+        is_clear = names[0] != names[1] and (names[0] != "source" or len(table.header) == 2)
+        if is_clear and (rows := _columns(table, *map(table.find, names))) is not None:
+            return _filled(rows)
+    if (translation := table.find("translation")) is not None:
+        if table.find("translation_2") is not None:
+            raise InputError("there are several translation columns; name the two to use by language", table.path)
+        return _read_output(table.path, translation, source, target)
+    return None
+
+
+def _read_output(path: Path, translation: int, source: str, target: str) -> list[Pair]:
+    """The pairs in a corpus that has a `translation` column, whose first line is the title's where there is one."""
+    pairs = []
+    with open_corpus(path, ReadOptions(language=_code_page_language((source, target)))) as corpus:
+        for batch in corpus.table.batches():
+            rows = zip(corpus.texts(batch), batch.texts(corpus.text_column), batch.texts(translation), strict=True)
+            for whole, body, made in rows:
+                pairs.append((whole, made))
+                title = whole.removesuffix("\n" + body)
+                if body and title != whole and "\n" not in title and "\n" in made:
+                    pairs += zip((title, body), made.split("\n", 1), strict=True)
+    return _filled(pairs)
+
+
+def _read_parallel(paths: tuple[Path, Path], codes: Pair) -> Iterator[Sequence[str]]:
+    """Rows are matched by their `id` where both files have one, and otherwise by their order."""
+    first, second = (
+        read_corpus(path, ReadOptions(language=code), labels="ignore") for path, code in zip(paths, codes, strict=True)
+    )
+    ids = [_ids(path, code) for path, code in zip(paths, codes, strict=True)]
+    if ids[0] and ids[1] and ids[0] != ids[1]:
+        for path, own in zip(paths, ids, strict=True):
+            if len(set(own)) < len(own):
+                raise InputError("rows are matched by their id, but some share one; give each its own", path)
+        places = {name: place for place, name in enumerate(ids[1])}
+        matches = [(place, places[name]) for place, name in enumerate(ids[0]) if name in places]
+    else:
+        # A blank line is no row, so the same count alone does not show that the rows line up.
+        rows = [[number - half.numbers[0] for number in half.numbers] for half in (first, second)]
+        if rows[0] != rows[1] and not (ids[0] and ids[1]):
+            problem = (
+                f"its {len(rows[0]):,} rows do not line up with the {len(rows[1]):,} of {paths[1]}; "
+                "give both the same rows and blank lines, or a column named id"
+            )
+            raise InputError(problem, paths[0])
+        matches = [(place, place) for place in range(len(rows[0]))]
+    for here, there in matches:
+        yield first.bodies[here], second.bodies[there]
+        yield first.titles[here], second.titles[there]
+
+
+def _ids(path: Path, language: str) -> list[str]:
+    with open_corpus(path, ReadOptions(language=language)) as corpus:
+        return [name.strip() for (name,) in _columns(corpus.table, corpus.table.find("id")) or []]
+
+
+def _columns(table: Table, *columns: int | None) -> list[tuple[str, ...]] | None:
+    """Each row's cells in these columns, or None if one of them was not found."""
+    found = [column for column in columns if column is not None]
+    if len(found) < len(columns):
+        return None
+    return [row for batch in table.batches() for row in zip(*map(batch.texts, found), strict=True)]
+
+
+def _filled(pairs: Iterable[Sequence[str]]) -> list[Pair]:
+    return [(text, translation) for text, translation in pairs if text.strip() and translation.strip()]
