@@ -1,7 +1,7 @@
 """A corpus: a table whose columns have been given their meaning."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -31,6 +31,8 @@ class ReadOptions:
     label_map: Mapping[str, str] | None = None
     encoding: str | None = None
     language: str = "tr"
+    revise: Callable[["Corpus", Batch], "Corpus"] | None = None
+    """Sees the columns that were found and the first rows, and may choose other columns or refuse the file."""
 
 
 _DEFAULTS = ReadOptions()
@@ -51,6 +53,20 @@ class Corpus:
         if self.title_column is None:
             return bodies
         return list(map(titled, batch.texts(self.title_column), bodies))
+
+    def required_label_column(self) -> int:
+        if self.label_column is None:
+            problem = "cannot tell which column holds the labels"
+            raise InputError(f"{problem}; give --label-column one of {columns.listed(self.table)}", self.table.path)
+        return self.label_column
+
+    def decode(self, cells: list[str], numbers: Sequence[int], label_map: Mapping[str, str] | None) -> list[str | None]:
+        """The classes that all the cells of the label column stand for."""
+        is_rating = self.label_column in columns.named_columns(self.table, "rating")
+        if is_rating and not label_map and set(map(label_value, set(cells))) - {None} == {1}:
+            problem = "every rating is 1, which may be one star or positive; say which with --label-map 1=negative"
+            raise InputError(problem, self.table.path)
+        return decode_labels(cells, numbers, self.table.path, label_map)
 
 
 def titled(title: str, body: str) -> str:
@@ -86,6 +102,8 @@ def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: boo
         if sample is None:
             raise InputError("there is a header but no rows; give a file that has some", table.path)
         corpus = _find_columns(table, sample, options, labels)
+        if options.revise:
+            corpus = options.revise(corpus, sample)
         roles = {"text": corpus.text_column, "title": corpus.title_column, "labels": corpus.label_column}
         found = ", ".join(f"{role} in {table.header[c]!r}" for role, c in roles.items() if c is not None)
         log.info("%s: %s%s", table.path, "" if table.has_header else "no header; ", found)
@@ -97,10 +115,8 @@ def read_corpus(
 ) -> Documents:
     """Read a whole corpus. Where labels are `required` some row must have one, though others may not."""
     with open_corpus(path, options, labels=labels != "ignore") as corpus:
-        table, label = corpus.table, corpus.label_column
-        if label is None and labels == "required":
-            problem = f"cannot tell which column holds the labels; give --label-column one of {columns.listed(table)}"
-            raise InputError(problem, table.path)
+        table = corpus.table
+        label = corpus.required_label_column() if labels == "required" else corpus.label_column
         rated = columns.named_columns(table, "rating") if labels != "ignore" else []
         cells: dict[int | None, list[str]] = {c: [] for c in (corpus.text_column, corpus.title_column, label, *rated)}
         texts: list[str] = []
@@ -110,10 +126,7 @@ def read_corpus(
             numbers += batch.numbers
             for column, kept in cells.items():
                 kept += [""] * len(batch.rows) if column is None else batch.texts(column)
-    if label in rated and not options.label_map and set(map(label_value, set(cells[label]))) - {None} == {1}:
-        problem = "every rating is 1, which may be one star or positive; say which with --label-map 1=negative"
-        raise InputError(problem, table.path)
-    decoded = decode_labels(cells[label], numbers, table.path, options.label_map)
+    decoded = corpus.decode(cells[label], numbers, options.label_map)
     if labels == "required" and not any(decoded):
         raise InputError("the label column is empty; fill it in, or name another with --label-column", table.path)
     ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)

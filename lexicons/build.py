@@ -1,0 +1,135 @@
+"""Rebuild xlsenti/data/ from the word lists beside this file and from the open data that README.md names."""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from importlib import resources
+from pathlib import Path
+
+import wordfreq
+
+from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, write_lexicon
+from xlsenti.lexicon.projection import project
+from xlsenti.shipped import DATA
+from xlsenti.text import Language, get_language
+from xlsenti.text.turkish_tables import distil
+from xlsenti.translation.dictionary import read_dictionary
+from xlsenti.translation.wordnet import read_synsets, write_synsets
+
+LISTS = Path(__file__).parent
+OPEN_LEXICONS = f"{sentiwordnet.CREDIT}; Hu and Liu 2004; VADER (Hutto and Gilbert 2014)"
+UNREVIEWED = 0.5
+"""The weight of a score that the model-labelled lists do not confirm."""
+
+
+def build_sentiwordnet(source: Path, out: Path) -> None:
+    synsets = read_synsets(source / "SentiWordNet_3.0.0.txt")
+    write_synsets(synsets.values(), out / "sentiwordnet.tsv", f"{sentiwordnet.CREDIT}, {sentiwordnet.LICENCE}")
+
+
+def build_morphology(source: Path, out: Path) -> None:
+    stems, suffixes = distil(wordfreq.get_frequency_dict("tr"))
+    _write_rows(stems, out / "tr-stems.tsv")
+    _write_rows(suffixes, out / "tr-suffixes.tsv")
+
+
+def build_common_words(source: Path, out: Path) -> None:
+    rows = [
+        (code, " ".join([word for word in wordfreq.top_n_list(code, 200, "small") if word.isalpha()][:100]))
+        for code in sorted(wordfreq.available_languages("small"))
+    ]
+    _write_rows([("language", "words"), *rows], out / "common-words.tsv")
+
+
+def build_lexicons(source: Path, out: Path) -> None:
+    english, turkish = get_language("en"), get_language("tr")
+    opinions = _open_english(source, english)
+    links = read_dictionary(source / "wn-wikt-tur.tab", english, turkish)
+    # The lists cover the frequent Turkish words, so one that they leave out is neutral.
+    projected = [
+        entry._replace(score=UNREVIEWED * entry.score)
+        for entry in project(opinions, [links], turkish).entries
+        if " " not in entry.term and wordfreq.zipf_frequency(entry.term, "tr") == 0 and abs(entry.score) >= 0.3
+    ]
+    credit = f"{OPEN_LEXICONS}; Wiktionary links of the Extended Open Multilingual Wordnet (Bond and Foster 2013)"
+    write_lexicon(_with_lists(projected, turkish, credit), out / "tr-lexicon.tsv")
+    write_lexicon(_with_lists(opinions.entries, english, OPEN_LEXICONS), out / "en-lexicon.tsv")
+
+
+def _open_english(source: Path, english: Language) -> Lexicon:
+    """Hu and Liu's and VADER's words, and SentiWordNet's clearest adjectives where those have none."""
+    entries = []
+    for polarity, score in (("positive", 0.45), ("negative", -0.45)):
+        lines = (source / f"opinion-lexicon-{polarity}-words.txt").read_text(encoding="latin-1").splitlines()
+        entries += [Entry(word, score, source="hu-liu") for word in lines if word[:1].isalpha()]
+    for line in (resources.files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines():
+        word, rating, *_ = line.split("\t")
+        if word.isalpha() and len(word) > 2:
+            entries.append(Entry(word, float(rating) / 5, source="vader"))
+    listed = Lexicon(entries, english)
+    adjectives = [
+        entry._replace(score=UNREVIEWED * entry.score, pos="")
+        for entry in sentiwordnet.compile_lexicon("weighted", source / "SentiWordNet_3.0.0.txt").entries
+        if entry.pos == "adjective" and abs(entry.score) >= 0.6 and entry.term.isalpha() and entry.term not in listed
+    ]
+    return Lexicon([*listed.entries, *adjectives], english)
+
+
+def _with_lists(entries: Iterable[Entry], language: Language, credit: str) -> Lexicon:
+    """Lay the language's model-labelled lists over `entries`."""
+    labelled = Lexicon(
+        (
+            entry._replace(source=f"model-labelled/{path.stem}")
+            for path in [*sorted((LISTS / language.code).glob("*.tsv")), LISTS / "emoji.tsv"]
+            for entry in read_lexicon(path, language).entries
+        ),
+        language,
+    )
+    # An open entry for `wars` must not outrank the lists' score for `war`.
+    reader = language.reader(labelled)
+    kept = [
+        entry
+        for entry in entries
+        if not any(base.term in labelled for word in reader.words(entry.term)[-1:] for base in word.bases)
+        and entry.term not in labelled
+    ]
+    notes = {"sources": f"model-labelled lists of xlsenti; {credit}", "licence": "CC BY-SA 4.0; see NOTICE.md"}
+    return Lexicon((e._replace(score=round(e.score, 3)) for e in (*kept, *labelled.entries)), language, notes)
+
+
+def _write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8", newline="")
+
+
+# Later steps read what earlier ones wrote, through the library.
+STEPS = {
+    "sentiwordnet": build_sentiwordnet,
+    "morphology": build_morphology,
+    "common-words": build_common_words,
+    "lexicons": build_lexicons,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=STEPS, help="run only this step")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a table is not current")
+    parser.add_argument("--open", type=Path, default=Path(os.environ.get("XLSENTI_DATA", ".")) / "open", metavar="DIR")
+    arguments = parser.parse_args()
+    if not arguments.open.is_dir():
+        parser.error(f"{arguments.open} is not a folder; lexicons/README.md says what --open needs")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.only or STEPS:
+            STEPS[name](arguments.open, Path(scratch) if arguments.check else DATA)
+        built = sorted(Path(scratch).iterdir())
+        stale = [
+            p.name for p in built if not (DATA / p.name).exists() or p.read_bytes() != (DATA / p.name).read_bytes()
+        ]
+    if stale:
+        sys.exit(f"not current: {', '.join(stale)}. Run python lexicons/build.py")
+
+
+if __name__ == "__main__":
+    main()

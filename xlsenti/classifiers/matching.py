@@ -1,0 +1,173 @@
+"""Find a lexicon's terms and a language's cues in many texts at once.
+
+Python runs once per distinct token and once per distinct step of a phrase, and leaves a packed record. Texts are then
+only split, looked up and joined into arrays.
+"""
+
+import struct
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.classifiers.terms import NO_ENTRY, START, Meaning, Paths, TermIndex
+from xlsenti.text import Word
+from xlsenti.text.grammar import Span
+from xlsenti.text.tokens import LINE_BREAK, TOKEN
+
+Ints = NDArray[np.int64]
+_Key = TypeVar("_Key")
+
+SPANS = {span: level for level, span in enumerate(get_args(Span), 1)}
+_ENDS = dict.fromkeys(",;:()[]", "comma") | dict.fromkeys((".", "!", "?", "。", "؟", "।", LINE_BREAK), "sentence")
+_TEXT_END = "\0"
+_MOST_REMEMBERED = 500_000
+_LONGEST_PHRASE = 12
+
+_WORD = np.dtype(
+    [("cues", "<i8"), ("entry", "<i4"), ("id", "<i4"), ("state", "<i4")]
+    + [(flag, "u1") for flag in ("ends", "counts", "continues", "joins")]
+)
+_STEP = np.dtype([("cues", "<i8"), ("entry", "<i4"), ("state", "<i4"), ("matches", "<i8")])
+_pack_word, _pack_step = struct.Struct("<qiii4B").pack, struct.Struct("<qiiq").pack
+
+
+@dataclass(frozen=True)
+class Matches:
+    """The terms and cues of some texts, in order and without overlaps. Places count words from the first text on."""
+
+    start: Ints
+    end: Ints
+    entry: Ints
+    cues: Ints
+    distance: Ints
+    """For each place, how many words before it are not fillers."""
+    spans: dict[str, Ints]
+    """For each kind of span and each place, how many such spans end before it."""
+    joins: NDArray[np.uint8]
+    """For each place, whether it holds a conjunction."""
+
+
+class _Memo(dict[_Key, bytes], Generic[_Key]):
+    def __init__(self, compute: Callable[[_Key], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: _Key) -> bytes:
+        value = self[key] = self._compute(key)
+        return value
+
+
+class Matcher:
+    """Matches the longest term at each place."""
+
+    def __init__(self, index: TermIndex) -> None:
+        self._index = index
+        grammar = index.language.grammar
+        self._fillers = frozenset(grammar.fillers)
+        self._conjunctions = frozenset(grammar.conjunctions)
+        self._ends = {
+            mark: SPANS[span] for mark, span in (_ENDS | dict.fromkeys(grammar.clause_words, "comma")).items()
+        }
+        self._inherited = sum(1 << bit for bit, rule in enumerate(grammar.rules) if rule.words and not rule.nearest)
+        self._lock = threading.Lock()
+        self._forget()
+
+    def match(self, texts: Sequence[str]) -> Matches:
+        pieces = f" {_TEXT_END} ".join([*(text.replace(_TEXT_END, " ") for text in texts), ""]).split(" ")
+        with self._lock:
+            if len(self._pieces) + len(self._steps) > _MOST_REMEMBERED:
+                self._forget()
+            words = np.frombuffer(b"".join(map(self._pieces.__getitem__, pieces)), _WORD)
+            length, entry, cues = self._longest(words)
+        # A phrase is still a cue for the rules that reach over whole clauses, as "güzel ama" is for contrast.
+        start = np.flatnonzero((entry != NO_ENTRY) | (cues != 0))
+        start = start[_without_overlaps(start, start + length[start])]
+        end = start + length[start]
+        inherited = (words["cues"][start] | words["cues"][end - 1]) & self._inherited
+        ends = np.ascontiguousarray(words["ends"])
+        ends[start[end - start > 1]] = 0
+        spans = {span: _count_before(ends >= level) for span, level in SPANS.items()}
+        distance = _count_before(words["counts"])
+        return Matches(start, end, entry[start], cues[start] | inherited, distance, spans, words["joins"])
+
+    def places(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where in `text` each of its words stands."""
+        for token in TOKEN.finditer(text.replace(_TEXT_END, " ")):
+            with self._lock:
+                count = len(self._tokens[token[0]]) // _WORD.itemsize
+            yield from [token.span()] * count
+
+    def _forget(self) -> None:
+        self._words: list[Word] = []
+        self._states: list[Paths] = [()]
+        self._state_ids: dict[Paths, int] = {(): 0}
+        self._tokens = _Memo[str](lambda token: b"".join(map(self._word_record, self._index.reader.read(token))))
+        self._pieces = _Memo[str](lambda piece: b"".join(map(self._tokens.__getitem__, TOKEN.findall(piece))))
+        self._pieces[_TEXT_END] = _pack_word(0, NO_ENTRY, 0, 0, SPANS["text"], 1, 0, 0)
+        self._steps = _Memo[int](self._step_record)
+
+    def _word_record(self, word: Word) -> bytes:
+        paths, meaning = self._index.step(START, word)
+        entry, cues = meaning or Meaning(NO_ENTRY, 0)
+        is_filler = word.lemma in self._fillers
+        ends = self._ends.get(word.spelling, SPANS["clause"] if "finite" in word.tags else 0)
+        continues = is_filler or self._index.can_continue(word)
+        self._words.append(word)
+        flags = ends, not is_filler, continues, word.spelling in self._conjunctions
+        return _pack_word(cues, entry, len(self._words) - 1, self._state_id(paths), *flags)
+
+    def _step_record(self, key: int) -> bytes:
+        before, word = self._states[key >> 32], self._words[key & 0xFFFFFFFF]
+        paths, meaning = self._index.step(before, word)
+        if word.lemma in self._fillers:
+            paths = tuple(dict.fromkeys(paths + before))
+        entry, cues = meaning or Meaning(NO_ENTRY, 0)
+        return _pack_step(cues, entry, self._state_id(paths), meaning is not None)
+
+    def _state_id(self, paths: Paths) -> int:
+        if paths not in self._state_ids:
+            self._state_ids[paths] = len(self._states)
+            self._states.append(paths)
+        return self._state_ids[paths]
+
+    def _longest(self, words: NDArray[np.void]) -> tuple[Ints, Ints, Ints]:
+        """The length, entry and cues of the longest term that starts at each word."""
+        length = np.ones(len(words), np.int64)
+        entry, cues = words["entry"].astype(np.int64), words["cues"].copy()
+        start = np.flatnonzero(words["state"])
+        state = words["state"][start]
+        for offset in range(1, _LONGEST_PHRASE):
+            # Each text ends with a mark that continues nothing, so no phrase runs into the next.
+            alive = (state != 0) & (words["continues"][start + offset] != 0)
+            start, state = start[alive], state[alive]
+            if not len(start):
+                break
+            keys = state.astype(np.int64) << 32 | words["id"][start + offset]
+            steps = np.frombuffer(b"".join(map(self._steps.__getitem__, keys.tolist())), _STEP)
+            found = np.flatnonzero(steps["matches"])
+            at = start[found]
+            length[at], entry[at], cues[at] = offset + 1, steps["entry"][found], steps["cues"][found]
+            state = steps["state"]
+        return length, entry, cues
+
+
+def _count_before(flags: NDArray[np.generic]) -> Ints:
+    counts = np.zeros(len(flags) + 1, np.int64)
+    np.cumsum(flags, out=counts[1:])
+    return counts
+
+
+def _without_overlaps(start: Ints, end: Ints) -> NDArray[np.bool_]:
+    """Which matches remain when, from the left, each uses up its words."""
+    phrases = np.flatnonzero(end - start > 1)
+    reach, free = np.zeros(len(start), np.int64), 0
+    kept = []
+    for phrase, first, last in zip(phrases.tolist(), start[phrases].tolist(), end[phrases].tolist(), strict=True):
+        if first >= free:
+            kept.append(phrase)
+            free = last
+    reach[kept] = end[kept]
+    return np.append(0, np.maximum.accumulate(reach))[:-1] <= start

@@ -1,0 +1,67 @@
+"""The rules as a scikit-learn estimator."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from xlsenti.classifiers.coding import LabelCoding
+from xlsenti.classifiers.rules import LexiconLike, load_rules
+from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, Verdict
+
+
+class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Classifies raw texts by a lexicon and rules. It learns nothing from labels but how they are coded.
+
+    With `binary=None` it answers `neutral` unless it was fitted with labels of which none is neutral.
+    """
+
+    def __init__(
+        self,
+        lang: str | None = None,
+        lexicon: LexiconLike | None = None,
+        add_words: LexiconLike | None = None,
+        rules: Literal["all", "none"] = "all",
+        binary: bool | None = None,
+        language_file: str | Path | None = None,
+    ) -> None:
+        self.lang = lang
+        self.lexicon = lexicon
+        self.add_words = add_words
+        self.rules = rules
+        self.binary = binary
+        self.language_file = language_file
+
+    def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
+        self.rules_ = load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
+        self.coding_ = LabelCoding(() if y is None else y)
+        seen = self.coding_.codes
+        self.binary_ = bool(seen) and NEUTRAL not in seen if self.binary is None else self.binary
+        classes = self.coding_.encode([NEGATIVE, POSITIVE] if self.binary_ else [NEGATIVE, NEUTRAL, POSITIVE])
+        self.classes_ = classes if classes.dtype == object else np.sort(classes)
+        return self
+
+    def predict(self, X: Iterable[object]) -> NDArray[Any]:
+        """An empty text is a tie."""
+        verdicts = self._judge(X)
+        return self.coding_.encode([v.prediction or (POSITIVE if self.binary_ else NEUTRAL) for v in verdicts])
+
+    def decision_function(self, X: Iterable[object]) -> NDArray[np.float64]:
+        """The score from -1 to 1; above 0 leans positive."""
+        return np.array([verdict.score or 0.0 for verdict in self._judge(X)])
+
+    def explain(self, X: Iterable[object]) -> list[Verdict]:
+        return self._judge(X, explain=True)
+
+    def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]:
+        check_is_fitted(self)
+        return self.rules_.judge(X, binary=self.binary_, explain=explain)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
+        return tags

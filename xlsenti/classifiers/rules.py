@@ -1,0 +1,195 @@
+"""The rule classifier: a lexicon's scores, changed by the words around them, and added up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from xlsenti.classifiers.matching import Matcher, Matches
+from xlsenti.classifiers.terms import NO_ENTRY, Found, TermIndex
+from xlsenti.classifiers.verdict import (
+    DECIMALS,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    AppliedRule,
+    Evidence,
+    Verdict,
+    as_texts,
+    shares,
+)
+from xlsenti.classifiers.weighing import Floats, Weighing, weigh
+from xlsenti.errors import InputError
+from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon
+from xlsenti.text import Language, get_language
+
+LexiconLike: TypeAlias = Lexicon | Mapping[str, float] | str | Path
+
+OPINION = 0.3
+"""A text is neutral unless some word or phrase weighs this much."""
+BALANCED = 0.1
+"""A text is neutral if its total is nearer to 0 than this."""
+_BATCH_CHARACTERS = 500_000
+_EMPTY = Verdict(None, None)
+_CLASSES = np.array([NEGATIVE, NEUTRAL, POSITIVE], object)
+
+
+class Rules:
+    """Classifies with a lexicon. With `rules="none"` it is Demirtas's plain sum over the words as they are typed."""
+
+    def __init__(self, lexicon: Lexicon, added: Lexicon | None = None, rules: Literal["all", "none"] = "all") -> None:
+        if rules not in ("all", "none"):
+            raise InputError(f"rules must be 'all' or 'none', not {rules!r}")
+        self.lexicon, self.added, self.rules = lexicon, added, rules
+        self._index = TermIndex(lexicon, added, surface=rules == "none")
+        self._matcher = Matcher(self._index)
+        self._scores = np.array([*(entry.score for entry in self._index.entries), 0.0])
+
+    def __reduce__(self) -> tuple[type["Rules"], tuple[Lexicon, Lexicon | None, str]]:
+        return Rules, (self.lexicon, self.added, self.rules)
+
+    @property
+    def language(self) -> Language:
+        return self.lexicon.language
+
+    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> list[Verdict]:
+        return [verdict for batch in _batches(as_texts(texts)) for verdict in self._judge(batch, binary, explain)]
+
+    def lookup(self, term: str) -> Found | None:
+        """The entry that a word or phrase is a form of."""
+        return self._index.lookup(term)
+
+    def _judge(self, texts: list[str], binary: bool, explain: bool) -> list[Verdict]:
+        matches = self._matcher.match(texts)
+        weighing = Weighing(self._scores[matches.entry])
+        if self.rules == "all":
+            weigh(weighing, matches, self.language.grammar)
+        rows = matches.spans["text"][matches.start]
+        totals = np.bincount(rows, weighing.values, len(texts))
+        scales = 1 / np.hypot(totals, 1)
+        scores = np.round(totals * scales, DECIMALS) + 0.0
+        signs = np.sign(scores).astype(int)
+        if binary:
+            signs[signs == 0] = 1
+        elif self.rules == "all":
+            opinions = np.bincount(rows, np.abs(weighing.values) >= OPINION, len(texts))
+            signs[(opinions == 0) | (np.abs(totals) < BALANCED)] = 0
+        pairs = zip(texts, _CLASSES[signs + 1].tolist(), scores.tolist(), strict=True)
+        verdicts = [Verdict(label, score) if score or text.strip() else _EMPTY for text, label, score in pairs]
+        if explain:
+            for row, evidence in self._evidence(texts, matches, weighing, scales, scores):
+                verdicts[row] = verdicts[row]._replace(evidence=evidence)
+        return verdicts
+
+    def _evidence(
+        self, texts: list[str], matches: Matches, weighing: Weighing, scales: Floats, scores: Floats
+    ) -> Iterator[tuple[int, tuple[Evidence, ...]]]:
+        applied = defaultdict(list)
+        for name, *columns in weighing.applications:
+            for target, factor, cue in zip(*(np.asarray(column).tolist() for column in columns), strict=True):
+                if factor != 1:
+                    applied[target].append((name, factor, cue))
+        hints = {
+            cue: Entry(rule.name, rule.score, source="rule") for rule, cues in weighing.hints for cue in cues.tolist()
+        }
+        rows = matches.spans["text"][matches.start]
+        offsets = np.searchsorted(matches.spans["text"], rows)
+        first, last = (matches.start - offsets).tolist(), (matches.end - offsets - 1).tolist()
+        by_row = defaultdict(list)
+        for match in np.flatnonzero(weighing.values).tolist():
+            by_row[int(rows[match])].append(match)
+        for row, found in by_row.items():
+            text, places = texts[row], list(self._matcher.places(texts[row]))
+            evidence = []
+            for match, part in zip(
+                found, shares((weighing.values[found] * scales[row]).tolist(), float(scores[row])), strict=True
+            ):
+                start, end = places[first[match]][0], places[last[match]][1]
+                rules = tuple(
+                    AppliedRule(
+                        name,
+                        round(factor, 3),
+                        "" if cue == match else text[places[first[cue]][0] : places[last[cue]][1]],
+                    )
+                    for name, factor, cue in applied[match]
+                )
+                entry = hints[match] if matches.entry[match] == NO_ENTRY else self._index.entries[matches.entry[match]]
+                evidence.append(Evidence(text[start:end], start, end, entry, rules, part))
+            yield row, tuple(evidence)
+
+
+def load_rules(
+    lang: str | None = None,
+    lexicon: LexiconLike | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: str | Path | None = None,
+) -> Rules:
+    """The classifier for some options. The language is `lang`, or else the lexicon's, the file's, or Turkish."""
+    if lexicon is None and add_words is None and language_file is None:
+        return _shipped(lang or "tr", rules)
+    chosen = load_lexicon(lexicon, lang, language_file)
+    if add_words is None:
+        return Rules(chosen, None, rules)
+    added = _as_lexicon(add_words, chosen.language)
+    return Rules(
+        chosen, Lexicon((e._replace(source=e.source or "added") for e in added.entries), chosen.language), rules
+    )
+
+
+def load_lexicon(
+    lexicon: LexiconLike | None, lang: str | None = None, language_file: str | Path | None = None
+) -> Lexicon:
+    """A lexicon from a file or mapping, or the shipped one, in the language that the options name."""
+    if lang is None and isinstance(lexicon, str | Path):
+        lexicon = read_lexicon(lexicon, default=get_language(None, language_file).code)
+    if isinstance(lexicon, Lexicon) and lang is None:
+        if language_file is None:
+            return lexicon
+        lang = lexicon.language.code
+    language = get_language(lang, language_file)
+    return shipped_lexicon(language) if lexicon is None else _as_lexicon(lexicon, language)
+
+
+def _as_lexicon(words: LexiconLike, language: Language) -> Lexicon:
+    if isinstance(words, str | Path):
+        return read_lexicon(words, language)
+    if isinstance(words, Lexicon):
+        if words.language.code != language.code:
+            raise InputError(f"the lexicon is for '{words.language.code}', not '{language.code}'")
+        return words if words.language.settings == language.settings else Lexicon(words.entries, language, words.notes)
+    if wrong := [term for term, score in words.items() if not -1 <= score <= 1]:
+        raise InputError(f"the score of {wrong[0]!r} must be from -1 to 1")
+    return Lexicon((Entry(term, float(score)) for term, score in words.items()), language)
+
+
+@lru_cache(maxsize=4)
+def _shipped(lang: str, rules: Literal["all", "none"]) -> Rules:
+    return Rules(shipped_lexicon(get_language(lang)), None, rules)
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    start, characters = 0, 0
+    for end, text in enumerate(texts, 1):
+        characters += len(text) + 1
+        if characters >= _BATCH_CHARACTERS or end == len(texts):
+            yield texts[start:end]
+            start, characters = end, 0
+
+
+def classify(
+    texts: Iterable[object],
+    lang: str | None = None,
+    *,
+    lexicon: LexiconLike | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: str | Path | None = None,
+    binary: bool = False,
+    explain: bool = False,
+) -> list[Verdict]:
+    """Judge each of a list or column of texts, which are Turkish unless `lang` or the lexicon says otherwise."""
+    return load_rules(lang, lexicon, add_words, rules, language_file).judge(texts, binary=binary, explain=explain)

@@ -1,0 +1,123 @@
+"""A lexicon's terms and a language's cues, indexed by the bases of their words."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from xlsenti.errors import InputError
+from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.lexicon.lexicon import merge_entries
+from xlsenti.text import Word
+from xlsenti.text.grammar import Grammar
+
+NO_ENTRY = -1
+MOST_RULES = 63
+
+Key = tuple[str, ...]
+Paths = tuple[tuple[Key, bool], ...]
+"""The beginnings of terms that some words match, the most specific first, each with whether they negate it."""
+START: Paths = (((), False),)
+
+
+class Meaning(NamedTuple):
+    """What a word or phrase is: the index of its entry, and a bit for each rule that it is a cue for."""
+
+    entry: int
+    cues: int
+
+
+class Found(NamedTuple):
+    entry: Entry
+    negated: bool
+    """Whether the word's affixes negate the entry."""
+
+
+class TermIndex:
+    """Finds terms word by word. `added` entries take the place of the lexicon's and of all their longer forms.
+
+    With `surface`, there are only single words as they are typed: no morphology, phrases or cues.
+    """
+
+    def __init__(self, lexicon: Lexicon, added: Lexicon | None = None, *, surface: bool = False) -> None:
+        self._lexicon, self.language = lexicon, lexicon.language
+        grammar = Grammar() if surface else self.language.grammar
+        if len(grammar.rules) > MOST_RULES:
+            raise InputError(f"the language file has more than {MOST_RULES} rules; merge some")
+        cue_words = [word for rule in grammar.rules for word in rule.words]
+        self.reader = self.language.reader([*lexicon, *(added or ()), *cue_words], surface=surface)
+        entries = self._by_key(lexicon.entries)
+        for word in grammar.function_words:
+            entries.pop(self.reader.key(word), None)
+        if added:
+            entries = self._overlay(entries, self._by_key(added.entries))
+        if surface:
+            entries = {key: entry for key, entry in entries.items() if len(key) == 1}
+        self.entries = list(entries.values())
+        self._entry_of = {key: index for index, key in enumerate(entries)}
+        self._cues_of: dict[Key, int] = defaultdict(int)
+        self._cues_of_tag: dict[str, int] = defaultdict(int)
+        for bit, rule in enumerate(grammar.rules):
+            for word in rule.words:
+                self._cues_of[self.reader.key(word)] |= 1 << bit
+            for tag in rule.tags:
+                self._cues_of_tag[tag] |= 1 << bit
+        self._terms = {*entries, *self._cues_of}
+        self._beginnings = {key[:length] for key in self._terms for length in range(1, len(key))}
+        self._later_words = {word for key in self._terms for word in key[1:]}
+
+    def step(self, paths: Paths, word: Word) -> tuple[Paths, Meaning | None]:
+        """Extend the paths by a word. Gives those that can go on, and the meaning of the term that ends here."""
+        onward, entry, cues = [], None, 0
+        for path, negated in paths:
+            for base in word.bases:
+                key = (*path, base.term)
+                if key in self._beginnings:
+                    onward.append((key, negated != base.negated))
+                if key in self._terms:
+                    if entry is None and key in self._entry_of:
+                        entry = self._entry_of[key]
+                        cues |= self._cues_of_tag.get("negated", 0) if negated != base.negated else 0
+                    if not base.negated:
+                        cues |= self._cues_of.get(key, 0)
+        if entry is None and not cues and paths is not START:
+            return tuple(onward), None
+        for tag in word.tags:
+            cues |= self._cues_of_tag.get(tag, 0)
+        return tuple(onward), Meaning(NO_ENTRY if entry is None else entry, cues)
+
+    def lookup(self, term: str) -> Found | None:
+        """The entry that a word or phrase is a form of."""
+        if exact := self._lexicon.get(self._lexicon.normal(term)):
+            index = self._entry_of.get(self.reader.key(term))
+            return Found(exact if index is None else self.entries[index], False)
+        paths, meaning = START, None
+        for word in self.reader.words(term):
+            paths, meaning = self.step(paths, word)
+        if meaning is None or meaning.entry == NO_ENTRY:
+            return None
+        return Found(self.entries[meaning.entry], bool(meaning.cues & self._cues_of_tag.get("negated", 0)))
+
+    def can_continue(self, word: Word) -> bool:
+        """Whether a word may be the second or a later one of some phrase."""
+        return any(base.term in self._later_words for base in word.bases)
+
+    def _by_key(self, entries: Iterable[Entry]) -> dict[Key, Entry]:
+        alike = defaultdict(list)
+        for entry in entries:
+            alike[self.reader.key(entry.term)].append(entry)
+        return {key: merge_entries(group) for key, group in alike.items() if key}
+
+    def _overlay(self, entries: dict[Key, Entry], added: dict[Key, Entry]) -> dict[Key, Entry]:
+        """Scoring `bayılmak` must also rescore `bayıldım`, and scoring `ince` must rescore `çok ince`."""
+        fillers = set(self.language.grammar.fillers)
+        single = {key[0] for key in added if len(key) == 1}
+        first_letters = {word[:2] for key in added for word in key}
+
+        def is_covered(key: Key) -> bool:
+            content = [word for word in key if word not in fillers] or list(key)
+            if content[-1][:2] not in first_letters:
+                return False
+            bases = [base.term for word in self.reader.read(content[-1]) for base in word.bases]
+            return any(term in single if len(content) == 1 else (*content[:-1], term) in added for term in bases)
+
+        return {key: entry for key, entry in entries.items() if not is_covered(key)} | added

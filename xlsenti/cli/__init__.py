@@ -1,0 +1,82 @@
+"""The xlsenti command. Each subcommand is a module with a `command`, which parses, calls the library and prints."""
+
+import importlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+import click
+
+from xlsenti import __version__
+from xlsenti.errors import InputError, XlsentiError
+
+COMMANDS = {
+    "classify": "classify",
+    "evaluate": "evaluate",
+    "lexicon": "lexicon",
+}
+
+
+class LazyGroup(click.Group):
+    """Imports a subcommand's module, named from `xlsenti.cli`, only when it is asked for."""
+
+    def __init__(self, modules: Mapping[str, str], **settings: Any) -> None:
+        super().__init__(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}, **settings)
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._modules:
+            return None
+        command: click.Command = importlib.import_module(f"xlsenti.cli.{self._modules[cmd_name]}").command
+        return command
+
+
+group = click.version_option(__version__, prog_name="xlsenti")(
+    LazyGroup(COMMANDS, help="Sentiment analysis for languages with few resources, Turkish first.")
+)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Exit with 0 when done, 2 for bad usage or input, and 1 for anything else."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    log = logging.getLogger("xlsenti")
+    log.handlers, log.propagate = [_Notes()], False
+    log.setLevel(logging.INFO)
+    # Unwinding removes half-written outputs.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    try:
+        status = group.main(arguments, "xlsenti", standalone_mode=False, windows_expand_args=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        _fail("interrupted", 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except XlsentiError as error:
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except Exception as error:
+        if os.environ.get("XLSENTI_DEBUG"):
+            raise
+        _fail(f"{type(error).__name__}: {error}. XLSENTI_DEBUG=1 shows where.", 1)
+    sys.exit(status or 0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(status)

@@ -1,0 +1,58 @@
+"""xlsenti classify."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+import click
+
+from xlsenti.classifiers.files import judge_corpus, write_verdicts
+from xlsenti.cli import options, terminal
+from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
+from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
+
+
+@click.command(epilog="Example: xlsenti classify reviews.csv -o labelled.xlsx")
+@click.argument("inputs", nargs=-1, metavar="FILE | --text TEXT...")
+@click.option("--text", "are_texts", is_flag=True, help="Classify the texts that follow, not a file.")
+@classifier_options
+@options.binary_option
+@click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
+@options.table_options
+@options.text_options
+@options.seed_option
+def command(
+    inputs: tuple[str, ...],
+    are_texts: bool,
+    choice: ClassifierChoice,
+    binary: bool,
+    explain: bool,
+    writing: options.Writing,
+    reading: ReadOptions,
+    seed: int,
+) -> None:
+    """Label each row positive, negative or neutral, and score it from -1 to 1."""
+    if not inputs or (len(inputs) > 1 and not are_texts):
+        raise click.UsageError("give one FILE, or --text and the texts to classify.")
+    classifier = choice.load()
+    opened = _typed(inputs) if are_texts else open_corpus(inputs[0], choice.reading(reading, classifier))
+    with opened as corpus:
+        judged = judge_corpus(classifier, corpus, binary=binary, explain=explain)
+        if writing.output is None and writing.delimiter is None and sys.stdout.isatty():
+            rows = (row for batch, verdicts in judged for row in zip(corpus.texts(batch), verdicts, strict=True))
+            terminal.print_verdicts(rows, explain)
+        else:
+            write_verdicts(
+                judged,
+                corpus,
+                writing.output,
+                explain=explain,
+                delimiter=writing.delimiter,
+                raw_cells=writing.raw_cells,
+                inputs=choice.files,
+            )
+
+
+def _typed(texts: tuple[str, ...]) -> AbstractContextManager[Corpus]:
+    table = Table(Path("--text"), ("text",), lambda: ((number, [text]) for number, text in enumerate(texts, 1)))
+    return nullcontext(Corpus(table, 0, None, None))

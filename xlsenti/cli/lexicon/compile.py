@@ -1,0 +1,19 @@
+"""xlsenti lexicon compile."""
+
+import click
+
+from xlsenti.cli import options
+from xlsenti.cli.lexicon import report_written
+from xlsenti.lexicon import write_lexicon
+from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
+
+
+@click.command(epilog="Example: xlsenti lexicon compile --scoring weighted -o english.tsv")
+@click.option("--scoring", type=click.Choice(list(SCORINGS)), default="weighted", show_default=True)
+@click.option("--sentiwordnet", metavar="FILE", help="Your copy of SentiWordNet 3.0, in place of the shipped scores.")
+@options.lexicon_output
+def command(scoring: str, sentiwordnet: str | None, output: str) -> None:
+    """Make an English lexicon from SentiWordNet's senses."""
+    lexicon = compile_lexicon(scoring, sentiwordnet)
+    write_lexicon(lexicon, output, [sentiwordnet])
+    report_written(lexicon, output)

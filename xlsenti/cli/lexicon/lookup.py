@@ -1,0 +1,34 @@
+"""xlsenti lexicon lookup."""
+
+import sys
+
+import click
+
+from xlsenti.classifiers.rules import Rules, load_rules
+from xlsenti.cli import options, terminal
+from xlsenti.corpus import write_table
+from xlsenti.lexicon import Entry
+
+_lexicon_options = options.bundle(
+    "rules", load_rules, options.LANG, options.LANGUAGE_FILE, options.LEXICON, options.ADD_WORDS
+)
+
+
+@click.command(epilog="Example: xlsenti lexicon lookup beğenmedim 'hayal kırıklığı'")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@_lexicon_options
+def command(words: tuple[str, ...], rules: Rules) -> None:
+    """Show the entry that each word or phrase is a form of, and where it came from."""
+    header = ("word", "negated", *Entry._fields)
+    rows = []
+    for word in words:
+        if found := rules.lookup(word):
+            rows.append([word, "yes" if found.negated else "no", *found.entry])
+        else:
+            click.echo(f"{terminal.printable(word)}: not in the lexicon", err=True)
+            rows.append([word, *[""] * (len(header) - 1)])
+    if sys.stdout.isatty():
+        terminal.print_table(header, rows)
+    else:
+        with write_table(None, header) as writer:
+            writer.write(rows)

@@ -1,0 +1,72 @@
+"""Options that several commands share. Each group reaches the command as one argument."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from xlsenti.corpus import ReadOptions, parse_label_map
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+def bundle(name: str, make: Callable[..., object], *options: click.Option) -> Decorator:
+    """Add `options` to a command, and pass it `make` of their values as the argument `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def bundled(**values: Any) -> Any:
+            own = {str(option.name): values.pop(str(option.name)) for option in options}
+            return command(**values, **{name: make(**own)})
+
+        bundled.__dict__["__click_params__"] = [*getattr(command, "__click_params__", ()), *reversed(options)]
+        return bundled
+
+    return decorate
+
+
+def _read_options(label_map: str | None = None, **columns: Any) -> ReadOptions:
+    return ReadOptions(label_map=parse_label_map(label_map) if label_map else None, **columns)
+
+
+_TEXT_OPTIONS = (
+    click.Option(["--text-column"], metavar="NAME", help="The column of texts, by name or by number from 1."),
+    click.Option(["--title-column"], metavar="NAME", help="A column of titles, read before each text."),
+    click.Option(["--encoding"], metavar="NAME", help="The file's encoding, such as windows-1254."),
+)
+_LABEL_OPTIONS = (
+    click.Option(["--label-column"], metavar="NAME", help="The column of labels or stars."),
+    click.Option(["--label-map"], metavar="MAP", help="What the labels mean: 0=negative,1=positive,2=neutral."),
+)
+
+text_options = bundle("reading", _read_options, *_TEXT_OPTIONS)
+labelled_options = bundle("reading", _read_options, *_TEXT_OPTIONS, *_LABEL_OPTIONS)
+
+
+@dataclass(frozen=True)
+class Writing:
+    output: str | None
+    delimiter: str | None
+    raw_cells: bool
+
+
+table_options = bundle(
+    "writing",
+    Writing,
+    click.Option(["-o", "--output"], metavar="OUT", help="A .csv, .tsv, .xlsx, .jsonl or .parquet file to write."),
+    click.Option(["--delimiter"], metavar="CHAR", help="The output's separator: , ; | or tab."),
+    click.Option(["--raw-cells"], is_flag=True, help="Put no apostrophe before text that looks like a formula."),
+)
+
+LANG = click.Option(["--lang"], metavar="CODE", help="The language of the text. [default: the lexicon's, or tr]")
+LANGUAGE_FILE = click.Option(["--language-file"], metavar="FILE", help="A language's casing, negators and other cues.")
+LEXICON = click.Option(["--lexicon"], metavar="L", help="A lexicon in place of the shipped one.")
+ADD_WORDS = click.Option(["--add-words"], metavar="FILE", help="Terms and scores to lay over the lexicon; 0 silences.")
+
+lexicon_output = click.option("-o", "--output", metavar="L", required=True, help="The lexicon file to write.")
+binary_option = click.option("--binary", is_flag=True, help="Never answer neutral; a tie is positive.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="The seed of random choices.")

@@ -1,0 +1,91 @@
+"""Lexicon files: xlsenti's own, the shipped ones, and users' lists in any table format."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from xlsenti.corpus import Table, atomic_output, open_table, parse_number
+from xlsenti.corpus.formats import delimited
+from xlsenti.errors import InputError
+from xlsenti.lexicon.lexicon import Entry, Lexicon
+from xlsenti.shipped import DATA
+from xlsenti.text import Language, get_language
+
+FORMAT = 1
+
+_TERM_NAMES = ("term", "word", "phrase", "terim", "kelime", "sözcük", "ifade")
+_SCORE_NAMES = ("score", "puan", "skor", "tone", "ton", "değer", "value", "weight", "polarity", "polarite", "sentiment")
+_NOTE = re.compile(r"#\s*([a-z][a-z -]*):\s*(.*)")
+
+
+def shipped_lexicon(language: Language) -> Lexicon:
+    path = DATA / f"{language.code}-lexicon.tsv"
+    if not path.is_file():
+        raise InputError(
+            f"there is no shipped lexicon for '{language.code}'. Give one with --lexicon; "
+            "`xlsenti lexicon translate` makes one from a dictionary."
+        )
+    return read_lexicon(path, language, encoding="utf-8")
+
+
+def read_lexicon(
+    path: str | Path, language: Language | None = None, *, default: str = "tr", encoding: str | None = None
+) -> Lexicon:
+    """Read a table of terms and scores. Its language is the one that it states, or else `language` or `default`."""
+    names = (*_TERM_NAMES, *_SCORE_NAMES, *Entry._fields)
+    code = language.code if language else default
+    with open_table(path, encoding=encoding, language=code, names=names, lines=False) as table:
+        notes = {note[1]: note[2].strip() for note in map(_NOTE.match, table.preamble) if note}
+        if (parse_number(notes.pop("format", "1")) or FORMAT + 1) > FORMAT:
+            raise InputError(f"its format is newer than {FORMAT}, the latest known here; upgrade xlsenti", path)
+        stated = get_language(notes.pop("language", code))
+        if language is not None and stated.code != language.code:
+            problem = f"the lexicon is for '{stated.code}', not '{language.code}'; change --lang or the lexicon"
+            raise InputError(problem, path)
+        entries = list(_entries(table))
+    if not entries:
+        raise InputError("there are no terms in it; give a table of terms and scores", path)
+    return Lexicon(entries, language or stated, notes)
+
+
+def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Write UTF-8 TSV, with the optional columns that some entry fills."""
+    entries = lexicon.entries
+    header = [name for i, name in enumerate(Entry._fields) if i < 2 or any(entry[i] for entry in entries)]
+    notes = {"format": str(FORMAT), "language": lexicon.language.code, **lexicon.notes}
+    top = "".join(f"# {name}: {' '.join(value.split())}\n" for name, value in notes.items())
+    rows = [[_cell(getattr(entry, name)) for name in header] for entry in entries]
+    with atomic_output(path, inputs) as temporary, temporary.open("wb") as stream:
+        stream.write(top.encode())
+        with delimited.writer(stream, header, "\t", raw_cells=False) as write:
+            write(rows)
+
+
+def _cell(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:.6g}"
+
+
+def _entries(table: Table) -> Iterator[Entry]:
+    if len(table.header) < 2:
+        raise InputError("a lexicon needs two columns: a term, then its score from -1 to 1", table.path)
+    if not table.has_header and (stray := [line for line in table.preamble if not line.startswith(("#", "sep="))]):
+        problem = f"{stray[0][:40]!r} has no score; give it one, or put the header 'term', 'score' under a title"
+        raise InputError(problem, table.path, table.preamble.index(stray[0]) + 1)
+    if table.has_header and table.find(*_TERM_NAMES, *_SCORE_NAMES) is None:
+        problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
+        raise InputError(problem, table.path, len(table.preamble) + 1)
+    term, score = table.find(*_TERM_NAMES), table.find(*_SCORE_NAMES)
+    unnamed = (column for column in range(len(table.header)) if column not in (term, score))
+    term, score = (next(unnamed) if column is None else column for column in (term, score))
+    optional = [table.find(name) for name in Entry._fields[2:]]
+    for batch in table.batches():
+        traces = ([""] * len(batch.rows) if column is None else batch.texts(column) for column in optional)
+        for number, word, cell, *trace in zip(
+            batch.numbers, batch.texts(term), batch.texts(score), *traces, strict=True
+        ):
+            value = parse_number(cell)
+            if value is not None and abs(value) <= 1 and word.strip():
+                yield Entry(word, value, *trace)
+            elif not (word.startswith("# ") and value is None):
+                problem = f"the score of {word[:40]!r} is {cell[:20]!r}" if word.strip() else "there is no term"
+                raise InputError(f"{problem}; each row needs a term and a number from -1 to 1", table.path, number)

@@ -1,0 +1,58 @@
+"""From SentiWordNet's senses to a score for each English word (Demirtas 2013, section 7.2)."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from xlsenti.errors import InputError
+from xlsenti.lexicon.lexicon import ZERO, Entry, Lexicon
+from xlsenti.text import get_language
+from xlsenti.translation.wordnet import read_synsets, shipped_synsets
+
+CREDIT = "SentiWordNet 3.0 (Baccianella, Esuli and Sebastiani 2010)"
+LICENCE = "CC BY-SA 3.0"
+
+_POS_ORDER = ("adjective", "noun", "adverb", "verb")
+
+
+class Sense(NamedTuple):
+    pos: str
+    rank: int
+    score: float
+    """Positivity minus negativity."""
+
+
+def _first(senses: list[Sense]) -> float:
+    return min(senses, key=lambda sense: (_POS_ORDER.index(sense.pos), sense.rank)).score
+
+
+def _average(senses: list[Sense]) -> float:
+    return math.fsum(sense.score for sense in senses) / len(senses)
+
+
+def _weighted(senses: list[Sense]) -> float:
+    return math.fsum(sense.score / sense.rank for sense in senses) / math.fsum(1 / sense.rank for sense in senses)
+
+
+SCORINGS: dict[str, Callable[[list[Sense]], float]] = {"first": _first, "average": _average, "weighted": _weighted}
+
+
+def compile_lexicon(scoring: str = "weighted", sentiwordnet: str | Path | None = None) -> Lexicon:
+    """Score each word from its senses in all parts of speech, and drop the words that come to zero."""
+    if scoring not in SCORINGS:
+        raise InputError(f"there is no scoring {scoring!r}; choose from {', '.join(SCORINGS)}")
+    synsets = shipped_synsets() if sentiwordnet is None else read_synsets(sentiwordnet)
+    words = defaultdict(list)
+    for synset in synsets.values():
+        for word, rank in synset.senses:
+            words[word].append(Sense(synset.pos, rank, synset.score))
+    scores = {word: SCORINGS[scoring](senses) for word, senses in words.items()}
+    entries = [
+        Entry(word, score, "; ".join(sorted({sense.pos for sense in words[word]})), "sentiwordnet")
+        for word, score in scores.items()
+        if abs(score) >= ZERO
+    ]
+    notes = {"settings": f"scoring={scoring}", "sources": CREDIT, "licence": LICENCE}
+    return Lexicon(entries, get_language("en"), notes)

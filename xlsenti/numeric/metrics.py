@@ -1,0 +1,60 @@
+"""Figures from a confusion table, whose rows are the true classes and whose columns are the predicted ones."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+
+def confusion_table(truth: ArrayLike, predicted: ArrayLike, classes: int) -> NDArray[np.int64]:
+    """Count the pairs of class numbers."""
+    pairs = np.asarray(truth, np.int64) * classes + np.asarray(predicted, np.int64)
+    return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
+
+
+def recall(table: ArrayLike) -> Floats:
+    """Per class; NaN for a class with no true rows. Like the others, it takes a stack of tables too."""
+    return _ratio(_hits(table), np.sum(table, axis=-1), np.nan)
+
+
+def precision(table: ArrayLike) -> Floats:
+    return _ratio(_hits(table), np.sum(table, axis=-2), 0.0)
+
+
+def f1(table: ArrayLike) -> Floats:
+    """Per class; NaN for a class with no true rows."""
+    support = np.sum(table, axis=-1)
+    return np.where(support > 0, _ratio(2 * _hits(table), support + np.sum(table, axis=-2), 0.0), np.nan)
+
+
+def accuracy(table: ArrayLike) -> Floats:
+    return _ratio(_hits(table).sum(axis=-1), np.sum(table, axis=(-1, -2)), np.nan)
+
+
+def balanced_accuracy(table: ArrayLike) -> Floats:
+    return np.asarray(np.nanmean(recall(table), axis=-1))
+
+
+def macro_f1(table: ArrayLike) -> Floats:
+    """The mean over the classes that have true rows."""
+    return np.asarray(np.nanmean(f1(table), axis=-1))
+
+
+def resampled(table: ArrayLike, seed: int, draws: int = 2000) -> Floats:
+    """Tables that the same classifier might give on other rows with the same class sizes.
+
+    Each true class's predictions get a Dirichlet posterior with half a row of prior, so that a few rows that are all
+    right still give an interval.
+    """
+    generator, counts = np.random.default_rng(seed), np.asarray(table)
+    rows = [generator.dirichlet(row + 0.5 / len(row), draws) * row.sum() for row in counts]
+    return np.stack(rows, axis=1)
+
+
+def _hits(table: ArrayLike) -> Floats:
+    return np.diagonal(np.asarray(table, float), axis1=-2, axis2=-1)
+
+
+def _ratio(above: ArrayLike, below: ArrayLike, otherwise: float) -> Floats:
+    below = np.asarray(below, float)
+    return np.asarray(np.divide(above, below, out=np.full(below.shape, otherwise), where=below > 0))

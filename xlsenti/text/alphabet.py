@@ -1,0 +1,26 @@
+"""A language's letter case and folding."""
+
+import unicodedata
+
+from xlsenti.text.grammar import Grammar
+
+_INVISIBLE = {"\u00ad": "", "\u200c": ""}
+
+
+class Alphabet:
+    """Lower-cases and folds text by a language file's `casing` and `folding`."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._casing = list((_INVISIBLE | grammar.casing).items())
+        self._folding = str.maketrans({key: value for key, value in grammar.folding.items() if len(key) == 1})
+
+    def lower(self, text: str) -> str:
+        """Composed Unicode in lower case, with the letters that the language writes alike made alike."""
+        text = unicodedata.normalize("NFC", text)
+        for letter, lower in self._casing:
+            text = text.replace(letter, lower)
+        return text.lower()
+
+    def fold(self, text: str) -> str:
+        """Lower case, as typed on a keyboard without the language's own letters."""
+        return self.lower(text).translate(self._folding)

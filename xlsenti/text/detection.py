@@ -1,0 +1,48 @@
+"""Tell from their commonest words which language some texts are in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+import regex
+
+from xlsenti.shipped import table_text
+
+FEWEST_TEXTS = 20
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+
+
+def other_language(texts: Sequence[str], assumed: str) -> str | None:
+    """The language that many texts are plainly in, where few are in `assumed`.
+
+    Gives None for a few texts, for a mix of languages, and where `assumed` has no list of common words.
+    """
+    counts = _counts(texts)
+    if assumed not in _common_words() or len(counts) < FEWEST_TEXTS:
+        return None
+    wins: Counter[str] = Counter()
+    for found in counts:
+        most = max(found.values())
+        if most > 1 or found[assumed]:
+            wins.update(code for code, count in found.items() if count == most)
+    code, count = max(wins.items(), key=lambda item: item[1], default=(assumed, 0))
+    return code if count >= 0.4 * len(counts) and count > 8 * wins[assumed] else None
+
+
+def likeness(texts: Sequence[str], code: str) -> int:
+    """How many more common words of a language the texts have than of any other."""
+    totals: Counter[str] = Counter()
+    for found in _counts(texts):
+        totals.update(found)
+    return totals.pop(code, 0) - max(totals.values(), default=0)
+
+
+def _counts(texts: Sequence[str]) -> list[dict[str, int]]:
+    bags = (set(_WORD.findall(text[:2000].replace("İ", "i").casefold())) for text in texts[:300])
+    return [{code: len(bag & words) for code, words in _common_words().items()} for bag in bags if bag]
+
+
+@cache
+def _common_words() -> dict[str, frozenset[str]]:
+    rows = (row.split("\t") for row in table_text("common-words.tsv").splitlines()[1:])
+    return {code: frozenset(words.split()) for code, words in rows}

@@ -1,0 +1,127 @@
+"""Language files: a language's casing, function words and the words that trigger each rule, as data."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from importlib import resources
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from xlsenti.errors import InputError
+
+Span = Literal["clause", "comma", "sentence", "text"]
+_BUILT_IN = resources.files("xlsenti.text") / "languages"
+_Record = TypeVar("_Record", "Grammar", "Rule")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A cue, which is a word, phrase or tag, that multiplies the scores of the sentiment words around it."""
+
+    name: str
+    words: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    before: int = 0
+    """How many words before the cue it reaches."""
+    after: int = 0
+    itself: bool = False
+    """Whether it acts on a sentiment word that is the cue."""
+    within: Span = "clause"
+    nearest: bool = False
+    """Whether it stops at the first sentiment word, and those joined to that by `and`."""
+    positive: float = 1.0
+    """The factor for a score that is positive so far."""
+    negative: float = 1.0
+    score: float = 0.0
+    """The score of a cue that has none in the lexicon."""
+    spent: bool = False
+    """Whether a cue that acted on another word loses its own score."""
+    only: tuple[str, ...] = ()
+    """If given, it acts only on words that one of these earlier rules reached."""
+    unless: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """The contents of a language file. docs/languages.md describes each key."""
+
+    code: str = ""
+    casing: dict[str, str] = field(default_factory=dict)
+    folding: dict[str, str] = field(default_factory=dict)
+    spellings: dict[str, str] = field(default_factory=dict)
+    respellings: dict[str, str] = field(default_factory=dict)
+    inflections: dict[str, str] = field(default_factory=dict)
+    abbreviations: tuple[str, ...] = ()
+    negative_prefixes: tuple[str, ...] = ()
+    negative_suffixes: tuple[str, ...] = ()
+    function_words: tuple[str, ...] = ()
+    fillers: tuple[str, ...] = ()
+    conjunctions: tuple[str, ...] = ()
+    clause_words: tuple[str, ...] = ()
+    complaint_weight: float = 1.3
+    rules: tuple[Rule, ...] = ()
+
+
+def read_language_file(path: str | Path) -> dict[str, Any]:
+    """The settings in a user's language file, checked."""
+    try:
+        settings = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        load_grammar("", settings)
+    except OSError as error:
+        raise InputError(f"cannot read the language file: {error.strerror}. Check its path.", path) from error
+    except ValueError as error:
+        raise InputError(f"{error}. A language file is UTF-8 TOML; see docs/languages.md.", path) from error
+    return settings
+
+
+def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
+    """The default rules, then the built-in file for `code` if there is one, then `settings`.
+
+    Lists and tables add to those of earlier layers. Rules run in the order in which they are first named.
+    """
+    merged: dict[str, Any] = {}
+    for name in ("default", code):
+        if (file := _BUILT_IN / f"{name}.toml").is_file():
+            merged = _overlay(merged, tomllib.loads(file.read_text(encoding="utf-8")))
+    merged = _overlay(merged, settings)
+    tables = merged["rules"]
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise InputError('each rule must be a table, as in rules.negation.words = ["not"]')
+    rules = [_record(Rule, {**table, "name": name}) for name, table in tables.items()]
+    for i, rule in enumerate(rules):
+        if unknown := {*rule.only, *rule.unless} - {earlier.name for earlier in rules[:i]}:
+            raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
+    return _record(Grammar, {**merged, "code": code, "rules": rules})
+
+
+def _overlay(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(lower)
+    for key, value in upper.items():
+        if isinstance(value, dict) and isinstance(lower.get(key), dict):
+            value = _overlay(lower[key], value)
+        elif isinstance(value, list) and isinstance(lower.get(key), list):
+            value = lower[key] + value
+        merged[key] = value
+    return merged
+
+
+def _record(kind: type[_Record], values: Mapping[str, Any]) -> _Record:
+    types = {declared.name: declared.type for declared in fields(kind)}
+    for key, value in values.items():
+        if key not in types:
+            raise InputError(f"unknown key '{key}'; the keys here are {', '.join(types)}")
+        if not _fits(value, types[key]):
+            raise InputError(f"'{key}' cannot be {value!r:.60}")
+    arguments: dict[str, Any] = {k: tuple(value) if isinstance(value, list) else value for k, value in values.items()}
+    return kind(**arguments)
+
+
+def _fits(value: object, kind: Any) -> bool:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is tuple:
+        return isinstance(value, list) and all(item and isinstance(item, arguments[0]) for item in value)
+    if origin is dict:
+        return isinstance(value, dict) and all(key and isinstance(item, str) for key, item in value.items())
+    if origin is Literal:
+        return value in arguments
+    return isinstance(value, (int, float) if kind is float else kind)

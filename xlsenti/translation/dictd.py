@@ -1,0 +1,88 @@
+"""The dictd format, in which FreeDict's dictionaries come: an index of offsets into a file of entries."""
+
+import gzip
+import re
+import string
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from xlsenti.errors import InputError
+
+LARGEST = 500_000_000
+"""Bytes of unpacked entries."""
+
+_SUFFIXES = (".index", ".dict.dz", ".dict")
+_DIGITS = {digit: value for value, digit in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")}
+_SENSE_NUMBER = re.compile(r"^\s*\d+\.\s+")
+_ASIDE = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|\{[^{}]{0,200}\}")
+_RUN_ON = re.compile(r"[.!?](?:\s|$)|\S {2}\S")
+_NOTE = re.compile(r'\s*(?:"|see\b|synonyms?:|note:)', re.IGNORECASE)
+_TRANSLATION = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,3}")
+_CROSS_REFERENCE = re.compile(r"\s*\((?:bak|see|cf)\.?\)")
+
+
+def files(path: Path) -> tuple[Path, Path] | None:
+    """The index and the entries, if `path` is either or is their name without a suffix."""
+    suffix = next((suffix for suffix in _SUFFIXES if path.name.endswith(suffix)), "")
+    index, *bodies = (Path(str(path).removesuffix(suffix) + ending) for ending in _SUFFIXES)
+    if not suffix and (path.exists() or not index.is_file()):
+        return None
+    body = next(filter(Path.is_file, bodies), None)
+    if body is None or not index.is_file():
+        raise InputError(f"a dictd dictionary needs both {index.name} and {bodies[0].name} in one folder", path)
+    return index, body
+
+
+def read(index: Path, body: Path) -> Iterator[tuple[str, str]]:
+    """Each headword with each of its translations, in the order of the senses."""
+    try:
+        with gzip.open(body) if body.suffix == ".dz" else body.open("rb") as stream:
+            entries = stream.read(LARGEST + 1)
+        lines = index.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read it ({error}); install the dictionary again", body) from error
+    if len(entries) > LARGEST:
+        raise InputError(f"it unpacks to more than {LARGEST:,} bytes; give a smaller dictionary", body)
+    seen = set()
+    for number, line in enumerate(lines, 1):
+        if not line.strip() or line.startswith(("00database", "00-database")):
+            continue
+        try:
+            start, length = (_number(digits) for digits in line.split("\t")[1:3])
+            if start + length > len(entries):
+                raise ValueError(line)
+        except (KeyError, ValueError) as error:
+            problem = f"this is not a word with a place in {body.name}; install the dictionary again"
+            raise InputError(problem, index, number) from error
+        if start not in seen:
+            seen.add(start)
+            yield from _pairs(entries[start : start + length].decode(errors="replace"))
+
+
+def _number(digits: str) -> int:
+    return sum(_DIGITS[digit] * 64**place for place, digit in enumerate(reversed(digits[:8])))
+
+
+def _pairs(entry: str) -> Iterator[tuple[str, str]]:
+    heading, *senses = entry.strip().split("\n")
+    headwords = _terms(heading.partition(" /")[0])
+    for line in senses:
+        sense = _SENSE_NUMBER.sub("", line)
+        if _NOTE.match(sense) or _CROSS_REFERENCE.match(sense):
+            continue
+        # Idioms and derived words follow a full stop or a double space, and the later senses are theirs.
+        bare = _ASIDE.sub("", _ASIDE.sub("\0", sense.strip()))
+        run_on = _RUN_ON.search(bare.replace("\0", "\t"))
+        own = bare[: run_on.start()] if run_on else bare
+        if run_on and run_on[0][1:3] == "  ":
+            own = own.rpartition(" ")[0]
+        for translation in _terms(own.replace("\0", "")):
+            yield from ((word, translation) for word in headwords if word not in translation.split()[1:])
+        if run_on and bare[run_on.end() :].strip(" \0"):
+            return
+
+
+def _terms(text: str) -> list[str]:
+    terms = (" ".join(term.split()) for term in re.split("[,;]", _ASIDE.sub("", text)))
+    return [term for term in terms if _TRANSLATION.fullmatch(term)]

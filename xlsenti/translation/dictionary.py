@@ -1,0 +1,124 @@
+"""Bilingual dictionaries: two-column tables, Open Multilingual Wordnet links, and dictd."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from xlsenti.corpus import Table, open_table
+from xlsenti.errors import InputError
+from xlsenti.text import Language
+from xlsenti.translation import dictd
+from xlsenti.translation.wordnet import shipped_synsets, synset_id
+
+log = logging.getLogger(__name__)
+
+_LINK = re.compile(r"(\d{8})-([nvars])", re.IGNORECASE)
+_SOURCE_NAMES = ("source", "word", "term", "headword", "kaynak", "kelime", "sözcük")
+_TARGET_NAMES = ("target", "translation", "meaning", "hedef", "çeviri", "karşılık", "anlam")
+_POS_NAMES = ("pos", "part of speech", "tür")
+_LANGUAGE_NAMES = {"en": ("eng", "english", "ingilizce"), "tr": ("tur", "turkish", "türkçe")}
+_PARTS_OF_SPEECH = {
+    short: pos
+    for pos, shorts in {"noun": "n", "verb": "v", "adjective": "a adj", "adverb": "r adv"}.items()
+    for short in (pos, *shorts.split())
+}
+
+
+class Pair(NamedTuple):
+    """A word and one of its translations, both in lower case."""
+
+    source: str
+    target: str
+    pos: str = ""
+    synset: str = ""
+
+
+class Dictionary:
+    """Translations from one language to another, each word's in the order in which they were given."""
+
+    def __init__(self, pairs: Iterable[Pair], name: str = "", unjoined: int = 0) -> None:
+        self.pairs = list(dict.fromkeys(pairs))
+        self.name = name
+        self.unjoined = unjoined
+        """How many wordnet links named a synset that WordNet 3.0 lacks."""
+        self._translations: dict[str, dict[str, None]] = defaultdict(dict)
+        for pair in self.pairs:
+            self._translations[pair.source][pair.target] = None
+
+    def translations(self, word: str) -> list[str]:
+        return list(self._translations.get(word, ()))
+
+
+def read_dictionary(path: str | Path, source: Language, target: Language) -> Dictionary:
+    """Read a dictionary from `source` to `target`.
+
+    A table's columns are those named after the two languages, or else its first two. Wordnet links lead from or to
+    English. A dictd dictionary is named by its .index, .dict or .dict.dz file.
+    """
+    unjoined: list[str] = []
+    if files := dictd.files(Path(path)):
+        pairs = [Pair(word, translation) for word, translation in dictd.read(*files)]
+    else:
+        language = target.code if source.code == "en" else source.code
+        names = (*_names(source), *_names(target), *_SOURCE_NAMES, *_TARGET_NAMES, *_POS_NAMES)
+        with open_table(path, language=language, names=names, lines=False) as table:
+            if _is_wordnet(table):
+                pairs = list(_links(table, source, target, unjoined))
+            else:
+                pairs = list(_columns(table, source, target))
+    if unjoined:
+        log.info("%s: %d links, such as %s, are to no synset of WordNet 3.0", path, len(unjoined), unjoined[0])
+    if not pairs:
+        raise InputError("there are no translations in it; give a table of words and their translations", path)
+    tidy = (Pair(_tidy(pair.source, source), _tidy(pair.target, target), pair.pos, pair.synset) for pair in pairs)
+    return Dictionary(tidy, Path(path).name, len(unjoined))
+
+
+def _tidy(term: str, language: Language) -> str:
+    return " ".join(language.lower(term).replace("_", " ").split())
+
+
+def _names(language: Language) -> tuple[str, ...]:
+    return (language.code, *_LANGUAGE_NAMES.get(language.code, ()))
+
+
+def _is_wordnet(table: Table) -> bool:
+    first = next(table.batches(2), None)
+    return first is not None and bool(_LINK.fullmatch(first.texts(0)[-1].strip()))
+
+
+def _links(table: Table, source: Language, target: Language, unjoined: list[str]) -> Iterator[Pair]:
+    if "en" not in (source.code, target.code):
+        raise InputError("wordnet links translate only from or to English; give a two-column table", table.path)
+    synsets = shipped_synsets()
+    for batch in table.batches():
+        for number, link, kind, word in zip(batch.numbers, *map(batch.texts, range(3)), strict=True):
+            if link.startswith("#"):
+                continue
+            if not (match := _LINK.fullmatch(link.strip())) or not word.strip():
+                raise InputError("expected a synset such as 00001740-a, 'lemma' and a word", table.path, number)
+            if not kind.strip().lower().endswith("lemma"):
+                continue
+            if (synset := synsets.get(synset_id(match[1], match[2].lower()))) is None:
+                unjoined.append(link)
+                continue
+            for english, _ in synset.senses:
+                words = (english, word) if source.code == "en" else (word, english)
+                yield Pair(*words, synset.pos, synset.id)
+
+
+def _columns(table: Table, source: Language, target: Language) -> Iterator[Pair]:
+    if len(table.header) < 2:
+        raise InputError("a dictionary needs two columns: a word, then its translation", table.path)
+    pos = table.find(*_POS_NAMES) if table.has_header else 2
+    left, right = table.find(*_names(source), *_SOURCE_NAMES), table.find(*_names(target), *_TARGET_NAMES)
+    unnamed = (column for column in range(len(table.header)) if column not in (left, right))
+    columns = [next(unnamed) if column is None else column for column in (left, right)]
+    for batch in table.batches():
+        kinds = [""] * len(batch.rows) if pos is None else batch.texts(pos)
+        for word, translation, kind in zip(*map(batch.texts, columns), kinds, strict=True):
+            if word.strip() and translation.strip():
+                yield Pair(word, translation, _PARTS_OF_SPEECH.get(kind.strip("{}(). ").lower(), ""))

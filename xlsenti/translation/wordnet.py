@@ -1,0 +1,81 @@
+"""WordNet 3.0's synsets with their SentiWordNet scores, from the shipped table or the user's copy."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from xlsenti.corpus import atomic_output
+from xlsenti.errors import InputError
+from xlsenti.shipped import DATA
+
+PARTS_OF_SPEECH = {"a": "adjective", "s": "adjective", "n": "noun", "v": "verb", "r": "adverb"}
+
+
+class Synset(NamedTuple):
+    id: str
+    """The offset and the part of speech's letter: `00001740-a`."""
+    positivity: float
+    negativity: float
+    senses: tuple[tuple[str, int], ...]
+    """Each English word, and which of its senses in this part of speech this is, from 1."""
+
+    @property
+    def pos(self) -> str:
+        return PARTS_OF_SPEECH[self.id[-1]]
+
+    @property
+    def score(self) -> float:
+        return self.positivity - self.negativity
+
+
+@cache
+def shipped_synsets() -> dict[str, Synset]:
+    return read_synsets(DATA / "sentiwordnet.tsv")
+
+
+def read_synsets(path: str | Path) -> dict[str, Synset]:
+    """The synsets of a file in SentiWordNet 3.0's format, by id."""
+    try:
+        lines = Path(path).read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    except OSError as error:
+        raise InputError(f"cannot read it ({error.strerror}); give the path of SentiWordNet_3.0.0.txt", path) from error
+    synsets = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                synset = _parse(line)
+            except ValueError as error:
+                problem = "expected POS, ID, PosScore, NegScore and SynsetTerms; give SentiWordNet 3.0 as published"
+                raise InputError(problem, path, number) from error
+            synsets[synset.id] = synset
+    if not synsets:
+        raise InputError("there are no synsets in it; give SentiWordNet 3.0 as published", path)
+    return synsets
+
+
+def write_synsets(synsets: Iterable[Synset], path: str | Path, credit: str) -> None:
+    """Write SentiWordNet's format, without the glosses."""
+    lines = [f"# {credit}", "# POS\tID\tPosScore\tNegScore\tSynsetTerms"]
+    for synset in synsets:
+        terms = " ".join(f"{word.replace(' ', '_')}#{rank}" for word, rank in synset.senses)
+        lines.append(f"{synset.id[-1]}\t{synset.id[:-2]}\t{synset.positivity:g}\t{synset.negativity:g}\t{terms}")
+    with atomic_output(path) as temporary:
+        temporary.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
+
+
+def synset_id(offset: str, letter: str) -> str:
+    """Satellite adjectives (`s`) are adjectives, as they are in SentiWordNet."""
+    if letter not in PARTS_OF_SPEECH or not offset.isdigit():
+        raise ValueError(f"{offset}-{letter} is not a synset id")
+    return f"{offset:0>8}-{'a' if letter == 's' else letter}"
+
+
+def _parse(line: str) -> Synset:
+    letter, offset, positivity, negativity, terms, *_ = line.split("\t")
+    senses = [term.rpartition("#") for term in terms.replace("\r", "").split()]
+    ranked = tuple([(word.replace("_", " "), int(rank)) for word, _, rank in senses])
+    synset = Synset(synset_id(offset, letter), float(positivity), float(negativity), ranked)
+    if not (0 <= synset.positivity <= 1 and 0 <= synset.negativity <= 1 and all(rank > 0 for _, rank in ranked)):
+        raise ValueError(line)
+    return synset
