@@ -1,5 +1,6 @@
 """The xlsenti command. Each subcommand is a module with a `command`, which parses, calls the library and prints."""
 
+import gc
 import importlib
 import logging
 import os
@@ -16,6 +17,7 @@ from xlsenti.errors import InputError, XlsentiError
 COMMANDS = {
     "classify": "classify",
     "evaluate": "evaluate",
+    "translate": "translate",
     "lexicon": "lexicon",
 }
 
@@ -55,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     log = logging.getLogger("xlsenti")
     log.handlers, log.propagate = [_Notes()], False
     log.setLevel(logging.INFO)
+    # Rows and verdicts hold no cycles, and looking for some at the usual rate takes a fifth of a long run.
+    gc.set_threshold(500_000)
     # Unwinding removes half-written outputs.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     try:

@@ -15,6 +15,7 @@ from xlsenti.translation.translator import Translator
 Pair = tuple[str, str]
 
 _SAVED = ("from", "to", "text", "translation")
+_WHOLE_NUMBER = re.compile(r"^(\d+)[.,]0$")  # as pandas writes the ids of a column that has a gap
 _TAGGED = re.compile(r"([a-zA-Z]{2,3}(?:[-_]\w+)*)=(.+)")
 
 
@@ -42,7 +43,7 @@ def read_translations(tables: Sequence[PathLike], source: str, target: str) -> l
     for language, path in map(tagged, tables):
         if language is None:
             with open_table(
-                path, language=_code_page_language(codes), names=(*_SAVED, *codes, "source", "target")
+                path, language=_code_page_language(*codes), names=(*_SAVED, *codes, "source", "target")
             ) as table:
                 if (found := _read_both(table, source, target)) is not None:
                     pairs += found
@@ -64,9 +65,9 @@ def read_translations(tables: Sequence[PathLike], source: str, target: str) -> l
     return pairs
 
 
-def _code_page_language(codes: Pair) -> str:
+def _code_page_language(source: str, target: str) -> str:
     """English fits in any code page, so the other language decides."""
-    return codes[0] if codes[1] == "en" else codes[1]
+    return source if language_code(target) == "en" else target
 
 
 def _read_both(table: Table, source: str, target: str) -> list[Pair] | None:
@@ -83,25 +84,17 @@ def _read_both(table: Table, source: str, target: str) -> list[Pair] | None:
         is_clear = names[0] != names[1] and (names[0] != "source" or len(table.header) == 2)
         if is_clear and (rows := _columns(table, *map(table.find, names))) is not None:
             return _filled(rows)
-    if (translation := table.find("translation")) is not None:
+    return None if table.find("translation") is None else _read_output(table.path, _code_page_language(source, target))
+
+
+def _read_output(path: Path, language: str) -> list[Pair]:
+    """The pairs in a corpus that has a `translation` column, as the output of `translate` does."""
+    with open_corpus(path, ReadOptions(language=language)) as corpus:
+        table = corpus.table
         if table.find("translation_2") is not None:
-            raise InputError("there are several translation columns; name the two to use by language", table.path)
-        return _read_output(table.path, translation, source, target)
-    return None
-
-
-def _read_output(path: Path, translation: int, source: str, target: str) -> list[Pair]:
-    """The pairs in a corpus that has a `translation` column, whose first line is the title's where there is one."""
-    pairs = []
-    with open_corpus(path, ReadOptions(language=_code_page_language((source, target)))) as corpus:
-        for batch in corpus.table.batches():
-            rows = zip(corpus.texts(batch), batch.texts(corpus.text_column), batch.texts(translation), strict=True)
-            for whole, body, made in rows:
-                pairs.append((whole, made))
-                title = whole.removesuffix("\n" + body)
-                if body and title != whole and "\n" not in title and "\n" in made:
-                    pairs += zip((title, body), made.split("\n", 1), strict=True)
-    return _filled(pairs)
+            raise InputError("there are several translation columns; name the two to use by language", path)
+        bodies = _columns(table, corpus.text_column, table.find("translation")) or []
+        return _filled(bodies + (_columns(table, corpus.title_column, table.find("title_translation")) or []))
 
 
 def _read_parallel(paths: tuple[Path, Path], codes: Pair) -> Iterator[Sequence[str]]:
@@ -133,7 +126,8 @@ def _read_parallel(paths: tuple[Path, Path], codes: Pair) -> Iterator[Sequence[s
 
 def _ids(path: Path, language: str) -> list[str]:
     with open_corpus(path, ReadOptions(language=language)) as corpus:
-        return [name.strip() for (name,) in _columns(corpus.table, corpus.table.find("id")) or []]
+        names = _columns(corpus.table, corpus.table.find("id")) or []
+    return [_WHOLE_NUMBER.sub(r"\1", name.strip()) for (name,) in names]
 
 
 def _columns(table: Table, *columns: int | None) -> list[tuple[str, ...]] | None:

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from xlsenti.errors import InputError
-from xlsenti.translation.engine import BatchError, EngineError, Profile
+from xlsenti.translation.engine import BatchError, EngineError, Profile, TemporaryError
 from xlsenti.translation.services.client import Reply
 from xlsenti.translation.services.service import Service
 
@@ -73,7 +73,7 @@ class ChatEngine(Service):
                 return self.too_large(problem, texts)
             if refused := [name for name in ("temperature", "response_format") if name in reply.text]:
                 self._extras = {name: value for name, value in self._extras.items() if name not in refused}
-                return BatchError(problem)
+                return TemporaryError(problem)
         return super().failure(reply, problem, texts)
 
 

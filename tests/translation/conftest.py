@@ -1,0 +1,1 @@
+from tests.translation.fixtures import cache_dir, serve  # noqa: F401

@@ -1,0 +1,142 @@
+"""The options that choose and drive translation engines, for every command that translates.
+
+A command makes its translators with `engines.translator` or `engines.translators`. Under `--dry-run` it gives their
+estimates to `engines.report` and stops. Otherwise it does its work inside `with engines.running(...)`.
+"""
+
+import math
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from xlsenti.cli import options
+from xlsenti.translation import ENGINES, Budget, EngineOptions, Estimate, Settings, Translator
+from xlsenti.translation.engines import share_options
+from xlsenti.translation.tables import saving_translations, tagged
+
+
+class EngineChoice:
+    """The user's engines. Their translators share one `--max-chars`, progress bar and `--save-translations` file."""
+
+    def __init__(
+        self,
+        engine: str | Sequence[str],
+        dry_run: bool,
+        max_chars: int | None,
+        save_translations: str | None,
+        no_cache: bool,
+        workers: int | None,
+        rate: float | None,
+        patience: float,
+        **given: Any,
+    ) -> None:
+        self.names = [engine] if isinstance(engine, str) else list(dict.fromkeys(engine))
+        self.options = EngineOptions(**given)
+        self.dry_run = dry_run
+        self.budget = Budget(math.inf if max_chars is None else max_chars)
+        self._saved = save_translations
+        self._settings = Settings(workers, rate, patience, not no_cache, save_translations is not None, self._progress)
+        self._made: list[Translator] = []
+        self._bar: Any = None
+
+    @property
+    def files(self) -> list[str]:
+        """The files that the engines read, which the command's output may not replace."""
+        tables = (tagged(table)[1] for table in self.options.tables)
+        return [os.fspath(file) for file in (*self.options.dictionaries, *tables)]
+
+    def translator(self, source: str, target: str) -> Translator:
+        """The translator of a command that takes one engine."""
+        return self._translator(source, target, self.names[0], self.options)
+
+    def translators(self, source: str, target: str) -> dict[str, Translator]:
+        """A translator for each engine named, if any. The command may have its own use for `options.dictionaries`."""
+        given = self.options if "dictionary" in self.names else replace(self.options, dictionaries=())
+        shared = zip(self.names, share_options(self.names, given), strict=True)
+        return {name: self._translator(source, target, name, own) for name, own in shared}
+
+    def report(self, *estimates: Estimate) -> None:
+        """Print the result of `--dry-run`."""
+        total = sum(estimates, Estimate())
+        click.echo(f"{total.characters:,} characters to be billed, in {total.requests:,} requests")
+        click.echo(f"{total.texts:,} distinct texts, of which {total.cached:,} are cached; nothing was sent")
+        if total.characters > self.budget.limit:
+            click.echo(f"--max-chars would stop the run at {self.budget.limit:,.0f}")
+
+    @contextmanager
+    def running(self, *files: str | None) -> Iterator[None]:
+        """Wraps the command's work. `files` are its inputs and outputs, which `--save-translations` may not replace."""
+        with ExitStack() as stack:
+            if self._saved is not None:
+                if self._saved == "-" or os.path.realpath(self._saved) in map(os.path.realpath, filter(None, files)):
+                    raise click.UsageError("give --save-translations a file of its own.")
+                stack.enter_context(saving_translations(self._saved, self._made, (*files, *self.files)))
+            stack.callback(self._close_bar)
+            yield
+
+    def _translator(self, source: str, target: str, name: str, given: EngineOptions) -> Translator:
+        self._made.append(Translator(source, target, name, given, self._settings, self.budget))
+        return self._made[-1]
+
+    def _progress(self, done: int, total: int) -> None:
+        if not done:
+            self._close_bar()
+            if total and sys.stderr.isatty():
+                from tqdm import tqdm
+
+                self._bar = tqdm(desc="translating", total=total, unit=" texts", leave=False, delay=0.5)
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        if done == total:
+            self._close_bar()
+
+    def _close_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+
+_POSITIVE = click.FloatRange(0, min_open=True)
+_NAMES = click.Choice(list(ENGINES))
+_NAMES_HELP = f"One of {', '.join(ENGINES)}."
+_OPTIONS = (
+    click.Option(
+        ["--dictionary", "dictionaries"], metavar="FILE", multiple=True, help="A dictionary to replace the shipped one."
+    ),
+    click.Option(
+        ["--translations", "tables"],
+        metavar="[CODE=]FILE",
+        multiple=True,
+        help="For the table engine: a file in both languages, or each half of a parallel corpus.",
+    ),
+    click.Option(["--engine-url", "url"], metavar="URL", help="The service's base address."),
+    click.Option(["--engine-model", "model"], metavar="NAME", help="The model that the engine runs."),
+    click.Option(["--engine-timeout", "timeout"], type=_POSITIVE, metavar="SECONDS", help="The wait for one reply."),
+    click.Option(
+        ["--engine-patience", "patience"],
+        type=_POSITIVE,
+        default=Settings.patience,
+        metavar="SECONDS",
+        help=f"Stop when nothing has worked for so long. [default: {Settings.patience}]",
+    ),
+    click.Option(["--engine-workers", "workers"], type=click.IntRange(1, 64), metavar="N", help="Requests at once."),
+    click.Option(["--engine-rate", "rate"], type=_POSITIVE, metavar="N", help="The most requests a second."),
+    click.Option(["--dry-run"], is_flag=True, help="Count the characters to be billed; send and write nothing."),
+    click.Option(["--max-chars"], type=click.IntRange(0), metavar="N", help="Send no more characters than this."),
+    click.Option(["--no-cache"], is_flag=True, help="Neither read nor write the cache of translations."),
+    click.Option(["--save-translations"], metavar="FILE", help="Write the translations for --engine table to replay."),
+)
+
+
+def _engine_options(**engine: Any) -> options.Decorator:
+    choice = click.Option(["--engine"], type=_NAMES, metavar="NAME", **engine)
+    return options.bundle("engines", EngineChoice, choice, *_OPTIONS)
+
+
+engine_options = _engine_options(default="dictionary", help=f"{_NAMES_HELP} [default: dictionary, which is offline]")
+several_engine_options = _engine_options(multiple=True, help=f"{_NAMES_HELP} Give it again for more.")
