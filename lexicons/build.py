@@ -16,9 +16,11 @@ from xlsenti.shipped import DATA
 from xlsenti.text import Language, get_language
 from xlsenti.text.turkish_tables import distil
 from xlsenti.translation.dictionary import read_dictionary
+from xlsenti.translation.gloss_ranking import ranked_rows
 from xlsenti.translation.wordnet import read_synsets, write_synsets
 
 LISTS = Path(__file__).parent
+WIKTIONARY = "Wiktionary links of the Extended Open Multilingual Wordnet (Bond and Foster 2013)"
 OPEN_LEXICONS = f"{sentiwordnet.CREDIT}; Hu and Liu 2004; VADER (Hutto and Gilbert 2014)"
 UNREVIEWED = 0.5
 """The weight of a score that the model-labelled lists do not confirm."""
@@ -43,6 +45,22 @@ def build_common_words(source: Path, out: Path) -> None:
     _write_rows([("language", "words"), *rows], out / "common-words.tsv")
 
 
+def build_dictionary(source: Path, out: Path) -> None:
+    for codes in (("en", "tr"), ("tr", "en")):
+        _write_rows(_dictionary_rows(source, *map(get_language, codes)), out / f"{'-'.join(codes)}-dictionary.tsv")
+
+
+def _dictionary_rows(folder: Path, source: Language, target: Language) -> list[Sequence[str]]:
+    written, opposite = (
+        read_dictionary(LISTS / "dictionary" / f"{left.code}-{right.code}.tsv", left, right)
+        for left, right in ((source, target), (target, source))
+    )
+    links = read_dictionary(folder / "wn-wikt-tur.tab", source, target)
+    rows = ranked_rows(written, opposite, links, lambda word: wordfreq.zipf_frequency(word, target.code))
+    credit = f"# Model-written lists of xlsenti; {WIKTIONARY}. CC BY-SA 4.0; see NOTICE.md"
+    return [[credit], [source.code, target.code, "pos", "synset", "origin"], *rows]
+
+
 def build_lexicons(source: Path, out: Path) -> None:
     english, turkish = get_language("en"), get_language("tr")
     opinions = _open_english(source, english)
@@ -53,7 +71,7 @@ def build_lexicons(source: Path, out: Path) -> None:
         for entry in project(opinions, [links], turkish).entries
         if " " not in entry.term and wordfreq.zipf_frequency(entry.term, "tr") == 0 and abs(entry.score) >= 0.3
     ]
-    credit = f"{OPEN_LEXICONS}; Wiktionary links of the Extended Open Multilingual Wordnet (Bond and Foster 2013)"
+    credit = f"{OPEN_LEXICONS}; {WIKTIONARY}"
     write_lexicon(_with_lists(projected, turkish, credit), out / "tr-lexicon.tsv")
     write_lexicon(_with_lists(opinions.entries, english, OPEN_LEXICONS), out / "en-lexicon.tsv")
 
@@ -108,6 +126,7 @@ STEPS = {
     "sentiwordnet": build_sentiwordnet,
     "morphology": build_morphology,
     "common-words": build_common_words,
+    "dictionary": build_dictionary,
     "lexicons": build_lexicons,
 }
 

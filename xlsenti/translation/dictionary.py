@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from xlsenti.corpus import Table, open_table
 from xlsenti.errors import InputError
+from xlsenti.shipped import DATA, table_text
 from xlsenti.text import Language
 from xlsenti.translation import dictd
 from xlsenti.translation.wordnet import shipped_synsets, synset_id
@@ -50,6 +51,23 @@ class Dictionary:
 
     def translations(self, word: str) -> list[str]:
         return list(self._translations.get(word, ()))
+
+    def reversed(self) -> "Dictionary":
+        """The same pairs, from the target language to the source."""
+        pairs = (Pair(pair.target, pair.source, pair.pos, pair.synset) for pair in self.pairs)
+        return Dictionary(pairs, self.name, self.unjoined)
+
+
+def shipped_dictionary(source: Language, target: Language) -> Dictionary:
+    """The ranked dictionary that comes with xlsenti: English to Turkish, or back."""
+    name = f"{source.code}-{target.code}-dictionary.tsv"
+    if not (DATA / name).is_file():
+        raise InputError(
+            f"no dictionary from '{source.code}' to '{target.code}' is shipped, only English to Turkish and back; "
+            "give yours with --dictionary, or choose another --engine"
+        )
+    rows = [line.split("\t") for line in table_text(name).splitlines() if not line.startswith("#")]
+    return Dictionary((Pair(*row[:4]) for row in rows[1:]), name)
 
 
 def read_dictionary(path: str | Path, source: Language, target: Language) -> Dictionary:

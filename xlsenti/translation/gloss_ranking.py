@@ -1,0 +1,41 @@
+"""Merge written word lists and wordnet links into the ranked tables of the shipped dictionary."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from xlsenti.translation.dictionary import Dictionary, Pair
+from xlsenti.translation.wordnet import shipped_synsets
+
+_MOST_LINKS = 3
+
+
+def ranked_rows(
+    written: Dictionary, opposite: Dictionary, links: Dictionary, frequency: Callable[[str], float]
+) -> Iterator[tuple[str, ...]]:
+    """Rows of word, translation, part of speech, synset and source, with each word's best translation first.
+
+    The pairs `written` for this direction come first, then those of the `opposite` list, then the few heaviest links.
+    A pair is heavier for a translation of higher Zipf `frequency`, and for an earlier sense of the English word.
+    """
+
+    def weight(pair: Pair) -> float:
+        senses = shipped_synsets()[pair.synset].senses if pair.synset else ()
+        return (1 + frequency(pair.target)) / min((n for word, n in senses if word.lower() in pair[:2]), default=1)
+
+    weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    best_link: dict[tuple[str, str], Pair] = {}
+    for pair in sorted(links.pairs, key=weight, reverse=True):
+        weights[pair.source][pair.target] += weight(pair)
+        best_link.setdefault(pair[:2], pair)
+
+    def fit(pair: Pair) -> tuple[int, float]:
+        return opposite.translations(pair.target).index(pair.source), -weight(pair)
+
+    sources = dict.fromkeys((pair[:2] for pair in written.pairs), "model-written")
+    for pair in sorted(opposite.reversed().pairs, key=fit):
+        sources.setdefault(pair[:2], "model-written, reversed")
+    for word, targets in weights.items():
+        for target in sorted(targets, key=targets.__getitem__, reverse=True)[:_MOST_LINKS]:
+            sources.setdefault((word, target), "wiktionary")
+    for words in sorted(sources, key=lambda words: words[0]):
+        yield (*best_link.get(words, Pair(*words)), sources[words])

@@ -1,0 +1,134 @@
+"""Write a text's terms in the target language, with each negation where that language has it."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from xlsenti.text.phrasing import Forms, Phrasing
+from xlsenti.translation.gloss_terms import Role, Term
+
+_NO_TAGS: frozenset[str] = frozenset()
+_SUBJECT = frozenset({"first", "third", "plural"})
+_REMEMBERED = 1 << 18
+
+
+class PlainWriter:
+    """Writes first senses, uninflected. A negation that follows its word, as a suffix or a negator, is rewritten."""
+
+    def __init__(self, source: Phrasing, target: Phrasing, negator: str) -> None:
+        self._source = source
+        self._target = target
+        self._negator = negator
+
+    def write(self, terms: Iterable[Term]) -> list[str]:
+        words: list[str] = []
+        # A negator reaches back to `scope`: the last content word with its modifiers, which began at `opening`.
+        scope = opening = 0
+        emphasis = None
+        for term in terms:
+            role, word = term.role, term.senses[0] if term.senses else term.source
+            if term.negated or (role is Role.NEGATOR and self._source.negators_follow):
+                negator = "" if emphasis is None else words[emphasis]
+                if emphasis is not None:
+                    words[emphasis], emphasis = "", None
+                if role is Role.NEGATOR:
+                    words[scope:] = [self._negate(words[scope:], self._source.negators[term.source], negator)]
+                elif term.source in self._source.light_verbs:
+                    words[scope:] = [self._negate([word, *words[scope:]], "not", negator)]
+                else:
+                    words.append(self._negate([word], "not" if "verb" in term.tags else "no", negator))
+                # `beğenmedim değil` negates a negation.
+                scope, opening = len(words) - (role is not Role.NEGATOR), len(words)
+            elif role is Role.ARTICLE:
+                # In `iyi bir film değil` the adjective is negated too.
+                opening = scope
+            else:
+                words.append(word)
+                if role is Role.BOUNDARY:
+                    scope = opening = len(words)
+                    emphasis = None
+                elif role is not Role.MODIFIER:
+                    scope, opening = opening, len(words)
+                elif word in self._target.negators and term.source in self._source.emphatic:
+                    emphasis = len(words) - 1
+        return words
+
+    def _negate(self, words: list[str], kind: str, negator: str) -> str:
+        text = " ".join(filter(None, words))
+        if negator or kind not in self._target.negations:
+            return f"{negator or self._negator} {text}".strip()
+        return self._target.negations[kind].format(text).strip()
+
+
+class InflectingWriter:
+    """Turns auxiliaries and the negators before a word into its suffixes, for a target that puts verbs last."""
+
+    def __init__(self, source: Phrasing, target: Phrasing, forms: Forms) -> None:
+        self._source = source
+        self._target = target
+        self._forms = forms
+        self._word = lru_cache(_REMEMBERED)(self._inflect)
+        self._after = cache(self._add_auxiliary)
+
+    def write(self, terms: Iterable[Term]) -> list[str]:
+        words: list[str] = []
+        tags, negation = _NO_TAGS, ""
+        # A negative verb waits for the next word, which it negates too: `iyi çalışmıyor`.
+        waiting = ""
+        for term in terms:
+            role = term.role
+            if role is Role.CONTENT:
+                word, is_verb = self._word(term, tags, negation)
+                if negation and is_verb:
+                    word, waiting = waiting, word
+                    words.append(word)
+                elif waiting:
+                    words += (word, waiting)
+                    waiting = ""
+                else:
+                    words.append(word)
+                tags, negation = _NO_TAGS, ""
+            elif role is Role.AUXILIARY:
+                tags = self._after(tags, term.source)
+            elif role is Role.ARTICLE:
+                tags = self._after(tags, "")
+            else:
+                if role is not Role.MODIFIER and (waiting or negation):
+                    words += (waiting, self._bare(negation, tags))
+                    waiting = negation = ""
+                if role is Role.NEGATOR:
+                    negation = self._source.negators[term.source]
+                elif role is Role.BOUNDARY:
+                    tags = _NO_TAGS
+                if role is not Role.NEGATOR or term.source in self._source.emphatic:
+                    words.append(term.senses[0] if term.senses else term.source)
+        return [*words, waiting, self._bare(negation, tags)]
+
+    def _add_auxiliary(self, tags: frozenset[str], auxiliary: str) -> frozenset[str]:
+        """The tags after one more auxiliary, or after an article if there is none."""
+        if not auxiliary:
+            return tags - {"verb", "infinitive"} | {"noun"}
+        added = frozenset(self._source.auxiliaries[auxiliary])
+        if added & _SUBJECT:
+            return added
+        return (tags - {"verb"} if added & {"being", "having"} else tags) - {"noun"} | added
+
+    def _inflect(self, term: Term, tags: frozenset[str], negation: str) -> tuple[str, bool]:
+        """The term's form after auxiliaries with `tags`, and whether it is a verb."""
+        inflected = term.tags & {"past", "progressive"}
+        expected = bool(inflected or tags & {"verb", "infinitive"})
+        unexpected = not inflected and (negation in ("no", "without") or bool(tags & {"noun", "being", "having"}))
+        senses = term.senses or [term.source]
+        is_verb = {sense: bool(term.senses) and self._forms.is_verb(sense, expected=expected) for sense in senses}
+        fitting = (sense for sense in senses if (expected or unexpected) and is_verb[sense] != unexpected)
+        sense = next(fitting, senses[0])
+        if is_verb[sense] and negation != "without":
+            tags = tags | inflected | ({"negative"} if negation else _NO_TAGS)
+            return self._forms.conjugate(sense, tags), True
+        return (self._bare(negation, tags, sense) if negation else sense), False
+
+    def _bare(self, negation: str, tags: frozenset[str], word: str = "") -> str:
+        """A negation that no verb carries."""
+        if not negation:
+            return ""
+        kind = "no" if negation == "not" and "having" in tags and "being" not in tags else negation
+        return self._forms.decline(self._target.negations[kind].format(word).strip(), tags)
