@@ -1,17 +1,19 @@
 """Classify the rows of a file, a batch at a time."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from xlsenti.classifiers.verdict import Classifier, Evidence, Verdict
+from xlsenti.classifiers.workers import judge_batches
 from xlsenti.corpus import Batch, Cell, Corpus, added_columns, write_table
 
 
 def judge_corpus(
-    classifier: Classifier, corpus: Corpus, *, binary: bool = False, explain: bool = False
+    classifier: Classifier, corpus: Corpus, *, binary: bool = False, explain: bool = False, workers: int = 1
 ) -> Iterator[tuple[Batch, list[Verdict]]]:
-    for batch in corpus.table.batches():
-        yield batch, classifier.judge(corpus.texts(batch), binary=binary, explain=explain)
+    batches = ((batch, corpus.texts(batch)) for batch in corpus.table.batches(1000 if explain else 10_000))
+    return judge_batches(partial(classifier.judge, binary=binary, explain=explain), batches, workers)
 
 
 def write_verdicts(

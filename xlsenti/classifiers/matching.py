@@ -6,25 +6,25 @@ only split, looked up and joined into arrays.
 
 import struct
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlsenti.classifiers.memos import Memo, NumberMemo, PieceMemo
 from xlsenti.classifiers.terms import NO_ENTRY, START, Meaning, Paths, TermIndex
 from xlsenti.text import Word
 from xlsenti.text.grammar import Span
 from xlsenti.text.tokens import LINE_BREAK, TOKEN
 
 Ints = NDArray[np.int64]
-_Key = TypeVar("_Key")
 
 SPANS = {span: level for level, span in enumerate(get_args(Span), 1)}
 _ENDS = dict.fromkeys(",;:()[]", "comma") | dict.fromkeys((".", "!", "?", "。", "؟", "।", LINE_BREAK), "sentence")
-_TEXT_END = "\0"
-_MOST_REMEMBERED = 500_000
+_MOST_REMEMBERED = 400_000
+_MOST_WORDS = 1_000_000_007
 _LONGEST_PHRASE = 12
 
 _WORD = np.dtype(
@@ -33,6 +33,7 @@ _WORD = np.dtype(
 )
 _STEP = np.dtype([("cues", "<i8"), ("entry", "<i4"), ("state", "<i4"), ("matches", "<i8")])
 _pack_word, _pack_step = struct.Struct("<qiii4B").pack, struct.Struct("<qiiq").pack
+_TEXT_END = _pack_word(0, NO_ENTRY, 0, 0, SPANS["text"], True, False, False)
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,11 @@ class Matches:
     """For each place, whether it holds a conjunction."""
 
 
-class _Memo(dict[_Key, bytes], Generic[_Key]):
-    def __init__(self, compute: Callable[[_Key], bytes]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: _Key) -> bytes:
-        value = self[key] = self._compute(key)
-        return value
-
-
 class Matcher:
     """Matches the longest term at each place."""
 
     def __init__(self, index: TermIndex) -> None:
-        self._index = index
+        self.index = index
         grammar = index.language.grammar
         self._fillers = frozenset(grammar.fillers)
         self._conjunctions = frozenset(grammar.conjunctions)
@@ -76,11 +68,10 @@ class Matcher:
         self._forget()
 
     def match(self, texts: Sequence[str]) -> Matches:
-        pieces = f" {_TEXT_END} ".join([*(text.replace(_TEXT_END, " ") for text in texts), ""]).split(" ")
         with self._lock:
-            if len(self._pieces) + len(self._steps) > _MOST_REMEMBERED:
+            if len(self._pieces) + len(self._steps) // 4 > _MOST_REMEMBERED:
                 self._forget()
-            words = np.frombuffer(b"".join(map(self._pieces.__getitem__, pieces)), _WORD)
+            words = self._pieces.records(texts, _WORD)
             length, entry, cues = self._longest(words)
         # A phrase is still a cue for the rules that reach over whole clauses, as "güzel ama" is for contrast.
         start = np.flatnonzero((entry != NO_ENTRY) | (cues != 0))
@@ -95,7 +86,7 @@ class Matcher:
 
     def places(self, text: str) -> Iterator[tuple[int, int]]:
         """Where in `text` each of its words stands."""
-        for token in TOKEN.finditer(text.replace(_TEXT_END, " ")):
+        for token in TOKEN.finditer(text):
             with self._lock:
                 count = len(self._tokens[token[0]]) // _WORD.itemsize
             yield from [token.span()] * count
@@ -104,24 +95,25 @@ class Matcher:
         self._words: list[Word] = []
         self._states: list[Paths] = [()]
         self._state_ids: dict[Paths, int] = {(): 0}
-        self._tokens = _Memo[str](lambda token: b"".join(map(self._word_record, self._index.reader.read(token))))
-        self._pieces = _Memo[str](lambda piece: b"".join(map(self._tokens.__getitem__, TOKEN.findall(piece))))
-        self._pieces[_TEXT_END] = _pack_word(0, NO_ENTRY, 0, 0, SPANS["text"], 1, 0, 0)
-        self._steps = _Memo[int](self._step_record)
+        self._tokens = Memo[str](lambda token: b"".join(map(self._word_record, self.index.reader.read(token))))
+        self._pieces = PieceMemo(lambda piece: b"".join(map(self._tokens.__getitem__, TOKEN.findall(piece))), _TEXT_END)
+        self._steps = NumberMemo(self._step_record, _STEP)
 
     def _word_record(self, word: Word) -> bytes:
-        paths, meaning = self._index.step(START, word)
+        paths, meaning = self.index.step(START, word)
         entry, cues = meaning or Meaning(NO_ENTRY, 0)
         is_filler = word.lemma in self._fillers
         ends = self._ends.get(word.spelling, SPANS["clause"] if "finite" in word.tags else 0)
-        continues = is_filler or self._index.can_continue(word)
-        self._words.append(word)
+        continues = is_filler or self.index.can_continue(word)
+        if continues:
+            self._words.append(word)
         flags = ends, not is_filler, continues, word.spelling in self._conjunctions
         return _pack_word(cues, entry, len(self._words) - 1, self._state_id(paths), *flags)
 
     def _step_record(self, key: int) -> bytes:
-        before, word = self._states[key >> 32], self._words[key & 0xFFFFFFFF]
-        paths, meaning = self._index.step(before, word)
+        state, word_id = divmod(key, _MOST_WORDS)
+        before, word = self._states[state], self._words[word_id]
+        paths, meaning = self.index.step(before, word)
         if word.lemma in self._fillers:
             paths = tuple(dict.fromkeys(paths + before))
         entry, cues = meaning or Meaning(NO_ENTRY, 0)
@@ -137,17 +129,17 @@ class Matcher:
         """The length, entry and cues of the longest term that starts at each word."""
         length = np.ones(len(words), np.int64)
         entry, cues = words["entry"].astype(np.int64), words["cues"].copy()
-        start = np.flatnonzero(words["state"])
+        ids, continues = words["id"].copy(), words["continues"] != 0
+        start = np.flatnonzero(words["state"] != 0)
         state = words["state"][start]
         for offset in range(1, _LONGEST_PHRASE):
             # Each text ends with a mark that continues nothing, so no phrase runs into the next.
-            alive = (state != 0) & (words["continues"][start + offset] != 0)
+            alive = (state != 0) & continues[start + offset]
             start, state = start[alive], state[alive]
             if not len(start):
                 break
-            keys = state.astype(np.int64) << 32 | words["id"][start + offset]
-            steps = np.frombuffer(b"".join(map(self._steps.__getitem__, keys.tolist())), _STEP)
-            found = np.flatnonzero(steps["matches"])
+            steps = self._steps.records((state.astype(np.int64) * _MOST_WORDS + ids[start + offset]).view(np.uint64))
+            found = np.flatnonzero(steps["matches"] != 0)
             at = start[found]
             length[at], entry[at], cues[at] = offset + 1, steps["entry"][found], steps["cues"][found]
             state = steps["state"]

@@ -1,6 +1,5 @@
 """The rule classifier: a lexicon's scores, changed by the words around them, and added up."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -8,18 +7,17 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from xlsenti.classifiers.explaining import explain_rows
 from xlsenti.classifiers.matching import Matcher, Matches
-from xlsenti.classifiers.terms import NO_ENTRY, Found, TermIndex
+from xlsenti.classifiers.terms import Found, TermIndex
 from xlsenti.classifiers.verdict import (
     DECIMALS,
     NEGATIVE,
     NEUTRAL,
     POSITIVE,
-    AppliedRule,
-    Evidence,
     Verdict,
     as_texts,
-    shares,
+    verdicts_of,
 )
 from xlsenti.classifiers.weighing import Floats, Weighing, weigh
 from xlsenti.errors import InputError
@@ -32,7 +30,7 @@ OPINION = 0.3
 """A text is neutral unless some word or phrase weighs this much."""
 BALANCED = 0.1
 """A text is neutral if its total is nearer to 0 than this."""
-_BATCH_CHARACTERS = 500_000
+_BATCH_CHARACTERS = 2_500_000
 _EMPTY = Verdict(None, None)
 _CLASSES = np.array([NEGATIVE, NEUTRAL, POSITIVE], object)
 
@@ -62,11 +60,19 @@ class Rules:
         """The entry that a word or phrase is a form of."""
         return self._index.lookup(term)
 
-    def _judge(self, texts: list[str], binary: bool, explain: bool) -> list[Verdict]:
+    def weighed(self, texts: list[str]) -> Iterator[tuple[Matches, Floats]]:
+        """For one batch of the texts after another, its matches and their values once the rules have acted."""
+        return ((matches, weighing.values) for matches, weighing in map(self._weigh, _batches(texts)))
+
+    def _weigh(self, texts: list[str]) -> tuple[Matches, Weighing]:
         matches = self._matcher.match(texts)
         weighing = Weighing(self._scores[matches.entry])
         if self.rules == "all":
             weigh(weighing, matches, self.language.grammar)
+        return matches, weighing
+
+    def _judge(self, texts: list[str], binary: bool, explain: bool) -> list[Verdict]:
+        matches, weighing = self._weigh(texts)
         rows = matches.spans["text"][matches.start]
         totals = np.bincount(rows, weighing.values, len(texts))
         scales = 1 / np.hypot(totals, 1)
@@ -77,48 +83,14 @@ class Rules:
         elif self.rules == "all":
             opinions = np.bincount(rows, np.abs(weighing.values) >= OPINION, len(texts))
             signs[(opinions == 0) | (np.abs(totals) < BALANCED)] = 0
-        pairs = zip(texts, _CLASSES[signs + 1].tolist(), scores.tolist(), strict=True)
-        verdicts = [Verdict(label, score) if score or text.strip() else _EMPTY for text, label, score in pairs]
-        if explain:
-            for row, evidence in self._evidence(texts, matches, weighing, scales, scores):
-                verdicts[row] = verdicts[row]._replace(evidence=evidence)
+        evidence = (
+            explain_rows(texts, self._matcher, matches, weighing, scales, scores) if explain else [()] * len(texts)
+        )
+        verdicts = verdicts_of(_CLASSES[signs + 1].tolist(), scores.tolist(), evidence)
+        for row in np.flatnonzero(scores == 0).tolist():
+            if not texts[row].strip():
+                verdicts[row] = _EMPTY
         return verdicts
-
-    def _evidence(
-        self, texts: list[str], matches: Matches, weighing: Weighing, scales: Floats, scores: Floats
-    ) -> Iterator[tuple[int, tuple[Evidence, ...]]]:
-        applied = defaultdict(list)
-        for name, *columns in weighing.applications:
-            for target, factor, cue in zip(*(np.asarray(column).tolist() for column in columns), strict=True):
-                if factor != 1:
-                    applied[target].append((name, factor, cue))
-        hints = {
-            cue: Entry(rule.name, rule.score, source="rule") for rule, cues in weighing.hints for cue in cues.tolist()
-        }
-        rows = matches.spans["text"][matches.start]
-        offsets = np.searchsorted(matches.spans["text"], rows)
-        first, last = (matches.start - offsets).tolist(), (matches.end - offsets - 1).tolist()
-        by_row = defaultdict(list)
-        for match in np.flatnonzero(weighing.values).tolist():
-            by_row[int(rows[match])].append(match)
-        for row, found in by_row.items():
-            text, places = texts[row], list(self._matcher.places(texts[row]))
-            evidence = []
-            for match, part in zip(
-                found, shares((weighing.values[found] * scales[row]).tolist(), float(scores[row])), strict=True
-            ):
-                start, end = places[first[match]][0], places[last[match]][1]
-                rules = tuple(
-                    AppliedRule(
-                        name,
-                        round(factor, 3),
-                        "" if cue == match else text[places[first[cue]][0] : places[last[cue]][1]],
-                    )
-                    for name, factor, cue in applied[match]
-                )
-                entry = hints[match] if matches.entry[match] == NO_ENTRY else self._index.entries[matches.entry[match]]
-                evidence.append(Evidence(text[start:end], start, end, entry, rules, part))
-            yield row, tuple(evidence)
 
 
 def load_rules(

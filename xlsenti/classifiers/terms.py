@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from xlsenti.errors import InputError
@@ -11,7 +13,9 @@ from xlsenti.text import Word
 from xlsenti.text.grammar import Grammar
 
 NO_ENTRY = -1
-MOST_RULES = 63
+MOST_RULES = 62
+AS_WRITTEN = 1 << MOST_RULES
+"""Among the cues, marks an entry that has the word's tags itself, so that its score already allows for them."""
 
 Key = tuple[str, ...]
 Paths = tuple[tuple[Key, bool], ...]
@@ -68,6 +72,7 @@ class TermIndex:
     def step(self, paths: Paths, word: Word) -> tuple[Paths, Meaning | None]:
         """Extend the paths by a word. Gives those that can go on, and the meaning of the term that ends here."""
         onward, entry, cues = [], None, 0
+        tagged = self._tag_cues(word.tags)
         for path, negated in paths:
             for base in word.bases:
                 key = (*path, base.term)
@@ -76,14 +81,21 @@ class TermIndex:
                 if key in self._terms:
                     if entry is None and key in self._entry_of:
                         entry = self._entry_of[key]
-                        cues |= self._cues_of_tag.get("negated", 0) if negated != base.negated else 0
+                        if negated != base.negated:
+                            cues |= self._cues_of_tag.get("negated", 0)
+                        elif tagged and self._has_tags(base.term, word):
+                            cues |= AS_WRITTEN
                     if not base.negated:
                         cues |= self._cues_of.get(key, 0)
         if entry is None and not cues and paths is not START:
             return tuple(onward), None
-        for tag in word.tags:
-            cues |= self._cues_of_tag.get(tag, 0)
-        return tuple(onward), Meaning(NO_ENTRY if entry is None else entry, cues)
+        return tuple(onward), Meaning(NO_ENTRY if entry is None else entry, cues | tagged)
+
+    def _tag_cues(self, tags: frozenset[str]) -> int:
+        return reduce(or_, (self._cues_of_tag.get(tag, 0) for tag in tags), 0) if tags else 0
+
+    def _has_tags(self, term: str, word: Word) -> bool:
+        return term == word.spelling or any(self._tag_cues(own.tags) for own in self.reader.read(term))
 
     def lookup(self, term: str) -> Found | None:
         """The entry that a word or phrase is a form of."""

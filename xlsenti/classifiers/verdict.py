@@ -1,6 +1,7 @@
 """What every classifier takes and gives."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple, Protocol
 
 from xlsenti.corpus import cell_text
@@ -38,6 +39,12 @@ class Verdict(NamedTuple):
     score: float | None
     evidence: tuple[Evidence, ...] = ()
     """Filled only on request. The contributions add up to the score."""
+
+
+def verdicts_of(
+    predictions: Iterable[str | None], scores: Iterable[float | None], evidence: Iterable[tuple[Evidence, ...]]
+) -> list[Verdict]:
+    return list(map(tuple.__new__, repeat(Verdict), zip(predictions, scores, evidence, strict=True)))
 
 
 class Classifier(Protocol):

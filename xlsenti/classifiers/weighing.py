@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.classifiers.matching import Ints, Matches
-from xlsenti.classifiers.terms import NO_ENTRY
+from xlsenti.classifiers.terms import AS_WRITTEN, NO_ENTRY
 from xlsenti.text.grammar import Grammar, Rule
 
 Floats = NDArray[np.float64]
@@ -46,16 +46,19 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     spent = np.zeros(len(values), bool)
     reached: dict[str, Ints] = {}
     scored = _Scored(matches, values)
-    present = int(np.bitwise_or.reduce(matches.cues))
+    cued = np.flatnonzero(matches.cues != 0)
+    bits = matches.cues[cued]
+    present = int(np.bitwise_or.reduce(bits))
     for bit, rule in enumerate(grammar.rules):
         if not present >> bit & 1:
             continue
-        cues = np.flatnonzero(matches.cues & 1 << bit)
+        cues = cued[bits & 1 << bit != 0]
         cues = cues[~spent[cues]]
         # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
         targets, by = scored.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
         if rule.itself:
-            targets, by = np.append(cues, targets), np.append(cues, by)
+            own = cues[matches.cues[cues] & AS_WRITTEN == 0]
+            targets, by = np.append(own, targets), np.append(own, by)
         allowed = values[targets] != 0
         for names, wanted in ((rule.only, True), (rule.unless, False)):
             if names:
@@ -84,7 +87,7 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
 
 def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:
     """The nth use of an entry with one sign in one text counts 1/n."""
-    used = np.flatnonzero(weighing.values)
+    used = np.flatnonzero(weighing.values != 0)
     keys = (
         matches.spans["text"][matches.start[used]] << 32 | (matches.entry[used] + 1) << 1 | (weighing.values[used] > 0)
     )
@@ -104,7 +107,7 @@ class _Scored:
 
     @cached_property
     def _index(self) -> Ints:
-        return np.flatnonzero(self._values)
+        return np.flatnonzero(self._values != 0)
 
     @cached_property
     def _start(self) -> Ints:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from xlsenti.classifiers.files import judge_corpus, write_verdicts
+from xlsenti.classifiers.workers import usable_cores
 from xlsenti.cli import options, terminal
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
@@ -20,6 +21,7 @@ from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
 @options.table_options
 @options.text_options
+@click.option("--workers", type=click.IntRange(1), help="Processes for a large file. [default: the cores, up to 3]")
 @options.seed_option
 def command(
     inputs: tuple[str, ...],
@@ -29,6 +31,7 @@ def command(
     explain: bool,
     writing: options.Writing,
     reading: ReadOptions,
+    workers: int | None,
     seed: int,
 ) -> None:
     """Label each row positive, negative or neutral, and score it from -1 to 1."""
@@ -37,7 +40,7 @@ def command(
     classifier = choice.load()
     opened = _typed(inputs) if are_texts else open_corpus(inputs[0], choice.reading(reading, classifier))
     with opened as corpus:
-        judged = judge_corpus(classifier, corpus, binary=binary, explain=explain)
+        judged = judge_corpus(classifier, corpus, binary=binary, explain=explain, workers=workers or usable_cores())
         if writing.output is None and writing.delimiter is None and sys.stdout.isatty():
             rows = (row for batch, verdicts in judged for row in zip(corpus.texts(batch), verdicts, strict=True))
             terminal.print_verdicts(rows, explain)

@@ -86,7 +86,7 @@ class TurkishMorphology:
 
     def _repairs(self, typed: str, unknown: bool) -> Iterator[tuple[float, tuple[Parse, ...]]]:
         """Other words that may have been meant, with their costs."""
-        spellings = list(unstretched(typed)) if re.search(r"(.)\1", typed) else []
+        spellings = unstretched(typed)
         for word in (typed, *spellings[-1:]):
             spellings += [pattern.sub(right, word) for pattern, right in self._respellings if pattern.search(word)]
         found = False

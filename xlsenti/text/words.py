@@ -1,10 +1,13 @@
 """What a language's morphology says about a word."""
 
-from collections.abc import Collection, Iterator
-from itertools import groupby, product
+import re
+from collections.abc import Collection
+from itertools import product
 from typing import NamedTuple, Protocol
 
 _MOST_STRETCHES = 3
+_RUN = re.compile(r"(.)\1+")
+_STRETCH = re.compile(r"(.)\1\1")
 LONGEST_WORD = 60
 """Longer runs of letters are taken as they are."""
 
@@ -45,19 +48,16 @@ class Morphology(Protocol):
         """The spelling under which the bases of other words refer to this word of a term."""
 
 
-def unstretched(word: str) -> Iterator[str]:
+def unstretched(word: str) -> list[str]:
     """The spellings that a word with repeated letters may stand for: `coool` for `cool` and `col`."""
-    runs = [(letter, len(list(run))) for letter, run in groupby(word)]
-    stretched = [i for i, (_, length) in enumerate(runs) if length > 1][:_MOST_STRETCHES]
-    for doubled in product((2, 1), repeat=len(stretched)):
-        lengths = dict(zip(stretched, doubled, strict=True))
-        spelling = "".join(letter * lengths.get(i, 1) for i, (letter, _) in enumerate(runs))
-        if spelling != word:
-            yield spelling
+    # The pieces are what stands between the runs, and between those each run's letter.
+    pieces = _RUN.split(word, _MOST_STRETCHES)
+    choices = [(piece * 2, piece) if i % 2 else (piece,) for i, piece in enumerate(pieces)]
+    return [spelling for spelling in map("".join, product(*choices)) if spelling != word]
 
 
 def known_spelling(word: str, vocabulary: Collection[str]) -> str:
     """`word`, or the vocabulary's spelling of it where a letter is typed three times or more."""
-    if any(a == b == c for a, b, c in zip(word, word[1:], word[2:], strict=False)):
+    if _STRETCH.search(word):
         return next((spelling for spelling in unstretched(word) if spelling in vocabulary), word)
     return word

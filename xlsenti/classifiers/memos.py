@@ -1,0 +1,68 @@
+"""Remember a Python function's results, and look up whole arrays of arguments at once."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+_Key = TypeVar("_Key")
+_TEXT_END = b"\xff"
+"""A byte that UTF-8 never holds."""
+_SLOT_BITS = 19
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Memo(dict[_Key, bytes], Generic[_Key]):
+    def __init__(self, compute: Callable[[_Key], bytes]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: _Key) -> bytes:
+        value = self[key] = self._compute(key)
+        return value
+
+
+class PieceMemo(Memo[bytes]):
+    """Maps the pieces of texts between spaces to packed records. Each text is followed by the record `end`."""
+
+    def __init__(self, compute: Callable[[str], bytes], end: bytes) -> None:
+        super().__init__(lambda piece: compute(piece.decode(errors="replace")))
+        self[_TEXT_END] = end
+
+    def records(self, texts: Sequence[str], dtype: np.dtype[Any]) -> NDArray[np.void]:
+        joined = (b" " + _TEXT_END + b" ").join([*(text.encode(errors="replace") for text in texts), b""])
+        encoded = pc.split_pattern(_binary([joined]), " ").values.dictionary_encode()
+        distinct = _binary(list(map(self.__getitem__, encoded.dictionary.to_pylist())))
+        found = distinct.take(encoded.indices)
+        return np.frombuffer(found.buffers()[2], dtype, found.total_values_length // dtype.itemsize)
+
+
+class NumberMemo(Memo[int]):
+    """Maps positive numbers to one packed record each. The latest are also kept in arrays, by a hash of the number."""
+
+    def __init__(self, compute: Callable[[int], bytes], dtype: np.dtype[Any]) -> None:
+        super().__init__(compute)
+        self._keys = np.zeros(1 << _SLOT_BITS, np.uint64)
+        self._records = np.zeros(1 << _SLOT_BITS, dtype)
+
+    def records(self, keys: NDArray[np.uint64]) -> NDArray[np.void]:
+        slots = (keys * _SCATTER >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        records = self._records.take(slots)
+        missed = np.flatnonzero(self._keys.take(slots) != keys)
+        if len(missed):
+            records[missed] = np.frombuffer(b"".join(map(self.__getitem__, keys[missed].tolist())), records.dtype)
+            self._keys[slots[missed]] = keys[missed]
+            # Where two keys fell in one slot, only the one that stayed may leave its record.
+            stayed = missed[self._keys[slots[missed]] == keys[missed]]
+            self._records[slots[stayed]] = records[stayed]
+        return records
+
+
+def _binary(values: list[bytes]) -> Any:
+    """An Arrow array. `pyarrow.array` would import pandas wherever that is installed."""
+    offsets = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, values), np.int64, len(values)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(values))]
+    return pa.Array.from_buffers(pa.large_binary(), len(values), buffers)
