@@ -54,6 +54,8 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
             continue
         cues = cued[bits & 1 << bit != 0]
         cues = cues[~spent[cues]]
+        if rule.pair:
+            cues = _paired(cues, matches, rule.pair)
         # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
         targets, by = scored.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
         if rule.itself:
@@ -83,6 +85,12 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     _weigh_repeats(weighing, matches)
     complaints = np.flatnonzero(values < 0)
     weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
+
+
+def _paired(cues: Ints, matches: Matches, words: int) -> Ints:
+    places = matches.start[cues]
+    near = (np.diff(matches.distance[places]) <= words) & (np.diff(matches.spans["sentence"][places]) == 0)
+    return np.union1d(cues[:-1][near], cues[1:][near])
 
 
 def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:

@@ -36,6 +36,8 @@ class Rule:
     """The score of a cue that has none in the lexicon."""
     spent: bool = False
     """Whether a cue that acted on another word loses its own score."""
+    pair: int = 0
+    """If given, a cue counts only with another of this rule at most so many words away, in one sentence."""
     only: tuple[str, ...] = ()
     """If given, it acts only on words that one of these earlier rules reached."""
     unless: tuple[str, ...] = ()

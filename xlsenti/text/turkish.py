@@ -201,7 +201,7 @@ def _features(pos: str, suffixes: tuple[Suffix, ...]) -> tuple[str, frozenset[st
         "negative": negative,
         "denial": negative and finite and "Neces" not in present,
         "condition": "Cond" in present,
-        "wish": "Desr" in present,
+        "wish": "Desr" in present and "Past" not in present,
         "unreal": "Past" in present
         and not present.isdisjoint({"Desr", "Neces"} | ({"Aor"} if "Able" in present else set())),
         "necessity": "Neces" in present,
