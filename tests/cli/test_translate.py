@@ -187,3 +187,11 @@ def test_several_engines_each_get_their_own_options(server):
     arguments = f"--engine libre --engine table --engine-url {server.url} --translations pairs.csv --dictionary own.tsv"
     assert command.main(arguments.split(), standalone_mode=False) == {"libre": ["gOOD"], "table": ["iyi"]}
     assert command.main([], standalone_mode=False) == {}
+
+
+def test_the_default_engine_is_a_dictionary_that_needs_no_cache(run):
+    write([["text"], ["good kettle"]])
+    Path("own.tsv").write_text("en\ttr\ngood\tiyi\nkettle\tçaydanlık\n", encoding="utf-8")
+    assert run("--dictionary", "own.tsv", "-o", "out.csv")[0] == 0
+    assert read()[1] == ["good kettle", "iyi çaydanlık"]
+    assert not Path("cache").exists()

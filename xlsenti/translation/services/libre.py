@@ -12,7 +12,7 @@ _LIMIT = re.compile(r"\((\d+)\) exceeds (?:text|character) limit \(([1-9]\d*)\)"
 
 class LibreEngine(Service):
     # A server on a CPU takes long over a full batch. Its limits are its operator's, and are learnt from its refusals.
-    usual = Profile("libre", "http://localhost:5000", workers=4, timeout=60)
+    usual = Profile("libre", "http://localhost:5000", workers=8, timeout=60)
     key_variable = "LIBRE_API_KEY"
     needs_key = False
 
