@@ -19,12 +19,11 @@ def ranked_rows(
     """
 
     def weight(pair: Pair) -> float:
-        senses = shipped_synsets()[pair.synset].senses if pair.synset else ()
-        return (1 + frequency(pair.target)) / min((n for word, n in senses if word.lower() in pair[:2]), default=1)
+        return (1 + frequency(pair.target)) / (_sense_number(pair) or 1)
 
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     best_link: dict[tuple[str, str], Pair] = {}
-    for pair in sorted(links.pairs, key=weight, reverse=True):
+    for pair in sorted(filter(_sense_number, links.pairs), key=weight, reverse=True):
         weights[pair.source][pair.target] += weight(pair)
         best_link.setdefault(pair[:2], pair)
 
@@ -39,3 +38,9 @@ def ranked_rows(
             sources.setdefault((word, target), "wiktionary")
     for words in sorted(sources, key=lambda words: words[0]):
         yield (*best_link.get(words, Pair(*words)), sources[words])
+
+
+def _sense_number(pair: Pair) -> int:
+    """Which sense of its English word a link is to. 0 for a name, which wordnet capitalises: names are not glossed."""
+    senses = shipped_synsets()[pair.synset].senses if pair.synset else ()
+    return min((number for word, number in senses if word in pair[:2]), default=0)
