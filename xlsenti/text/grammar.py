@@ -1,8 +1,9 @@
 """Language files: a language's casing, function words and the words that trigger each rule, as data."""
 
+import json
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -37,7 +38,7 @@ class Rule:
     spent: bool = False
     """Whether a cue that acted on another word loses its own score."""
     pair: int = 0
-    """If given, a cue counts only with another of this rule at most so many words away, in one sentence."""
+    """If given, a cue counts only with another of this rule at most so many words away, in the same span."""
     only: tuple[str, ...] = ()
     """If given, it acts only on words that one of these earlier rules reached."""
     unless: tuple[str, ...] = ()
@@ -79,10 +80,12 @@ def read_language_file(path: str | Path) -> dict[str, Any]:
 def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
     """The default rules, then the built-in file for `code` if there is one, then `settings`.
 
-    Lists and tables add to those of earlier layers. Rules run in the order in which they are first named.
+    Lists and tables add to those of earlier layers. Rules run in the order in which they are first named. With
+    `inherit = false` the settings stand alone.
     """
-    merged: dict[str, Any] = {}
-    for name in ("default", code):
+    merged: dict[str, Any] = {"rules": {}}
+    settings = dict(settings)
+    for name in ("default", code) if settings.pop("inherit", True) else ():
         if (file := _BUILT_IN / f"{name}.toml").is_file():
             merged = _overlay(merged, tomllib.loads(file.read_text(encoding="utf-8")))
     merged = _overlay(merged, settings)
@@ -94,6 +97,12 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
         if unknown := {*rule.only, *rule.unless} - {earlier.name for earlier in rules[:i]}:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
     return _record(Grammar, {**merged, "code": code, "rules": rules})
+
+
+def whole_settings(grammar: Grammar) -> dict[str, Any]:
+    """Settings that give this grammar whatever the built-in files come to hold."""
+    settings: dict[str, Any] = json.loads(json.dumps(asdict(grammar)))
+    return settings | {"inherit": False, "rules": {rule.pop("name"): rule for rule in settings["rules"]}}
 
 
 def _overlay(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,35 @@
+"""The linear model that every learning method ends in: its views of a text, its fitting and its file.
+
+    design = read_design(default_views(rules), texts)
+    fit = fit_model(design, targets, ("negative", "positive"))  # a row of zeros in `targets` is unlabelled
+    save_model(fit.model, path)
+
+Nothing here imports scikit-learn.
+"""
+
+from xlsenti.classifiers.linear.classes import POLAR, class_values, one_hot, star_label
+from xlsenti.classifiers.linear.design import Design, read_design
+from xlsenti.classifiers.linear.fitting import Fit, Fitting, fit_model
+from xlsenti.classifiers.linear.model import Model
+from xlsenti.classifiers.linear.storage import load_model, save_model
+from xlsenti.classifiers.linear.views import Block, RuleView, View, WordView, default_views
+
+__all__ = [
+    "POLAR",
+    "Block",
+    "Design",
+    "Fit",
+    "Fitting",
+    "Model",
+    "RuleView",
+    "View",
+    "WordView",
+    "class_values",
+    "default_views",
+    "fit_model",
+    "load_model",
+    "one_hot",
+    "read_design",
+    "save_model",
+    "star_label",
+]

@@ -1,0 +1,97 @@
+"""Some texts as the features of all a model's views."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+from xlsenti.classifiers.linear.views import Block, View
+from xlsenti.classifiers.verdict import as_texts
+from xlsenti.numeric.margin import Singles
+
+_FEW_ROWS = 1000
+"""From this many rows on, a feature that only one of them has is dropped."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """A matrix of texts by features, kept as one block for each view."""
+
+    views: tuple[View, ...]
+    blocks: tuple[Block, ...]
+    fingerprints: NDArray[np.uint32]
+    """Equal for equal texts."""
+
+    def __len__(self) -> int:
+        return len(self.fingerprints)
+
+    def take(self, rows: NDArray[np.intp]) -> "Design":
+        """Some of the rows, with the same features."""
+        blocks = (
+            replace(b, values=b.values[rows], silent=b.silent if b.silent is None else b.silent[rows])
+            for b in self.blocks
+        )
+        return Design(self.views, tuple(blocks), self.fingerprints[rows])
+
+    def common(self, fewest: int) -> "Design":
+        """The same rows, without the features that fewer of them have."""
+        kept = self.split((self.frequencies >= fewest) | (self.prior != 0) | ~self.counted)
+        return replace(self, blocks=tuple(map(_with_features, self.blocks, kept)))
+
+    def dot(self, weights: Singles) -> Singles:
+        """From features by columns to rows by columns."""
+        pairs = zip(self.blocks, self.split(weights), strict=True)
+        return np.asarray(sum(block.values @ (block.parts @ part) for block, part in pairs))
+
+    def sums(self, weights: Singles) -> Singles:
+        """From rows by columns to features by columns: the product with the transpose."""
+        return np.concatenate([block.parts.T @ (block.values.T @ weights) for block in self.blocks])
+
+    def counts(self, weights: Singles) -> Singles:
+        """As `sums`, with 1 for each unit that has the feature in place of its value."""
+        return np.concatenate([_ones(block.parts).T @ (_ones(block.values).T @ weights) for block in self.blocks])
+
+    def split(self, by_feature: NDArray[Any]) -> list[NDArray[Any]]:
+        """The part of an array that belongs to each block."""
+        return np.split(by_feature, np.cumsum([len(block.keys) for block in self.blocks[:-1]], dtype=int))
+
+    @cached_property
+    def frequencies(self) -> Singles:
+        return self.counts(np.ones(len(self), np.float32))
+
+    @cached_property
+    def counted(self) -> NDArray[np.bool_]:
+        """Which features are of things that occur in some texts and not in others."""
+        return np.concatenate([np.full(len(block.keys), issparse(block.values)) for block in self.blocks])
+
+    @cached_property
+    def prior(self) -> Singles:
+        return np.concatenate([np.zeros(len(b.keys), np.float32) if b.prior is None else b.prior for b in self.blocks])
+
+
+def read_design(views: Sequence[View], texts: Iterable[object], fewest: int | None = None) -> Design:
+    """Read texts in each view, keeping the features that occur `fewest` times: once in few texts, twice in many."""
+    listed = as_texts(texts)
+    fingerprints = np.fromiter((zlib.crc32(text.encode(errors="replace")) for text in listed), np.uint32, len(listed))
+    design = Design(tuple(views), tuple(view.read(listed) for view in views), fingerprints)
+    return design.common(fewest or (1 if len(listed) < _FEW_ROWS else 2))
+
+
+def _with_features(block: Block, kept: NDArray[np.bool_]) -> Block:
+    if kept.all():
+        return block
+    parts = block.parts[:, kept]
+    units = np.diff(parts.indptr) > 0
+    prior = None if block.prior is None else block.prior[kept]
+    return Block(block.values[:, units], parts[units], block.keys[kept], prior, block.silent)
+
+
+def _ones(matrix: csr_array | Singles) -> csr_array | Singles:
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)

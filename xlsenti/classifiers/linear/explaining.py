@@ -1,0 +1,54 @@
+"""Share a model's scores out among the words that decided them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlsenti.classifiers.linear.views import View
+from xlsenti.classifiers.verdict import Evidence, shares
+from xlsenti.lexicon import Entry
+from xlsenti.numeric.calibration import Calibration, softmax
+from xlsenti.numeric.metrics import Floats
+
+MOST_SHOWN = 10
+REST = "(the rest)"
+"""Stands for the other words and the model's bias."""
+_STEPS = 32
+
+
+def explain_scores(
+    texts: list[str],
+    views: Sequence[View],
+    unit_weights: Sequence[Floats],
+    calibration: Calibration,
+    values: Floats,
+    decisions: Floats,
+    scores: Floats,
+) -> list[tuple[Evidence, ...]]:
+    """For each text its weightiest words and phrases, largest first, and then the rest."""
+    slopes = (_mean_gradient(calibration.logits(decisions), values) @ calibration.slopes.T).tolist()
+    found: list[dict[tuple[int, int], Evidence]] = [{} for _ in texts]
+    for view, weights in zip(views, unit_weights, strict=True):
+        leaning, by_unit = np.tanh(weights @ calibration.slopes @ values / 8).round(3).tolist(), weights.tolist()
+        for row, unit, value, part in view.clues(texts):
+            amount = value * sum(map(float.__mul__, by_unit[unit], slopes[row]))
+            # Words that several views count are shown once, as the last of them shows them.
+            earlier = found[row].get((part.start, part.end))
+            entry = part.entry if part.entry.score else part.entry._replace(score=leaning[unit])
+            total = amount + (earlier.contribution if earlier else 0)
+            found[row][part.start, part.end] = part._replace(entry=entry, contribution=total)
+    return [_largest(list(parts.values()), score) for parts, score in zip(found, scores.tolist(), strict=True)]
+
+
+def _mean_gradient(logits: Floats, values: Floats) -> Floats:
+    """Of the score, on the way from logits of 0 to these. Its product with them is the change in the score."""
+    path = softmax(logits * (np.arange(0.5, _STEPS) / _STEPS)[:, None, None])
+    return np.asarray(np.mean(path * (values - (path @ values)[..., None]), axis=0))
+
+
+def _largest(parts: list[Evidence], score: float) -> tuple[Evidence, ...]:
+    parts = sorted((part for part in parts if abs(part.contribution) >= 1e-4), key=lambda part: -abs(part.contribution))
+    amounts = [part.contribution for part in parts[:MOST_SHOWN]]
+    parts = [*parts[:MOST_SHOWN], Evidence("", 0, 0, Entry(REST, 0.0, source="model"), (), 0)]
+    rounded = shares([*amounts, score - sum(amounts)], score)
+    return tuple(part._replace(contribution=amount) for part, amount in zip(parts, rounded, strict=True))

@@ -1,0 +1,112 @@
+"""Fit a calibrated linear model to labels or soft labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.classifiers.linear.classes import class_values
+from xlsenti.classifiers.linear.design import Design
+from xlsenti.classifiers.linear.model import Model
+from xlsenti.errors import InputError
+from xlsenti.numeric.calibration import Calibration, calibrate
+from xlsenti.numeric.margin import Singles, fit_margins
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.shares import balanced
+
+_SLOPE = 3.0
+"""The log odds at the margin, until rows show otherwise."""
+
+
+@dataclass(frozen=True)
+class Fitting:
+    penalty: float = 1.3
+    ratio_share: float = 0.5
+    """How much of a feature's size comes from its Naive Bayes log ratio, from 0 to 1."""
+    passes: int = 2
+    """1 is least squares; more come nearer to a support vector machine."""
+    folds: int = 4
+    balanced: bool = True
+    """Whether the probabilities hold for equal class shares, and not for those of the labelled rows."""
+    seed: int = 0
+
+
+class Fit(NamedTuple):
+    model: Model
+    probabilities: Floats
+    """Rows by classes, each row's from a model that did not see its label."""
+
+
+class Margins(NamedTuple):
+    """Uncalibrated machines: one for two classes, or else one for each class against the rest."""
+
+    weights: Singles
+    bias: Singles
+    decisions: Singles
+    """Each row's, from machines that did not see its label."""
+
+
+def fit_model(design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting | None = None) -> Fit:
+    """`targets` are each row's weight for each class: a one-hot label, probabilities, or zeros for no label."""
+    fitting = fitting or Fitting()
+    margins = fit_machines(design, targets, classes, fitting)
+    known = targets.any(axis=1)
+    weights = balanced(targets[known]) if fitting.balanced else targets[known]
+    prior = Calibration.plain(len(classes), _SLOPE if len(classes) == 2 else _SLOPE / 2)
+    calibration = calibrate(margins.decisions[known], weights, prior)
+    shifted = calibration._replace(bias=calibration.logits(margins.bias[None])[0])
+    model = Model.of(design, classes, margins.weights, shifted)
+    return Fit(model, calibration.probabilities(margins.decisions))
+
+
+def fit_machines(design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting) -> Margins:
+    """Fit to all the labelled rows and to each fold's complement, side by side."""
+    known = np.flatnonzero(targets.any(axis=1))
+    if len(classes) < 2 or not len(known):
+        raise InputError("learning needs two classes and some labelled rows; label some")
+    rows, count = design if len(known) == len(design) else design.take(known), 1 if len(classes) == 2 else len(classes)
+    fold = np.full(len(design), fitting.folds)
+    fold[known] = assign_folds(rows.fingerprints, targets[known].argmax(axis=1), fitting.folds, fitting.seed)
+    weights = [balanced(targets[known] * (fold[known, None] != held)) for held in range(fitting.folds + 1)]
+    above = np.hstack([part[:, -count:] for part in weights]).astype(np.float32)
+    below = np.hstack([part.sum(axis=1, keepdims=True) - part[:, -count:] for part in weights]).astype(np.float32)
+    sizes = _squared_sizes(design, rows, above, below, fitting.ratio_share)
+    values = class_values(classes)
+    leaning = np.tile((values - values.mean())[-count:], fitting.folds + 1).astype(np.float32)
+
+    def kernel(dual: Singles) -> Singles:
+        return np.asarray(rows.dot(sizes * rows.sums(dual)) + dual.sum(axis=0))
+
+    start = rows.dot(design.prior[:, None]) * leaning
+    dual = fit_margins(kernel, above, below, start, fitting.penalty, fitting.passes)
+    fitted, bias = sizes * rows.sums(dual) + design.prior[:, None] * leaning, dual.sum(axis=0)
+    decisions = (design.dot(fitted) + bias).reshape(len(design), -1, count)
+    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold])
+
+
+def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:
+    """Deal each stratum's rows out evenly, in an order that only their texts and the seed decide.
+
+    Equal texts go to one fold, so that none is judged by a model that saw its twin.
+    """
+    _, first, group = np.unique(fingerprints, return_index=True, return_inverse=True)
+    order = np.lexsort((np.random.default_rng(seed).random(len(first)), strata[first]))
+    return np.argsort(order)[group] % max(folds, 1)
+
+
+def _squared_sizes(design: Design, rows: Design, above: Singles, below: Singles, ratio_share: float) -> Singles:
+    """A feature is larger where it is rare, and where it is far commoner on one side of a machine than the other."""
+    rarity = (np.log((len(design) + 1) / (np.minimum(design.frequencies, len(design)) + 1)) + 1) / 5
+    sizes = rarity[:, None]
+    if ratio_share:
+        counts = rows.counts(above)[design.counted], rows.counts(below)[design.counted]
+        totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
+        ups, downs = (
+            count * ((totals[0] + totals[1]) / 2 / total) + 1 for count, total in zip(counts, totals, strict=True)
+        )
+        sizes = np.repeat(sizes, above.shape[1], axis=1)
+        sizes[design.counted] *= (1 - ratio_share + 1.5 * ratio_share * np.abs(np.log(ups / downs))) ** 2
+    sizes[~design.counted] = 1
+    return np.asarray(sizes, np.float32)

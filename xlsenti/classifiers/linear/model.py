@@ -1,0 +1,117 @@
+"""A fitted linear model over some views of a text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.classifiers.linear.classes import POLAR, class_values
+from xlsenti.classifiers.linear.design import Design
+from xlsenti.classifiers.linear.explaining import explain_scores
+from xlsenti.classifiers.linear.views import Block, View
+from xlsenti.classifiers.verdict import DECIMALS, NEUTRAL, Evidence, Verdict, as_texts, verdicts_of
+from xlsenti.numeric.calibration import Calibration
+from xlsenti.numeric.margin import Singles
+from xlsenti.numeric.metrics import Floats
+from xlsenti.text import Language
+from xlsenti.text.features import Keys
+
+_BATCH = 20_000
+
+
+class Weights(NamedTuple):
+    """One view's features in ascending order of key, and their weights for each decision."""
+
+    keys: Keys
+    values: Singles
+
+    def of_units(self, block: Block) -> Floats:
+        """The weight of each unit of a block. A feature that is not known weighs nothing."""
+        found = np.zeros((len(block.keys), self.values.shape[1]))
+        if len(self.keys):
+            order = np.argsort(block.keys)
+            places = np.minimum(np.searchsorted(self.keys, block.keys[order]), len(self.keys) - 1)
+            known = self.keys[places] == block.keys[order]
+            found[order[known]] = self.values[places[known]]
+        return np.asarray(block.parts @ found)
+
+
+class NeutralBand(NamedTuple):
+    """The scores nearer to 0 than which a model of two classes answers `neutral`."""
+
+    with_opinion: float = 0.0
+    without_opinion: float = 0.0
+    """For a text in which the rules find no opinion."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Classifies raw texts. The score is the mean of the classes' values, -1 to 1, weighted by their probabilities."""
+
+    views: tuple[View, ...]
+    classes: tuple[str, ...]
+    weights: tuple[Weights, ...] = field(repr=False)
+    calibration: Calibration = field(repr=False)
+    neutral: NeutralBand = field(default_factory=NeutralBand)
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """How it was made."""
+
+    @classmethod
+    def of(cls, design: Design, classes: Sequence[str], weights: Singles, calibration: Calibration) -> "Model":
+        """The model with these weights for the design's features."""
+        tables = []
+        for block, values in zip(design.blocks, design.split(weights), strict=True):
+            used = np.flatnonzero(values.any(axis=1))
+            keys, first = np.unique(block.keys[used], return_index=True)
+            tables.append(Weights(keys, np.asarray(values[used[first]], np.float32)))
+        return cls(design.views, tuple(classes), tuple(tables), calibration)
+
+    @property
+    def language(self) -> Language:
+        return self.views[0].language
+
+    def probabilities(self, texts: Iterable[object]) -> Floats:
+        """Texts by classes."""
+        batches = (self.decisions(self._read(batch)) for batch in _batches(texts))
+        return self.calibration.probabilities(np.concatenate(list(batches)))
+
+    def decisions(self, blocks: Sequence[Block]) -> Floats:
+        """The weighted sums for texts that have been read already, before calibration."""
+        pairs = zip(blocks, self.weights, strict=True)
+        return np.asarray(np.sum([block.values @ weights.of_units(block) for block, weights in pairs], axis=0))
+
+    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> list[Verdict]:
+        """With `binary` the answer is `positive` or `negative`, whatever the classes are."""
+        return [verdict for batch in _batches(texts) for verdict in self._judge(batch, binary, explain)]
+
+    def _read(self, texts: list[str]) -> list[Block]:
+        return [view.read(texts) for view in self.views]
+
+    def _judge(self, texts: list[str], binary: bool, explain: bool) -> list[Verdict]:
+        blocks, values = self._read(texts), class_values(self.classes)
+        decisions = self.decisions(blocks)
+        probabilities = self.calibration.probabilities(decisions)
+        scores = np.round((probabilities * values).sum(axis=1), DECIMALS) + 0.0
+        if binary or self.classes == POLAR:
+            predictions = np.array(POLAR, object)[(scores >= 0).astype(int)]
+        else:
+            predictions = np.array(self.classes, object)[probabilities.argmax(axis=1)]
+        if not binary:
+            predictions[self._undecided(blocks, scores)] = NEUTRAL
+        evidence: list[tuple[Evidence, ...]] = [()] * len(texts)
+        if explain:
+            units = [weights.of_units(block) for block, weights in zip(blocks, self.weights, strict=True)]
+            evidence = explain_scores(texts, self.views, units, self.calibration, values, decisions, scores)
+        verdicts = verdicts_of(predictions.tolist(), scores.tolist(), evidence)
+        return [verdict if text.strip() else Verdict(None, None) for text, verdict in zip(texts, verdicts, strict=True)]
+
+    def _undecided(self, blocks: list[Block], scores: Floats) -> NDArray[np.bool_]:
+        silent = next((block.silent for block in blocks if block.silent is not None), False)
+        return np.asarray(np.abs(scores) < np.where(silent, self.neutral.without_opinion, self.neutral.with_opinion))
+
+
+def _batches(texts: Iterable[object]) -> list[list[str]]:
+    listed = as_texts(texts)
+    return [listed[start : start + _BATCH] for start in range(0, max(len(listed), 1), _BATCH)]

@@ -1,0 +1,210 @@
+"""Words, pairs of words and runs of letters as features, for many texts at once (Ponomareva 2014, chapter 3)."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from importlib import resources
+from itertools import chain, count
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from xlsenti.errors import InputError
+from xlsenti.text.language import Language
+from xlsenti.text.tokens import TOKEN, symbol
+from xlsenti.text.words import LONGEST_WORD
+
+Form: TypeAlias = Literal["folded", "token", "stem", "lemma"]
+Keys: TypeAlias = NDArray[np.uint64]
+Indices: TypeAlias = NDArray[np.int32]
+
+NUMBER, NEGATED = "0", "¬"
+_TEXT_END = "\0"
+_NEGATION_REACH = 4
+_LETTER_RUNS = range(3, 6)
+_MOST_REMEMBERED = 500_000
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_STRETCH = re.compile(r"(\D)\1\1+")
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    """How a text becomes terms. It is plain data, so a model can store it."""
+
+    form: Form = "folded"
+    """`folded` is the typed word in plain lower case. The others take standard spellings and expand contractions."""
+    bigrams: bool = True
+    replace_numbers: bool = False
+    stop_words: tuple[str, ...] = ()
+    negators: tuple[str, ...] = ()
+    """Each tags up to four words after it, as far as punctuation or a conjunction."""
+
+    def __post_init__(self) -> None:
+        if self.form not in get_args(Form):
+            raise InputError(f"the word form must be one of {', '.join(get_args(Form))}, not {self.form!r}")
+
+
+class WordLists(NamedTuple):
+    stop_words: tuple[str, ...]
+    negators: tuple[str, ...]
+
+
+def word_lists(language: Language) -> WordLists:
+    """The thesis's lists for English. Other languages' come from their language files."""
+    listed = tomllib.loads((resources.files("xlsenti.text") / "feature-words.toml").read_text(encoding="utf-8"))
+    if own := listed.get(language.code):
+        return WordLists(tuple(own["stop_words"]), tuple(own["negators"]))
+    rules = language.grammar.rules
+    cues = {word for rule in rules for word in rule.words}
+    return WordLists(
+        tuple(word for word in language.grammar.function_words if word not in cues),
+        tuple(word for rule in rules if rule.name == "negation" for word in rule.words),
+    )
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """The terms of some texts. The terms are numbered: first the `words`, then the `pairs` of their numbers."""
+
+    words: list[str]
+    pairs: Indices
+    lengths: NDArray[np.int64]
+    """The number of words in each text."""
+    term: Indices
+    """With `row`, `first` and `last`, each use of a term: its text, and the places of its words in that text."""
+    row: Indices
+    first: Indices
+    last: Indices
+
+    @cached_property
+    def keys(self) -> Keys:
+        """A number for each term that is the same in every set of texts."""
+        words = name_keys(self.words)
+        return np.concatenate([words, (words[self.pairs[:, 0]] * _MIX) ^ words[self.pairs[:, 1]]])
+
+    def name(self, term: int) -> str:
+        parts = [term] if term < len(self.words) else self.pairs[term - len(self.words)]
+        return " ".join(self.words[word] for word in parts)
+
+    def counts(self, *, presence: bool = False) -> csr_array:
+        """Texts by terms."""
+        shape = len(self.lengths), len(self.words) + len(self.pairs)
+        matrix = csr_array((np.ones(len(self.term), np.float32), (self.row, self.term)), shape)
+        if presence:
+            matrix.data[:] = 1
+        return matrix
+
+
+class NgramReader:
+    """Finds the terms of texts. Python runs once for each distinct piece between spaces."""
+
+    def __init__(self, language: Language, settings: FeatureSettings | None = None) -> None:
+        self.language, self.settings = language, settings or FeatureSettings()
+        self._word_forms = _word_forms(language, self.settings.form)
+        self._token = lru_cache(_MOST_REMEMBERED)(self._token_forms)
+        self._piece = lru_cache(_MOST_REMEMBERED)(self._piece_forms)
+
+    def __reduce__(self) -> tuple[type["NgramReader"], tuple[Language, FeatureSettings]]:
+        return NgramReader, (self.language, self.settings)
+
+    def read(self, texts: Sequence[str]) -> Ngrams:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        end = numbers[_TEXT_END]
+        pieces = chain.from_iterable(f"{text.replace(_TEXT_END, ' ')} {_TEXT_END}".split(" ") for text in texts)
+        word = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(self._piece, pieces))), np.int32)
+        words, is_end = list(numbers), word == end
+        row = np.cumsum(is_end, dtype=np.int32) - is_end
+        place = np.arange(len(word), dtype=np.int32) - np.append(0, np.flatnonzero(is_end) + 1).astype(np.int32)[row]
+        kept = ~is_end & ~self._among(words, self.settings.stop_words)[word]
+        if self.settings.negators:
+            tagged = self._negated(words, word) & kept
+            negated, number = np.unique(word[tagged], return_inverse=True)
+            word[tagged] = len(words) + number
+            words += [NEGATED + words[i] for i in negated.tolist()]
+        word, row, place = word[kept], row[kept], place[kept]
+        left = np.flatnonzero((row[1:] == row[:-1]) & self.settings.bigrams)
+        pairs, pair = np.unique(word[left].astype(np.int64) * len(words) + word[left + 1], return_inverse=True)
+        return Ngrams(
+            words,
+            np.column_stack(np.divmod(pairs, len(words))).astype(np.int32),
+            np.bincount(row, minlength=len(texts)),
+            term=np.append(word, pair.astype(np.int32) + len(words)),
+            row=np.append(row, row[left]),
+            first=np.append(place, place[left]),
+            last=np.append(place, place[left + 1]),
+        )
+
+    def places(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where in `text` each of its words stands, stop words included."""
+        for token in TOKEN.finditer(text.replace(_TEXT_END, " ")):
+            yield from [token.span()] * len(self._token(token[0]))
+
+    def _piece_forms(self, piece: str) -> tuple[str, ...]:
+        return (piece,) if piece == _TEXT_END else sum(map(self._token, TOKEN.findall(piece)), ())
+
+    def _token_forms(self, token: str) -> tuple[str, ...]:
+        if token[0].isalpha():
+            return self._word_forms(token[:LONGEST_WORD])
+        return (NUMBER if self.settings.replace_numbers and token[0].isdigit() else symbol(token),)
+
+    def _among(self, words: list[str], listed: Iterable[str]) -> NDArray[np.bool_]:
+        forms = {forms[0] for forms in map(self._piece, listed) if len(forms) == 1}
+        return np.fromiter(map(forms.__contains__, words), bool)
+
+    def _negated(self, words: list[str], word: Indices) -> NDArray[np.bool_]:
+        grammar, places = self.language.grammar, np.arange(len(word))
+        stops = self._among(words, (*grammar.conjunctions, *grammar.clause_words)) | [not w[0].isalnum() for w in words]
+        negator, stop = (
+            np.maximum.accumulate(np.where(marks[word], places, -1))
+            for marks in (self._among(words, self.settings.negators), stops)
+        )
+        return (negator > stop) & (places > negator) & (places <= negator + _NEGATION_REACH)
+
+
+def letter_runs(words: Sequence[str]) -> tuple[Indices, Keys]:
+    """Each run of three to five letters in each word, whose ends count as letters: the word's number and a key."""
+    letters = np.frombuffer("".join(f" {word} " for word in words).encode("utf-32-le", "surrogatepass"), "<u4")
+    word = np.repeat(np.arange(len(words), dtype=np.int32), [len(word) + 2 for word in words])
+    key, found = letters.astype(np.uint64), []
+    for length in range(2, _LETTER_RUNS.stop):
+        key = key[:-1] * _MIX + letters[length - 1 :]
+        if length in _LETTER_RUNS:
+            inside = np.flatnonzero(word[: len(key)] == word[length - 1 :])
+            found.append((word[inside], key[inside]))
+    owners, keys = zip(*found, strict=True)
+    return np.concatenate(owners), np.concatenate(keys)
+
+
+def name_keys(names: Iterable[str]) -> Keys:
+    """The first eight bytes of each name's BLAKE2b digest."""
+    digests = (blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest() for name in names)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _word_forms(language: Language, form: Form) -> Callable[[str], tuple[str, ...]]:
+    if form == "folded":
+        return lambda token: (_STRETCH.sub(r"\1\1", language.fold(token)),)
+    reader = language.reader(_dictionary(language) if form == "lemma" else ())
+    if form != "stem":
+        return lambda token: tuple(word.lemma if form == "lemma" else word.spelling for word in reader.read(token))
+    try:
+        stemmer = Stemmer.Stemmer(language.code, 0)
+    except KeyError:
+        raise InputError(f"there is no stemmer for '{language.code}'; choose another word form") from None
+    return lambda token: tuple(stemmer.stemWord(word.spelling) or word.spelling for word in reader.read(token))
+
+
+def _dictionary(language: Language) -> list[str]:
+    """English morphology finds only the lemmas that it is given."""
+    if language.code != "en":
+        return []
+    import wordfreq
+
+    return wordfreq.top_n_list("en", 30_000)
