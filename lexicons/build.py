@@ -56,7 +56,7 @@ def _dictionary_rows(folder: Path, source: Language, target: Language) -> list[S
         for left, right in ((source, target), (target, source))
     )
     links = read_dictionary(folder / "wn-wikt-tur.tab", source, target)
-    rows = ranked_rows(written, opposite, links, lambda word: wordfreq.zipf_frequency(word, target.code))
+    rows = ranked_rows(source, written, opposite, links, lambda word: wordfreq.zipf_frequency(word, target.code))
     credit = f"# Model-written lists of xlsenti; {WIKTIONARY}. CC BY-SA 4.0; see NOTICE.md"
     return [[credit], [source.code, target.code, "pos", "synset", "origin"], *rows]
 

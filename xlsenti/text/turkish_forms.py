@@ -27,7 +27,9 @@ class TurkishForms:
         if stem.endswith(("ma", "me")) and len(stem) > 3:
             # The dictionary's verb is negative already: `dislike` is `sevmemek`.
             stem, negative = stem[:-2], not negative
-        if "ability" in tags and not stem.endswith(("abil", "ebil")):
+        if stem.endswith(("abil", "ebil")):
+            stem, tags = stem[:-3] if negative else stem, tags | {"ability"}
+        elif "ability" in tags:
             stem = self._add(stem, "A" if negative else "Abil")
         if negative:
             stem = _add(stem, "mA")

@@ -19,6 +19,11 @@ _ASIDE = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|\{[^{}]
 _RUN_ON = re.compile(r"[.!?](?:\s|$)|\S {2}\S")
 _NOTE = re.compile(r'\s*(?:"|see\b|synonyms?:|note:)', re.IGNORECASE)
 _TRANSLATION = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,3}")
+_MISREAD_L = re.compile(r"I(?<=[a-zâçğıîöşûü]I)")
+"""Scanned dictionaries have a capital I for l inside words."""
+_AFFIX = re.compile(r"\s*\((?:sonek|önek|prefix|suffix)\)")
+_USAGE = re.compile(r"(?:^| )(?:about|at|away|down|for|from|in|into|of|off|on|out|over|the|to|up|very|with) ile ")
+"""FreeDict's Turkish for "with this word": what follows translates the phrase, not the headword."""
 _CROSS_REFERENCE = re.compile(r"\s*\((?:bak|see|cf)\.?\)")
 
 
@@ -69,6 +74,8 @@ def _pairs(entry: str) -> Iterator[tuple[str, str]]:
     headwords = _terms(heading.partition(" /")[0])
     for line in senses:
         sense = _SENSE_NUMBER.sub("", line)
+        if _AFFIX.match(sense):
+            return
         if _NOTE.match(sense) or _CROSS_REFERENCE.match(sense):
             continue
         # Idioms and derived words follow a full stop or a double space, and the later senses are theirs.
@@ -77,7 +84,9 @@ def _pairs(entry: str) -> Iterator[tuple[str, str]]:
         own = bare[: run_on.start()] if run_on else bare
         if run_on and run_on[0][1:3] == "  ":
             own = own.rpartition(" ")[0]
-        for translation in _terms(own.replace("\0", "")):
+        if usage := _USAGE.search(own.replace("\0", " ")):
+            own = own[: own.rfind(",", 0, usage.start()) + 1]
+        for translation in _terms(_MISREAD_L.sub("l", own.replace("\0", ""))):
             yield from ((word, translation) for word in headwords if word not in translation.split()[1:])
         if run_on and bare[run_on.end() :].strip(" \0"):
             return

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,13 @@ _LINK = re.compile(r"(\d{8})-([nvars])", re.IGNORECASE)
 _SOURCE_NAMES = ("source", "word", "term", "headword", "kaynak", "kelime", "sözcük")
 _TARGET_NAMES = ("target", "translation", "meaning", "hedef", "çeviri", "karşılık", "anlam")
 _POS_NAMES = ("pos", "part of speech", "tür")
-_LANGUAGE_NAMES = {"en": ("eng", "english", "ingilizce"), "tr": ("tur", "turkish", "türkçe")}
+_LANGUAGE_NAMES = {
+    "en": ("eng", "english", "ingilizce"),
+    "tr": ("tur", "turkish", "türkçe"),
+    "de": ("deu", "german"),
+    "fr": ("fra", "french"),
+    "es": ("spa", "spanish"),
+}
 _PARTS_OF_SPEECH = {
     short: pos
     for pos, shorts in {"noun": "n", "verb": "v", "adjective": "a adj", "adverb": "r adv"}.items()
@@ -74,8 +81,20 @@ def read_dictionary(path: str | Path, source: Language, target: Language) -> Dic
     """Read a dictionary from `source` to `target`.
 
     A table's columns are those named after the two languages, or else its first two. Wordnet links lead from or to
-    English. A dictd dictionary is named by its .index, .dict or .dict.dz file.
+    English. A dictd dictionary is named by its .index, .dict or .dict.dz file. A file whose name has the two languages
+    the other way round, as `freedict-eng-tur` has for Turkish to English, is read from right to left.
     """
+    if _names_pair(Path(path), target, source):
+        return _read(path, target, source).reversed()
+    return _read(path, source, target)
+
+
+def _names_pair(path: Path, first: Language, second: Language) -> bool:
+    parts = re.split(r"[\W_]+", path.name.lower())
+    return first.code != second.code and any(a in _names(first) and b in _names(second) for a, b in pairwise(parts))
+
+
+def _read(path: str | Path, source: Language, target: Language) -> Dictionary:
     unjoined: list[str] = []
     if files := dictd.files(Path(path)):
         pairs = [Pair(word, translation) for word, translation in dictd.read(*files)]

@@ -12,7 +12,7 @@ from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_
 from xlsenti.translation.gloss_terms import TermFinder
 from xlsenti.translation.gloss_writers import InflectingWriter, PlainWriter
 
-_SPACE_BEFORE_STOP = re.compile(r" (?=[.,!?…]|[;:](?: |$)|\n)|(?<=\n) ")
+_SPACE_BEFORE_STOP = re.compile(r" (?:(?=[.,!?…\n]|[;:](?: |$))|(?<=\n ))")
 
 
 class GlossEngine:

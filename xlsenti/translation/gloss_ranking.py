@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from xlsenti.text import Language
+from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, Pair
+from xlsenti.translation.gloss_terms import roles
 from xlsenti.translation.wordnet import shipped_synsets
 
 _MOST_LINKS = 3
+_SHORTEST = 3
 
 
 def ranked_rows(
-    written: Dictionary, opposite: Dictionary, links: Dictionary, frequency: Callable[[str], float]
+    language: Language, written: Dictionary, opposite: Dictionary, links: Dictionary, frequency: Callable[[str], float]
 ) -> Iterator[tuple[str, ...]]:
     """Rows of word, translation, part of speech, synset and source, with each word's best translation first.
 
@@ -36,8 +40,23 @@ def ranked_rows(
     for word, targets in weights.items():
         for target in sorted(targets, key=targets.__getitem__, reverse=True)[:_MOST_LINKS]:
             sources.setdefault((word, target), "wiktionary")
+    is_headword = _headword_test(language)
     for words in sorted(sources, key=lambda words: words[0]):
-        yield (*best_link.get(words, Pair(*words)), sources[words])
+        if written.translations(words[0]) or is_headword(words[0]):
+            yield (*best_link.get(words, Pair(*words)), sources[words])
+
+
+def _headword_test(language: Language) -> Callable[[str], bool]:
+    """Refuses what would hide a better reading: a verb's form (`çıktı`), a phrase such as `çok büyük`, a symbol."""
+    phrasing = get_phrasing(language.code)
+    reader, grammatical = language.reader(), roles(language, phrasing)
+
+    def is_headword(term: str) -> bool:
+        words = reader.words(term)
+        is_composed = len(words) > 1 and (words[0].lemma in grammatical or words[-1].lemma in phrasing.negators)
+        return len(term) >= _SHORTEST and not is_composed and words[-1].tags.isdisjoint({"finite", "negative"})
+
+    return is_headword
 
 
 def _sense_number(pair: Pair) -> int:

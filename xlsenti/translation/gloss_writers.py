@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from xlsenti.text.phrasing import Forms, Phrasing
-from xlsenti.translation.gloss_terms import Role, Term
+from xlsenti.translation.gloss_terms import Term
 
 _NO_TAGS: frozenset[str] = frozenset()
 _SUBJECT = frozenset({"first", "third", "plural"})
@@ -26,27 +26,27 @@ class PlainWriter:
         emphasis = None
         for term in terms:
             role, word = term.role, term.senses[0] if term.senses else term.source
-            if term.negated or (role is Role.NEGATOR and self._source.negators_follow):
+            if term.negated or (role == "negator" and self._source.negators_follow):
                 negator = "" if emphasis is None else words[emphasis]
                 if emphasis is not None:
                     words[emphasis], emphasis = "", None
-                if role is Role.NEGATOR:
+                if role == "negator":
                     words[scope:] = [self._negate(words[scope:], self._source.negators[term.source], negator)]
                 elif term.source in self._source.light_verbs:
                     words[scope:] = [self._negate([word, *words[scope:]], "not", negator)]
                 else:
                     words.append(self._negate([word], "not" if "verb" in term.tags else "no", negator))
                 # `beğenmedim değil` negates a negation.
-                scope, opening = len(words) - (role is not Role.NEGATOR), len(words)
-            elif role is Role.ARTICLE:
+                scope, opening = len(words) - (role != "negator"), len(words)
+            elif role == "article":
                 # In `iyi bir film değil` the adjective is negated too.
                 opening = scope
             else:
                 words.append(word)
-                if role is Role.BOUNDARY:
+                if role == "boundary":
                     scope = opening = len(words)
                     emphasis = None
-                elif role is not Role.MODIFIER:
+                elif role != "modifier":
                     scope, opening = opening, len(words)
                 elif word in self._target.negators and term.source in self._source.emphatic:
                     emphasis = len(words) - 1
@@ -76,7 +76,7 @@ class InflectingWriter:
         waiting = ""
         for term in terms:
             role = term.role
-            if role is Role.CONTENT:
+            if role == "content":
                 word, is_verb = self._word(term, tags, negation)
                 if negation and is_verb:
                     word, waiting = waiting, word
@@ -87,19 +87,19 @@ class InflectingWriter:
                 else:
                     words.append(word)
                 tags, negation = _NO_TAGS, ""
-            elif role is Role.AUXILIARY:
+            elif role == "auxiliary":
                 tags = self._after(tags, term.source)
-            elif role is Role.ARTICLE:
+            elif role == "article":
                 tags = self._after(tags, "")
             else:
-                if role is not Role.MODIFIER and (waiting or negation):
+                if role != "modifier" and (waiting or negation):
                     words += (waiting, self._bare(negation, tags))
                     waiting = negation = ""
-                if role is Role.NEGATOR:
+                if role == "negator":
                     negation = self._source.negators[term.source]
-                elif role is Role.BOUNDARY:
+                elif role == "boundary":
                     tags = _NO_TAGS
-                if role is not Role.NEGATOR or term.source in self._source.emphatic:
+                if role != "negator" or term.source in self._source.emphatic:
                     words.append(term.senses[0] if term.senses else term.source)
         return [*words, waiting, self._bare(negation, tags)]
 

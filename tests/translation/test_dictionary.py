@@ -1,0 +1,120 @@
+"""Reading dictionaries, and ranking the shipped one."""
+
+import gzip
+import string
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xlsenti.errors import InputError
+from xlsenti.text import get_language
+from xlsenti.translation.dictionary import Dictionary, Pair, read_dictionary, shipped_dictionary
+from xlsenti.translation.gloss_ranking import ranked_rows
+
+EN, TR = get_language("en"), get_language("tr")
+DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
+FREEDICT = Path("/usr/share/dictd/freedict-eng-tur.index")
+
+
+def write_dictd(folder: Path, *entries: str) -> Path:
+    body, index = b"", ""
+    for entry in entries:
+        place = (DIGITS[n // 64] + DIGITS[n % 64] for n in (len(body), len(entry.encode())))
+        index += "\t".join(["word", *place]) + "\n"
+        body += entry.encode()
+    (folder / "my-eng-tur.dict.dz").write_bytes(gzip.compress(body))
+    (folder / "my-eng-tur.index").write_text(index, encoding="utf-8")
+    return folder / "my-eng-tur.index"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tsv", "good\tİYİ\ngood\tgüzel\n"),
+        ("a.csv", "Türkçe;English\niyi;Good\ngüzel;good\n"),
+        ("a.csv", "source,target,pos\ngood,iyi,adj\ngood,güzel,adj\nbad,,adj\n"),
+        ("tr-en.tsv", "iyi\tgood\ngüzel\tgood\n"),
+        ("tr-en.tsv", "en\ttr\ngood\tiyi\ngood\tgüzel\n"),
+    ],
+)
+def test_tables(tmp_path: Path, name: str, content: str) -> None:
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    assert [pair[:2] for pair in read_dictionary(tmp_path / name, EN, TR).pairs] == [("good", "iyi"), ("good", "güzel")]
+
+
+def test_wordnet_links_join_satellites_and_count_failures(tmp_path: Path) -> None:
+    path = tmp_path / "links.tab"
+    path.write_text("# Wiktionary\ttur\turl\n01123148-s\ttur:lemma\tiyi\n00000123-s\ttur:lemma\tyok\n", "utf-8")
+    dictionary = read_dictionary(path, TR, EN)
+    assert (dictionary.pairs, dictionary.unjoined) == ([Pair("iyi", "good", "adjective", "01123148-a")], 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"), [("en\ttr\n", "no translations|no rows"), ("en\ngood\n", "two columns")]
+)
+def test_bad_tables(tmp_path: Path, content: str, problem: str) -> None:
+    (tmp_path / "a.tsv").write_text(content, encoding="utf-8")
+    with pytest.raises(InputError, match=problem):
+        read_dictionary(tmp_path / "a.tsv", EN, TR)
+
+
+@pytest.mark.parametrize(
+    ("senses", "translations"),
+    [
+        ("1. (better, best)  (ünlem) iyi, âIâ\n2. uygun (renk)", ["iyi", "ala", "uygun"]),
+        ("1. sıkıcı\n2. donuk . dullard  ahmak kimse\n3. sıkıntı", ["sıkıcı", "donuk"]),
+        ("1. kötü, nahoş, badly  fena halde\n2. çok", ["kötü", "nahoş"]),
+        ("1. fakir, the ile fukara, yoksullar\n2. az", ["fakir", "az"]),
+        ("1. (bak.) bear\n2. taşınmış.", ["taşınmış"]),
+        ("1. (sonek) gibi, benzer: lifelike, workmanlike.", []),
+    ],
+)
+def test_dictd_keeps_only_the_headwords_own_senses(tmp_path: Path, senses: str, translations: list[str]) -> None:
+    index = write_dictd(tmp_path, "cup /kap/\nfincan\n", f"word /w/\n{senses}\n")
+    assert read_dictionary(index, EN, TR).translations("word") == translations
+    assert read_dictionary(index, TR, EN).translations("fincan") == ["cup"]
+
+
+def test_damaged_dictd(tmp_path: Path) -> None:
+    index = write_dictd(tmp_path, "cup\nfincan\n")
+    index.write_text("cup\tA\tzz\n", encoding="utf-8")
+    with pytest.raises(InputError, match="install the dictionary again"):
+        read_dictionary(index, EN, TR)
+    index.with_suffix(".dict.dz").unlink()
+    with pytest.raises(InputError, match="needs both"):
+        read_dictionary(index, EN, TR)
+
+
+@pytest.mark.skipif(not FREEDICT.exists(), reason="dict-freedict-eng-tur is not installed")
+def test_freedict() -> None:
+    dictionary = read_dictionary(FREEDICT, EN, TR)
+    assert dictionary.translations("good")[0] == "iyi"
+    assert dictionary.translations("dull")[-1] == "sersemletmek"
+    assert not {"terbiye", "merhaba", "the ile iyi insanlar"} & set(dictionary.translations("good"))
+
+
+@settings(derandomize=True, max_examples=50)
+@given(st.lists(st.builds(Pair, st.sampled_from("abc"), st.sampled_from("xyz"))))
+def test_senses_keep_their_order(pairs: list[Pair]) -> None:
+    expected = list(dict.fromkeys(pair.target for pair in pairs if pair.source == "a"))
+    assert Dictionary(pairs).reversed().reversed().translations("a") == expected
+
+
+def test_ranking() -> None:
+    written = Dictionary([Pair("iyi", "fine")])
+    opposite = Dictionary([Pair("well", "iyi"), Pair("output", "çıkmadı"), Pair("huge", "çok büyük")])
+    links = Dictionary(
+        [Pair("iyi", "good", "adjective", "01123148-a"), Pair("türkiye", "turkey", "noun", "09039411-n")]
+    )
+    assert list(ranked_rows(TR, written, opposite, links, len)) == [
+        ("iyi", "fine", "", "", "model-written"),
+        ("iyi", "well", "", "", "model-written, reversed"),
+        ("iyi", "good", "adjective", "01123148-a", "wiktionary"),
+    ]
+
+
+def test_shipped_dictionaries() -> None:
+    assert shipped_dictionary(EN, TR).translations("boring")[0] == "sıkıcı"
+    assert shipped_dictionary(TR, EN).translations("beğenmek")[0] == "like"
