@@ -28,6 +28,7 @@ class Fitting:
     passes: int = 2
     """1 is least squares; more come nearer to a support vector machine."""
     folds: int = 4
+    """With 0, the labelled rows' own decisions are not held out."""
     balanced: bool = True
     """Whether the probabilities hold for equal class shares, and not for those of the labelled rows."""
     seed: int = 0
@@ -69,7 +70,7 @@ def fit_machines(design: Design, targets: Floats, classes: Sequence[str], fittin
     rows, count = design if len(known) == len(design) else design.take(known), 1 if len(classes) == 2 else len(classes)
     fold = np.full(len(design), fitting.folds)
     fold[known] = assign_folds(rows.fingerprints, targets[known].argmax(axis=1), fitting.folds, fitting.seed)
-    weights = [balanced(targets[known] * (fold[known, None] != held)) for held in range(fitting.folds + 1)]
+    weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
     above = np.hstack([part[:, -count:] for part in weights]).astype(np.float32)
     below = np.hstack([part.sum(axis=1, keepdims=True) - part[:, -count:] for part in weights]).astype(np.float32)
     sizes = _squared_sizes(design, rows, above, below, fitting.ratio_share)
