@@ -63,7 +63,9 @@ class Matcher:
         self._ends = {
             mark: SPANS[span] for mark, span in (_ENDS | dict.fromkeys(grammar.clause_words, "comma")).items()
         }
-        self._inherited = sum(1 << bit for bit, rule in enumerate(grammar.rules) if rule.words and not rule.nearest)
+        self._inherited = sum(
+            1 << bit for bit, rule in enumerate(grammar.rules) if rule.words and (rule.pair or not rule.nearest)
+        )
         self._lock = threading.Lock()
         self._forget()
 
@@ -73,16 +75,14 @@ class Matcher:
                 self._forget()
             words = self._pieces.records(texts, _WORD)
             length, entry, cues = self._longest(words)
-        # A phrase is still a cue for the rules that reach over whole clauses, as "güzel ama" is for contrast.
         start = np.flatnonzero((entry != NO_ENTRY) | (cues != 0))
         start = start[_without_overlaps(start, start + length[start])]
         end = start + length[start]
-        inherited = (words["cues"][start] | words["cues"][end - 1]) & self._inherited
         ends = np.ascontiguousarray(words["ends"])
         ends[start[end - start > 1]] = 0
         spans = {span: _count_before(ends >= level) for span, level in SPANS.items()}
         distance = _count_before(words["counts"])
-        return Matches(start, end, entry[start], cues[start] | inherited, distance, spans, words["joins"])
+        return Matches(start, end, entry[start], cues[start], distance, spans, words["joins"])
 
     def places(self, text: str) -> Iterator[tuple[int, int]]:
         """Where in `text` each of its words stands."""
@@ -141,7 +141,9 @@ class Matcher:
             steps = self._steps.records((state.astype(np.int64) * _MOST_WORDS + ids[start + offset]).view(np.uint64))
             found = np.flatnonzero(steps["matches"] != 0)
             at = start[found]
-            length[at], entry[at], cues[at] = offset + 1, steps["entry"][found], steps["cues"][found]
+            length[at], entry[at] = offset + 1, steps["entry"][found]
+            # A phrase keeps those cues of its beginning and its last word that reach over whole clauses: "güzel ama".
+            cues[at] = steps["cues"][found] | (cues[at] | words["cues"][at + offset]) & self._inherited
             state = steps["state"]
         return length, entry, cues
 

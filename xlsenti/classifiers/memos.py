@@ -28,11 +28,11 @@ class PieceMemo(Memo[bytes]):
     """Maps the pieces of texts between spaces to packed records. Each text is followed by the record `end`."""
 
     def __init__(self, compute: Callable[[str], bytes], end: bytes) -> None:
-        super().__init__(lambda piece: compute(piece.decode(errors="replace")))
+        super().__init__(lambda piece: compute(piece.decode(errors="surrogatepass")))
         self[_TEXT_END] = end
 
     def records(self, texts: Sequence[str], dtype: np.dtype[Any]) -> NDArray[np.void]:
-        joined = (b" " + _TEXT_END + b" ").join([*(text.encode(errors="replace") for text in texts), b""])
+        joined = (b" " + _TEXT_END + b" ").join([*(text.encode(errors="surrogatepass") for text in texts), b""])
         encoded = pc.split_pattern(_binary([joined]), " ").values.dictionary_encode()
         distinct = _binary(list(map(self.__getitem__, encoded.dictionary.to_pylist())))
         found = distinct.take(encoded.indices)

@@ -55,7 +55,7 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
         cues = cued[bits & 1 << bit != 0]
         cues = cues[~spent[cues]]
         if rule.pair:
-            cues = _paired(cues, matches, rule.pair)
+            cues = _paired(cues, matches, rule)
         # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
         targets, by = scored.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
         if rule.itself:
@@ -87,9 +87,9 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
 
 
-def _paired(cues: Ints, matches: Matches, words: int) -> Ints:
+def _paired(cues: Ints, matches: Matches, rule: Rule) -> Ints:
     places = matches.start[cues]
-    near = (np.diff(matches.distance[places]) <= words) & (np.diff(matches.spans["sentence"][places]) == 0)
+    near = (np.diff(matches.distance[places]) <= rule.pair) & (np.diff(matches.spans[rule.within][places]) == 0)
     return np.union1d(cues[:-1][near], cues[1:][near])
 
 

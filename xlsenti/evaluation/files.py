@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from xlsenti.classifiers.verdict import Classifier, Verdict
-from xlsenti.corpus import ReadOptions, decode_labels, open_corpus
+from xlsenti.corpus import ReadOptions, decode_labels, open_corpus, parse_number
 from xlsenti.corpus.columns import given_column
 from xlsenti.errors import InputError
 from xlsenti.evaluation.scoring import Evaluation, evaluate
@@ -31,12 +31,11 @@ def evaluate_file(
                 verdicts += judged.judge(corpus.texts(batch), binary=binary)
     labels = corpus.decode(cells, numbers, options.label_map)
     if predicted:
-        # Predictions are in the labels' coding, unless they are words.
-        if predicted[0].strip()[:1].isalpha() or not any(cell.strip()[:1].isdigit() for cell in predicted):
-            predictions = decode_labels(predicted, numbers, path, options.label_map)
-        else:
-            predictions = decode_labels(cells + predicted, numbers * 2, path, options.label_map)[len(cells) :]
-        verdicts = [Verdict(prediction, None) for prediction in predictions]
+        # Numbers share one coding: a predicted 0 is neutral if some label is -1.
+        are_numbers = all(any(parse_number(cell) is not None for cell in set(both)) for both in (cells, predicted))
+        shared = cells if are_numbers else []
+        predictions = decode_labels(predicted + shared, numbers * 2, path, options.label_map)
+        verdicts = [Verdict(prediction, None) for prediction in predictions[: len(predicted)]]
     try:
         return evaluate(labels, verdicts, binary=binary, seed=seed)
     except InputError as error:

@@ -1,6 +1,7 @@
 """Language files: a language's casing, function words and the words that trigger each rule, as data."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -69,9 +70,12 @@ def read_language_file(path: str | Path) -> dict[str, Any]:
     """The settings in a user's language file, checked."""
     try:
         settings = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
-        load_grammar("", settings)
+        for pattern, replacement in load_grammar(str(settings.get("code", "")), settings).respellings.items():
+            re.sub(pattern, replacement, "")
     except OSError as error:
         raise InputError(f"cannot read the language file: {error.strerror}. Check its path.", path) from error
+    except re.error as error:
+        raise InputError(f"a pattern under respellings is wrong ({error}). Correct it.", path) from error
     except ValueError as error:
         raise InputError(f"{error}. A language file is UTF-8 TOML; see docs/languages.md.", path) from error
     return settings
@@ -86,7 +90,7 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
     merged: dict[str, Any] = {"rules": {}}
     settings = dict(settings)
     for name in ("default", code) if settings.pop("inherit", True) else ():
-        if (file := _BUILT_IN / f"{name}.toml").is_file():
+        if name.isalpha() and (file := _BUILT_IN / f"{name}.toml").is_file():
             merged = _overlay(merged, tomllib.loads(file.read_text(encoding="utf-8")))
     merged = _overlay(merged, settings)
     tables = merged["rules"]

@@ -17,6 +17,7 @@ _IMPLAUSIBLE = 36.0
 _RESPELT = 3.0
 _MISTYPED = 9.0
 _RUN_ON = 4.0
+_RARE_WORD, _RARE_FORM = 6.0, 3.0
 _SHORTEST_MISTYPED = 6
 
 _NEGATIVE_VERBS = {"Neg", "Unable"}
@@ -56,15 +57,9 @@ class TurkishMorphology:
 
     def standard(self, token: str) -> tuple[str, ...]:
         typed = self._typed(APOSTROPHE.sub("", token))
-        if not typed.isascii() and "I" not in typed:
-            return (typed,)
-        # A term typed without Turkish letters gets them, unless it is a word as it stands.
-        parse = _dictionary().parse(typed)
-        if parse and parse.slips and parse.spelling.translate(PLAIN) == typed.translate(PLAIN):
-            exact = _dictionary().parse(typed, exact=True)
-            if exact is None or exact.cost > parse.cost + 6:
-                return (parse.spelling,)
-        return (typed.replace("I", "ı"),)
+        if (right := self._spellings.get(typed.translate(PLAIN))) is not None:
+            return tuple(right.split())
+        return (_restored(typed),)
 
     def _typed(self, token: str) -> str:
         """Lower case, but for a capital I, which keyboards without İ use for both ı and i."""
@@ -76,8 +71,12 @@ class TurkishMorphology:
     def _read(self, typed: str) -> tuple[Word, ...]:
         if (right := self._spellings.get(typed.translate(PLAIN))) is not None:
             return tuple(self._word(word, self._parser.parse(word)) for word in right.split())
+        if typed in self._vocabulary:
+            # It is read as the term was, so that a term always matches itself.
+            spelling = _restored(typed)
+            return (self._word(spelling, self._parser.parse(spelling, exact=True)),)
         parse = self._parser.parse(typed)
-        if (parse is None or parse.cost > _DOUBTFUL) and typed not in self._vocabulary:
+        if parse is None or parse.cost > _DOUBTFUL:
             limit = min(parse.cost, _IMPLAUSIBLE) if parse else _IMPLAUSIBLE
             cost, parses = min(self._repairs(typed, parse is None), default=(limit, ()))
             if cost < limit:
@@ -141,6 +140,16 @@ class TurkishMorphology:
 @lru_cache(maxsize=1)
 def _dictionary() -> TurkishParser:
     return TurkishParser()
+
+
+def _restored(typed: str) -> str:
+    """A term typed without Turkish letters gets them, unless it is a likely enough word as it stands."""
+    parse = _dictionary().parse(typed) if typed.isascii() or "I" in typed else None
+    if parse and parse.slips and parse.spelling.translate(PLAIN) == typed.translate(PLAIN):
+        exact = _dictionary().parse(typed, exact=True)
+        if exact is None or exact.cost > parse.cost + (_RARE_WORD if exact.stem.lemma == typed else _RARE_FORM):
+            return parse.spelling
+    return typed.replace("I", "ı")
 
 
 def _deletions(word: str) -> list[str]:

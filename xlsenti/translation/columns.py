@@ -20,7 +20,7 @@ def in_language(options: ReadOptions, code: str, *, assumed: bool = False, optio
             original, translated = (likeness(sample.texts(c), code) for c in (corpus.text_column, translation))
             if translated > original:
                 log.info("%s: reading the column 'translation', which is the one in '%s'", table.path, code)
-                corpus = replace(corpus, text_column=translation, title_column=None)
+                corpus = replace(corpus, text_column=translation, title_column=table.find("title_translation"))
         if assumed and (other := other_language(corpus.texts(sample), code)):
             problem = f"the text looks like '{other}', not '{code}'; say which it is with {option}"
             raise InputError(problem, table.path)

@@ -1,0 +1,73 @@
+import hashlib
+import json
+
+import pytest
+
+ROWS = """text,label,other
+harika,Olumlu,1
+masa,olumlu,0
+berbat,olumlu,1
+kötü,olumsuz,0
+masa,nötr,1
+iyi,,1
+,olumlu,
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "in.csv").write_text(ROWS, encoding="utf-8")
+    return tmp_path / "in.csv"
+
+
+def test_binary_figures(cli, file):
+    result = json.loads(cli("evaluate", file, "--binary", "--json").out)
+    assert (result["rows"], result["accuracy"], result["ties"]) == (4, 0.75, 1)
+    assert result["balanced_accuracy"] == pytest.approx((2 / 3 + 1) / 2)
+    assert result["macro_f1"] == pytest.approx((0.8 + 2 / 3) / 2)
+    assert result["confusion"]["positive"] == {"negative": 1, "positive": 2}
+    assert result["classes"]["negative"]["precision"] == 0.5
+    assert result["skipped"] == {"unlabelled": 1, "empty": 1, "neutral": 1}
+    low, high = result["confidence_interval"]["accuracy"]
+    assert 0 < low < 0.75 < high < 1
+    assert result["checksums"] == {str(file): hashlib.sha256(file.read_bytes()).hexdigest()}
+    assert (result["settings"]["lang"], result["settings"]["binary"]) == ("tr", True)
+    assert "xlsenti" in result["versions"]
+
+
+def test_three_classes(cli, file):
+    result = json.loads(cli("evaluate", file, "--json").out)
+    assert (result["rows"], result["accuracy"]) == (5, 0.6)
+    assert "0.600" in cli("evaluate", file).out
+
+
+def test_a_column_of_predictions(cli, file, tmp_path):
+    assert (
+        json.loads(cli("evaluate", file, "--prediction-column", "other", "--binary", "--json").out)["accuracy"] == 0.75
+    )
+    cli("classify", file, "-o", tmp_path / "out.csv")
+    stored = cli("evaluate", tmp_path / "out.csv", "--prediction-column", "prediction", "--json")
+    assert json.loads(stored.out)["confusion"] == json.loads(cli("evaluate", file, "--json").out)["confusion"]
+
+
+def test_predictions_are_read_in_the_coding_of_the_labels(cli, file):
+    file.write_text("text,label,guess\na,1,1\nb,0,0\nc,-1,0\n", encoding="utf-8")
+    result = json.loads(cli("evaluate", file, "--prediction-column", "guess", "--json").out)
+    assert result["confusion"]["neutral"]["neutral"] == result["confusion"]["negative"]["neutral"] == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("text,label\niyi,olumlu\nkötü,bilmem\n", "row 3: 'bilmem'"),
+        ("text,label\niyi,1\nkötü,0\nmasa,2\n", "--label-map"),
+        ("text,likes\niyi,1\nkötü,0\n", "--label-column"),
+        ("text,label\nmasa,neutral\n", "no row has"),
+    ],
+)
+def test_bad_labels(cli, file, content, message):
+    file.write_text(content, encoding="utf-8")
+    run = cli("evaluate", file, "--binary")
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err
+    assert f"Error: {file}" in run.err

@@ -1,0 +1,130 @@
+import itertools
+import os
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from xlsenti.text import Base, get_language, zeyrek_analyser
+
+TURKISH = get_language("tr")
+READER = TURKISH.reader(["efso", "mükemmel", "güzel", "tavsiye", "trollemek"])
+
+
+def read(token):
+    (word,) = READER.read(token)
+    return word
+
+
+@pytest.mark.parametrize(
+    ("typed", "lower"), [("SIKICI", "sıkıcı"), ("İYİ", "iyi"), ("ZEKÂ", "zeka"), ("I\u0307yi", "iyi"), ("i̇yi", "iyi")]
+)
+def test_lower_case(typed, lower):
+    assert TURKISH.lower(typed) == lower
+
+
+def test_folding():
+    assert TURKISH.fold("Çağrı ŞÖLENİ üstü") == "cagri soleni ustu"
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelling"),
+    [
+        ("SIKICI", "sıkıcı"),
+        ("sikici", "sıkıcı"),
+        ("IYI", "iyi"),
+        ("İYİ", "iyi"),
+        ("cok", "çok"),
+        ("guzel", "güzel"),
+        (unicodedata.normalize("NFD", "GÜZELDİ"), "güzeldi"),
+        ("zekâ", "zeka"),
+        ("begenmedim", "beğenmedim"),
+        ("oldu", "oldu"),
+        ("öldü", "öldü"),
+        ("süperrrr", "süper"),
+        ("mükemmelll", "mükemmel"),
+        ("mükemel", "mükemmel"),
+        ("çekmiyo", "çekmiyor"),
+        ("deildi", "değildi"),
+        ("almıycam", "almayacağım"),
+        ("Süper'di", "süperdi"),
+    ],
+)
+def test_standard_spelling_is_restored(typed, spelling):
+    assert read(typed).spelling == spelling
+
+
+@pytest.mark.parametrize(
+    ("typed", "term", "negated"),
+    [
+        ("beğendim", "beğenmek", False),
+        ("beğenmedim", "beğenmek", True),
+        ("beğenemedik", "beğenmek", True),
+        ("beğenilmedi", "beğenmek", True),
+        ("beğenmiyorum", "beğenmemek", False),
+        ("beğenmeyeceksiniz", "beğenmek", True),
+        ("etmem", "etmek", True),
+        ("edemedi", "etmemek", False),
+        ("sıkılmadan", "sıkılmak", True),
+        ("izlemesi", "izlemek", False),
+        ("hatasızdı", "hata", True),
+        ("başarısızlık", "başarı", True),
+        ("kırıklığına", "kırıklığı", False),
+        ("kitabı", "kitap", False),
+        ("hoşumuza", "hoşuna", False),
+        ("efsoydu", "efso", False),
+        ("trollemiyor", "trollemek", True),
+    ],
+)
+def test_bases(typed, term, negated):
+    assert Base(term, negated) in read(typed).bases
+
+
+@pytest.mark.parametrize(("typed", "lookalike"), [("Hatay", "hata"), ("seviye", "sevmek"), ("Güven'in", "güven")])
+def test_a_word_is_no_form_of_what_it_merely_starts_with(typed, lookalike):
+    assert lookalike not in [base.term for base in read(typed).bases]
+
+
+@pytest.mark.parametrize(("typed", "tag"), [("olursa", "condition"), ("olsaydı", "unreal"), ("gelmedi", "denial")])
+def test_tags(typed, tag):
+    assert tag in read(typed).tags
+    assert tag not in read("geldi").tags
+
+
+def test_words_run_together_are_parted():
+    assert [word.lemma for word in READER.read("tavsiyeederim")] == ["tavsiye", "etmek"]
+
+
+def test_a_term_without_turkish_letters_has_the_key_of_the_standard_one():
+    assert READER.key("KOTU  hizmet") == READER.key("kötü hizmet") == ("kötü", "hizmet")
+    assert READER.key("olmak") != READER.key("ölmek")
+
+
+def test_zeyrek_gives_the_same_parses_in_every_order():
+    words = ("gelecek", "gelemedi", "beğenebilir", "beğenilmedi")
+    results = [{word: zeyrek_analyser.parses(word) for word in order} for order in itertools.permutations(words)]
+    assert all(results[0].values())
+    assert all(result == results[0] for result in results)
+
+
+def test_zeyrek_gives_the_same_stems_for_every_hash_seed():
+    program = "from xlsenti.text.zeyrek_analyser import stems; print(ascii(stems()))"
+    run = subprocess.run([sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": "7"}, capture_output=True)
+    assert run.stdout.decode().strip() == ascii(zeyrek_analyser.stems())
+
+
+VERBS = st.sampled_from(["beğen", "sev", "bitir", "getir", "dinle", "izle", "bekle", "öner"])
+NEGATIVE_ENDINGS = st.sampled_from(["medim", "mediler", "memiş", "meyecek", "mez", "meyin", "meyen", "mediğimiz"])
+
+
+@given(VERBS, NEGATIVE_ENDINGS, st.sampled_from([str, TURKISH.fold, lambda word: word.replace("i", "İ").upper()]))
+def test_negation_is_found_however_a_verb_is_typed(stem, ending, typing):
+    assert Base(stem + "mek", True) in read(typing(stem + ending)).bases
+
+
+@given(st.text("aeıioöuübcçdgğklmnrsştyzIİ'", min_size=1, max_size=25))
+def test_any_letters_can_be_read(text):
+    assert all(word.spelling and word.lemma for word in READER.words(text))
