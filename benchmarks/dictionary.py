@@ -102,9 +102,8 @@ def main() -> None:
         train, test = (read(f"parallel_{code}", half, polar=True) for half in (DEVELOPMENT, HELD_OUT))
         real, gloss = (naive_bayes(code, corpus, test) for corpus in (train, glossed(code, DEVELOPMENT)))
         print(f"Naive Bayes on {code}: trained on real text {real:.1%}, on the gloss {gloss:.1%}")
-        print(
-            f"rules for {code}: on real text {rules(code, test):.1%}, on the gloss {rules(code, glossed(code, HELD_OUT)):.1%}"
-        )
+        real, gloss = (rules(code, corpus) for corpus in (test, glossed(code, HELD_OUT)))
+        print(f"rules for {code}: on real text {real:.1%}, on the gloss {gloss:.1%}")
 
 
 if __name__ == "__main__":

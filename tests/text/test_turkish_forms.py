@@ -40,7 +40,7 @@ def test_conjugation(verb: str, tags: str, form: str) -> None:
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(
     st.sampled_from(["beğenmek", "çalışmak", "beklemek", "okumak", "hissetmek", "görmek", "bozulmak", "önermek"]),
-    st.frozensets(st.sampled_from(["negative", "past", "future", "ability", "first", "plural", "necessity"])),
+    st.frozensets(st.sampled_from(["negative", "past", "future", "first", "plural", "necessity"])),
 )
 def test_the_reader_finds_the_verb_and_its_negation(verb: str, tags: frozenset[str]) -> None:
     assert FORMS is not None

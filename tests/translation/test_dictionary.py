@@ -52,7 +52,7 @@ def test_wordnet_links_join_satellites_and_count_failures(tmp_path: Path) -> Non
 
 
 @pytest.mark.parametrize(
-    ("content", "problem"), [("en\ttr\n", "no translations|no rows"), ("en\ngood\n", "two columns")]
+    ("content", "problem"), [("en\ttr\n", "no translations|no rows"), ("tr\tpos\niyi\tadj\n", "two columns")]
 )
 def test_bad_tables(tmp_path: Path, content: str, problem: str) -> None:
     (tmp_path / "a.tsv").write_text(content, encoding="utf-8")
@@ -99,15 +99,19 @@ def test_freedict() -> None:
 @given(st.lists(st.builds(Pair, st.sampled_from("abc"), st.sampled_from("xyz"))))
 def test_senses_keep_their_order(pairs: list[Pair]) -> None:
     expected = list(dict.fromkeys(pair.target for pair in pairs if pair.source == "a"))
-    assert Dictionary(pairs).reversed().reversed().translations("a") == expected
+    assert Dictionary(pairs).translations("a") == expected
+    assert set(Dictionary(pairs).reversed().reversed().pairs) == set(pairs)
+
+
+def test_reversal_prefers_first_senses_of_common_words() -> None:
+    words = [("bully", "zorba"), ("bully", "iyi"), ("decent", "iyi"), ("good", "iyi"), ("good", "hoş")]
+    assert Dictionary(Pair(*pair) for pair in words).reversed().translations("iyi") == ["good", "decent", "bully"]
 
 
 def test_ranking() -> None:
     written = Dictionary([Pair("iyi", "fine")])
     opposite = Dictionary([Pair("well", "iyi"), Pair("output", "çıkmadı"), Pair("huge", "çok büyük")])
-    links = Dictionary(
-        [Pair("iyi", "good", "adjective", "01123148-a"), Pair("türkiye", "turkey", "noun", "09039411-n")]
-    )
+    links = Dictionary([Pair("iyi", "good", "adjective", "01123148-a"), Pair("iyiler", "good", "noun", "05142180-n")])
     assert list(ranked_rows(TR, written, opposite, links, len)) == [
         ("iyi", "fine", "", "", "model-written"),
         ("iyi", "well", "", "", "model-written, reversed"),

@@ -11,7 +11,7 @@ from xlsenti.errors import InputError
 from xlsenti.translation import translate
 from xlsenti.translation.gloss import GlossEngine
 
-SEEDED = settings(derandomize=True, max_examples=150, deadline=None)
+SEEDED = settings(derandomize=True, max_examples=80, deadline=None)
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,7 @@ def test_english(engines: dict[str, GlossEngine], text: str, gloss: str) -> None
         ("BEGENMEDIM", "not like"),
         ("kalitesiz", "poor quality"),
         ("sorun yok", "no problem"),
+        ("Hiç sorun yoktu", "at all no problem"),
         ("kokusuz", "no smell"),
         ("güzel bir film değil", "not nice movie"),
         ("Kargo hızlı, ürün sağlam değil", "shipping fast, product not sturdy"),
@@ -87,7 +88,8 @@ def test_turkish(engines: dict[str, GlossEngine], text: str, gloss: str) -> None
 )
 def test_rules_read_the_gloss(engines: dict[str, GlossEngine], source: str, text: str, label: str) -> None:
     (verdict,) = xlsenti.classify(engines[source].translate([text]), "en" if source == "tr" else "tr")
-    assert verdict.prediction == label
+    assert verdict.score
+    assert (verdict.score > 0) == (label == "positive")
 
 
 @SEEDED

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -59,9 +59,17 @@ class Dictionary:
     def translations(self, word: str) -> list[str]:
         return list(self._translations.get(word, ()))
 
-    def reversed(self) -> "Dictionary":
-        """The same pairs, from the target language to the source."""
-        pairs = (Pair(pair.target, pair.source, pair.pos, pair.synset) for pair in self.pairs)
+    def reversed(self, frequency: Callable[[str], float] | None = None) -> "Dictionary":
+        """The same pairs the other way. A word ranks by how early it gave the translation, then by its `frequency`.
+
+        Without frequencies, a word with more senses is taken to be the commoner.
+        """
+
+        def rank(pair: Pair) -> tuple[int, float]:
+            senses = self.translations(pair.source)
+            return senses.index(pair.target), -(frequency(pair.source) if frequency else len(senses))
+
+        pairs = (Pair(pair.target, pair.source, pair.pos, pair.synset) for pair in sorted(self.pairs, key=rank))
         return Dictionary(pairs, self.name, self.unjoined)
 
 
@@ -143,16 +151,18 @@ def _links(table: Table, source: Language, target: Language, unjoined: list[str]
                 unjoined.append(link)
                 continue
             for english, _ in synset.senses:
-                words = (english, word) if source.code == "en" else (word, english)
-                yield Pair(*words, synset.pos, synset.id)
+                left, right = (english, word) if source.code == "en" else (word, english)
+                yield Pair(left, right, synset.pos, synset.id)
 
 
 def _columns(table: Table, source: Language, target: Language) -> Iterator[Pair]:
-    if len(table.header) < 2:
-        raise InputError("a dictionary needs two columns: a word, then its translation", table.path)
     pos = table.find(*_POS_NAMES) if table.has_header else 2
+    others = [column for column in range(len(table.header)) if column != pos]
+    if len(others) < 2:
+        problem = "a dictionary needs two columns, a word and its translation, which tabs separate in a .tsv file"
+        raise InputError(problem, table.path)
     left, right = table.find(*_names(source), *_SOURCE_NAMES), table.find(*_names(target), *_TARGET_NAMES)
-    unnamed = (column for column in range(len(table.header)) if column not in (left, right))
+    unnamed = (column for column in others if column not in (left, right))
     columns = [next(unnamed) if column is None else column for column in (left, right)]
     for batch in table.batches():
         kinds = [""] * len(batch.rows) if pos is None else batch.texts(pos)

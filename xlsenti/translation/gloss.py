@@ -1,4 +1,4 @@
-"""The `dictionary` engine: an offline word-by-word gloss that keeps negation. It is for classifiers, and is not prose."""
+"""The `dictionary` engine: an offline gloss that keeps negation. It is for classifiers, and is not prose."""
 
 import re
 from collections.abc import Sequence

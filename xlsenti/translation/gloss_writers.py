@@ -48,8 +48,9 @@ class PlainWriter:
                     emphasis = None
                 elif role != "modifier":
                     scope, opening = opening, len(words)
-                elif word in self._target.negators and term.source in self._source.emphatic:
-                    emphasis = len(words) - 1
+                elif term.source in self._source.emphatic:
+                    opening = len(words)
+                    emphasis = opening - 1 if word in self._target.negators else emphasis
         return words
 
     def _negate(self, words: list[str], kind: str, negator: str) -> str:
