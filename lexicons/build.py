@@ -11,9 +11,11 @@ from pathlib import Path
 import wordfreq
 
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, write_lexicon
-from xlsenti.lexicon.projection import project
+from xlsenti.lexicon.building import build_lexicon
+from xlsenti.lexicon.opinions import OPINIONS
 from xlsenti.shipped import DATA
 from xlsenti.text import Language, get_language
+from xlsenti.text.frequencies import frequencies
 from xlsenti.text.turkish_tables import distil
 from xlsenti.translation.dictionary import read_dictionary
 from xlsenti.translation.gloss_ranking import ranked_rows
@@ -24,6 +26,9 @@ WIKTIONARY = "Wiktionary links of the Extended Open Multilingual Wordnet (Bond a
 OPEN_LEXICONS = f"{sentiwordnet.CREDIT}; Hu and Liu 2004; VADER (Hutto and Gilbert 2014)"
 UNREVIEWED = 0.5
 """The weight of a score that the model-labelled lists do not confirm."""
+REVIEWED = 3.0
+"""The Zipf frequency from which the Turkish lists are taken to be complete."""
+OPINION_WEIGHTS = {"hu-liu": 1 / 3, "vader": 0.25, "model-labelled": 0.5}
 
 
 def build_sentiwordnet(source: Path, out: Path) -> None:
@@ -63,36 +68,49 @@ def _dictionary_rows(folder: Path, source: Language, target: Language) -> list[S
 
 def build_lexicons(source: Path, out: Path) -> None:
     english, turkish = get_language("en"), get_language("tr")
-    opinions = _open_english(source, english)
-    links = read_dictionary(source / "wn-wikt-tur.tab", english, turkish)
-    # The lists cover the frequent Turkish words, so one that they leave out is neutral.
-    projected = [
-        entry._replace(score=UNREVIEWED * entry.score)
-        for entry in project(opinions, [links], turkish).entries
-        if " " not in entry.term and wordfreq.zipf_frequency(entry.term, "tr") == 0 and abs(entry.score) >= 0.3
+    hu_liu, vader = _hu_liu(source, english), _vader(english)
+    labelled = read_lexicon(LISTS / "en" / "reviews.tsv", english)
+    write_lexicon(_opinions({"hu-liu": hu_liu, "vader": vader, "model-labelled": labelled}), out / OPINIONS)
+    listed = Lexicon([*hu_liu.entries, *vader.entries], english)
+    adjectives = [
+        Entry(entry.term, UNREVIEWED * entry.score, source=entry.source)
+        for entry in sentiwordnet.compile_lexicon("weighted", source / "SentiWordNet_3.0.0.txt").entries
+        if entry.pos == "adjective" and abs(entry.score) >= 0.6 and entry.term.isalpha() and entry.term not in listed
     ]
-    credit = f"{OPEN_LEXICONS}; {WIKTIONARY}"
-    write_lexicon(_with_lists(projected, turkish, credit), out / "tr-lexicon.tsv")
-    write_lexicon(_with_lists(opinions.entries, english, OPEN_LEXICONS), out / "en-lexicon.tsv")
+    write_lexicon(_with_lists([*listed.entries, *adjectives], english, OPEN_LEXICONS), out / "en-lexicon.tsv")
+    # The lists cover the frequent Turkish words, so one that they leave out is neutral.
+    built = [
+        entry._replace(score=UNREVIEWED * entry.score)
+        for entry in build_lexicon(turkish).entries
+        if entry.source != "emoji" and frequencies(turkish).zipf(entry.term) < REVIEWED
+    ]
+    write_lexicon(_with_lists(built, turkish, f"{OPEN_LEXICONS}; {WIKTIONARY}"), out / "tr-lexicon.tsv")
 
 
-def _open_english(source: Path, english: Language) -> Lexicon:
-    """Hu and Liu's and VADER's words, and SentiWordNet's clearest adjectives where those have none."""
+def _hu_liu(source: Path, english: Language) -> Lexicon:
     entries = []
     for polarity, score in (("positive", 0.45), ("negative", -0.45)):
         lines = (source / f"opinion-lexicon-{polarity}-words.txt").read_text(encoding="latin-1").splitlines()
         entries += [Entry(word, score, source="hu-liu") for word in lines if word[:1].isalpha()]
-    for line in (resources.files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines():
-        word, rating, *_ = line.split("\t")
-        if word.isalpha() and len(word) > 2:
-            entries.append(Entry(word, float(rating) / 5, source="vader"))
-    listed = Lexicon(entries, english)
-    adjectives = [
-        entry._replace(score=UNREVIEWED * entry.score, pos="")
-        for entry in sentiwordnet.compile_lexicon("weighted", source / "SentiWordNet_3.0.0.txt").entries
-        if entry.pos == "adjective" and abs(entry.score) >= 0.6 and entry.term.isalpha() and entry.term not in listed
-    ]
-    return Lexicon([*listed.entries, *adjectives], english)
+    return Lexicon(entries, english)
+
+
+def _vader(english: Language) -> Lexicon:
+    lines = (resources.files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
+    rated = ((word, float(rating)) for word, rating, *_ in (line.split("\t") for line in lines))
+    return Lexicon((Entry(w, r / 5, source="vader") for w, r in rated if w.isalpha() and len(w) > 2), english)
+
+
+def _opinions(lists: dict[str, Lexicon]) -> Lexicon:
+    """The English evidence of `lexicon build`: a weighted sum, so that a word on which the lists agree is stronger."""
+    entries = []
+    for term in {term for lexicon in lists.values() for term in lexicon}:
+        parts = {
+            name: OPINION_WEIGHTS[name] * lexicon[term].score for name, lexicon in lists.items() if term in lexicon
+        }
+        entries.append(Entry(term, round(sum(parts.values()), 3) + 0.0, source="; ".join(parts)))
+    notes = {"sources": f"model-labelled English list of xlsenti; {OPEN_LEXICONS}", "licence": "CC BY-SA 4.0"}
+    return Lexicon(entries, get_language("en"), notes)
 
 
 def _with_lists(entries: Iterable[Entry], language: Language, credit: str) -> Lexicon:

@@ -13,26 +13,29 @@ from xlsenti.text import Language, get_language
 
 FORMAT = 1
 
-_TERM_NAMES = ("term", "word", "phrase", "terim", "kelime", "sözcük", "ifade")
-_SCORE_NAMES = ("score", "puan", "skor", "tone", "ton", "değer", "value", "weight", "polarity", "polarite", "sentiment")
+TERM_NAMES = ("term", "word", "phrase", "terim", "kelime", "sözcük", "ifade")
+SCORE_NAMES = ("score", "puan", "skor", "tone", "ton", "değer", "value", "weight", "polarity", "polarite", "sentiment")
 _NOTE = re.compile(r"#\s*([a-z][a-z -]*):\s*(.*)")
 
 
+def is_shipped(language: Language) -> bool:
+    return _shipped_path(language).is_file()
+
+
 def shipped_lexicon(language: Language) -> Lexicon:
-    path = DATA / f"{language.code}-lexicon.tsv"
-    if not path.is_file():
+    if not is_shipped(language):
         raise InputError(
             f"there is no shipped lexicon for '{language.code}'. Give one with --lexicon; "
-            "`xlsenti lexicon translate` makes one from a dictionary."
+            "`xlsenti lexicon build` makes one from a dictionary."
         )
-    return read_lexicon(path, language, encoding="utf-8")
+    return read_lexicon(_shipped_path(language), language, encoding="utf-8")
 
 
 def read_lexicon(
     path: str | Path, language: Language | None = None, *, default: str = "tr", encoding: str | None = None
 ) -> Lexicon:
     """Read a table of terms and scores. Its language is the one that it states, or else `language` or `default`."""
-    names = (*_TERM_NAMES, *_SCORE_NAMES, *Entry._fields)
+    names = (*TERM_NAMES, *SCORE_NAMES, *Entry._fields)
     code = language.code if language else default
     with open_table(path, encoding=encoding, language=code, names=names, lines=False) as table:
         notes = {note[1]: note[2].strip() for note in map(_NOTE.match, table.preamble) if note}
@@ -51,7 +54,7 @@ def read_lexicon(
 def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
     """Write UTF-8 TSV, with the optional columns that some entry fills."""
     entries = lexicon.entries
-    header = [name for i, name in enumerate(Entry._fields) if i < 2 or any(entry[i] for entry in entries)]
+    header = [name for i, name in enumerate(Entry._fields) if i < 2 or any(e[i] not in ("", None) for e in entries)]
     notes = {"format": str(FORMAT), "language": lexicon.language.code, **lexicon.notes}
     top = "".join(f"# {name}: {' '.join(value.split())}\n" for name, value in notes.items())
     rows = [[_cell(getattr(entry, name)) for name in header] for entry in entries]
@@ -61,8 +64,12 @@ def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Pat
             write(rows)
 
 
-def _cell(value: str | float) -> str:
-    return value if isinstance(value, str) else f"{value:.6g}"
+def _shipped_path(language: Language) -> Path:
+    return DATA / f"{language.code}-lexicon.tsv"
+
+
+def _cell(value: str | float | None) -> str:
+    return "" if value is None else value if isinstance(value, str) else f"{value:.6g}"
 
 
 def _entries(table: Table) -> Iterator[Entry]:
@@ -71,21 +78,30 @@ def _entries(table: Table) -> Iterator[Entry]:
     if not table.has_header and (stray := [line for line in table.preamble if not line.startswith(("#", "sep="))]):
         problem = f"{stray[0][:40]!r} has no score; give it one, or put the header 'term', 'score' under a title"
         raise InputError(problem, table.path, table.preamble.index(stray[0]) + 1)
-    if table.has_header and table.find(*_TERM_NAMES, *_SCORE_NAMES) is None:
+    if table.has_header and table.find(*TERM_NAMES, *SCORE_NAMES) is None:
         problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
         raise InputError(problem, table.path, len(table.preamble) + 1)
-    term, score = table.find(*_TERM_NAMES), table.find(*_SCORE_NAMES)
+    term, score = table.find(*TERM_NAMES), table.find(*SCORE_NAMES)
     unnamed = (column for column in range(len(table.header)) if column not in (term, score))
     term, score = (next(unnamed) if column is None else column for column in (term, score))
     optional = [table.find(name) for name in Entry._fields[2:]]
     for batch in table.batches():
         traces = ([""] * len(batch.rows) if column is None else batch.texts(column) for column in optional)
-        for number, word, cell, *trace in zip(
+        for number, word, cell, pos, source, origin, senses, sure in zip(
             batch.numbers, batch.texts(term), batch.texts(score), *traces, strict=True
         ):
             value = parse_number(cell)
             if value is not None and abs(value) <= 1 and word.strip():
-                yield Entry(word, value, *trace)
+                confidence = _confidence(sure, table, number) if sure else None
+                yield Entry(word, value, pos, source, origin, senses, confidence)
             elif not (word.startswith("# ") and value is None):
                 problem = f"the score of {word[:40]!r} is {cell[:20]!r}" if word.strip() else "there is no term"
                 raise InputError(f"{problem}; each row needs a term and a number from -1 to 1", table.path, number)
+
+
+def _confidence(cell: str, table: Table, number: int) -> float | None:
+    value = parse_number(cell)
+    if cell.strip() and (value is None or not 0 <= value <= 1):
+        problem = f"the confidence is {cell[:20]!r}; give a number from 0 to 1, or leave it empty"
+        raise InputError(problem, table.path, number)
+    return value

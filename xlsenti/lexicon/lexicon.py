@@ -19,6 +19,10 @@ class Entry(NamedTuple):
     """The lists or methods behind the entry, separated by `; `."""
     origin: str = ""
     """The words that it was translated from, separated by `; `."""
+    senses: str = ""
+    """The WordNet 3.0 synsets behind the score, separated by `; `."""
+    confidence: float | None = None
+    """From 0 to 1, where the method that made the entry gives one."""
 
 
 class Lexicon(Mapping[str, Entry]):
@@ -58,10 +62,17 @@ class Lexicon(Mapping[str, Entry]):
 
 
 def merge_entries(entries: Sequence[Entry]) -> Entry:
-    """One entry for several of a term: their mean score, and all their sources. Their order does not matter."""
+    """One entry for several of a term: their mean score and confidence, and all their sources, in any order."""
     if len(entries) == 1:
         return entries[0]
-    terms, scores, *traces = zip(*entries, strict=True)
+    terms, scores, *traces, confidences = zip(*entries, strict=True)
     score = math.fsum(scores) / len(scores)
-    pos, source, origin = ("; ".join(sorted({p for cell in cells for p in cell.split("; ") if p})) for cells in traces)
-    return Entry(min(terms), score if abs(score) >= ZERO else 0.0, pos, source, origin)
+    pos, source, origin, senses = map(joined, traces)
+    known = [confidence for confidence in confidences if confidence is not None]
+    confidence = math.fsum(known) / len(known) if known else None
+    return Entry(min(terms), score if abs(score) >= ZERO else 0.0, pos, source, origin, senses, confidence)
+
+
+def joined(cells: Iterable[str]) -> str:
+    """The distinct items of some `; `-separated cells, in alphabetical order."""
+    return "; ".join(sorted({item for cell in cells for item in cell.split("; ") if item}))

@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from xlsenti.errors import InputError
-from xlsenti.lexicon.lexicon import ZERO, Entry, Lexicon
+from xlsenti.lexicon.lexicon import ZERO, Entry, Lexicon, joined
 from xlsenti.text import get_language
-from xlsenti.translation.wordnet import read_synsets, shipped_synsets
+from xlsenti.translation.wordnet import Synset, read_synsets, shipped_synsets
 
 CREDIT = "SentiWordNet 3.0 (Baccianella, Esuli and Sebastiani 2010)"
 LICENCE = "CC BY-SA 3.0"
@@ -22,6 +23,7 @@ class Sense(NamedTuple):
     rank: int
     score: float
     """Positivity minus negativity."""
+    synset: str
 
 
 def _first(senses: list[Sense]) -> float:
@@ -32,27 +34,43 @@ def _average(senses: list[Sense]) -> float:
     return math.fsum(sense.score for sense in senses) / len(senses)
 
 
-def _weighted(senses: list[Sense]) -> float:
+def weighted(senses: list[Sense]) -> float:
+    """The mean with weights 1/rank, which reproduces the thesis's counts."""
     return math.fsum(sense.score / sense.rank for sense in senses) / math.fsum(1 / sense.rank for sense in senses)
 
 
-SCORINGS: dict[str, Callable[[list[Sense]], float]] = {"first": _first, "average": _average, "weighted": _weighted}
+SCORINGS: dict[str, Callable[[list[Sense]], float]] = {"first": _first, "average": _average, "weighted": weighted}
 
 
 def compile_lexicon(scoring: str = "weighted", sentiwordnet: str | Path | None = None) -> Lexicon:
     """Score each word from its senses in all parts of speech, and drop the words that come to zero."""
     if scoring not in SCORINGS:
         raise InputError(f"there is no scoring {scoring!r}; choose from {', '.join(SCORINGS)}")
-    synsets = shipped_synsets() if sentiwordnet is None else read_synsets(sentiwordnet)
-    words = defaultdict(list)
-    for synset in synsets.values():
-        for word, rank in synset.senses:
-            words[word].append(Sense(synset.pos, rank, synset.score))
-    scores = {word: SCORINGS[scoring](senses) for word, senses in words.items()}
+    words = shipped_senses() if sentiwordnet is None else _by_word(read_synsets(sentiwordnet).values())
     entries = [
-        Entry(word, score, "; ".join(sorted({sense.pos for sense in words[word]})), "sentiwordnet")
-        for word, score in scores.items()
-        if abs(score) >= ZERO
+        Entry(
+            word,
+            score,
+            joined(sense.pos for sense in senses),
+            "sentiwordnet",
+            senses=joined(sense.synset for sense in senses if sense.score),
+        )
+        for word, senses in words.items()
+        if abs(score := SCORINGS[scoring](senses)) >= ZERO
     ]
     notes = {"settings": f"scoring={scoring}", "sources": CREDIT, "licence": LICENCE}
     return Lexicon(entries, get_language("en"), notes)
+
+
+@cache
+def shipped_senses() -> dict[str, list[Sense]]:
+    """The senses of every word of WordNet 3.0, the neutral ones included."""
+    return _by_word(shipped_synsets().values())
+
+
+def _by_word(synsets: Iterable[Synset]) -> dict[str, list[Sense]]:
+    words = defaultdict(list)
+    for synset in synsets:
+        for word, rank in synset.senses:
+            words[word].append(Sense(synset.pos, rank, synset.score, synset.id))
+    return dict(words)

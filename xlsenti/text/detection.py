@@ -18,7 +18,7 @@ def other_language(texts: Sequence[str], assumed: str) -> str | None:
     Gives None for a few texts, for a mix of languages, and where `assumed` has no list of common words.
     """
     counts = _counts(texts)
-    if assumed not in _common_words() or len(counts) < FEWEST_TEXTS:
+    if assumed not in common_words() or len(counts) < FEWEST_TEXTS:
         return None
     wins: Counter[str] = Counter()
     for found in counts:
@@ -39,10 +39,10 @@ def likeness(texts: Sequence[str], code: str) -> int:
 
 def _counts(texts: Sequence[str]) -> list[dict[str, int]]:
     bags = (set(_WORD.findall(text[:2000].replace("İ", "i").casefold())) for text in texts[:300])
-    return [{code: len(bag & words) for code, words in _common_words().items()} for bag in bags if bag]
+    return [{code: len(bag & words) for code, words in common_words().items()} for bag in bags if bag]
 
 
 @cache
-def _common_words() -> dict[str, frozenset[str]]:
+def common_words() -> dict[str, frozenset[str]]:
     rows = (row.split("\t") for row in table_text("common-words.tsv").splitlines()[1:])
     return {code: frozenset(words.split()) for code, words in rows}

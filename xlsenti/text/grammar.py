@@ -58,6 +58,7 @@ class Grammar:
     abbreviations: tuple[str, ...] = ()
     negative_prefixes: tuple[str, ...] = ()
     negative_suffixes: tuple[str, ...] = ()
+    infinitive_endings: tuple[str, ...] = ()
     function_words: tuple[str, ...] = ()
     fillers: tuple[str, ...] = ()
     conjunctions: tuple[str, ...] = ()

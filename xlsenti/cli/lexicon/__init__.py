@@ -1,17 +1,29 @@
 """xlsenti lexicon."""
 
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
 import click
 
 from xlsenti.cli import LazyGroup
-from xlsenti.lexicon import Lexicon
+from xlsenti.lexicon import Lexicon, write_lexicon
+
+_COMMANDS = ("build", "compile", "translate", "filter", "merge", "mine", "evaluate", "lookup")
 
 command = LazyGroup(
-    {name: f"lexicon.{name}" for name in ("compile", "translate", "lookup")},
+    {name: f"lexicon.{name}" for name in _COMMANDS},
     name="lexicon",
     help="Make, translate and inspect sentiment lexicons.",
 )
 
 
-def report_written(lexicon: Lexicon, path: str) -> None:
+def short_names(paths: Sequence[str]) -> dict[str, str]:
+    """The paths by the names to record in a lexicon: without their folders, unless two would be alike."""
+    names = {Path(path).name: path for path in paths}
+    return names if len(names) == len(set(paths)) else {path: path for path in paths}
+
+
+def write_and_report(lexicon: Lexicon, path: str, inputs: Iterable[str | None]) -> None:
+    write_lexicon(lexicon, path, inputs)
     positive, negative = (sum(sign * entry.score > 0 for entry in lexicon.entries) for sign in (1, -1))
     click.echo(f"{path}: {len(lexicon):,} terms, {positive:,} positive and {negative:,} negative", err=True)

@@ -3,8 +3,7 @@
 import click
 
 from xlsenti.cli import options
-from xlsenti.cli.lexicon import report_written
-from xlsenti.lexicon import write_lexicon
+from xlsenti.cli.lexicon import write_and_report
 from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 
 
@@ -14,6 +13,4 @@ from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 @options.lexicon_output
 def command(scoring: str, sentiwordnet: str | None, output: str) -> None:
     """Make an English lexicon from SentiWordNet's senses."""
-    lexicon = compile_lexicon(scoring, sentiwordnet)
-    write_lexicon(lexicon, output, [sentiwordnet])
-    report_written(lexicon, output)
+    write_and_report(compile_lexicon(scoring, sentiwordnet), output, [sentiwordnet])

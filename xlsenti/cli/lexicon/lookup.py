@@ -23,7 +23,9 @@ def command(words: tuple[str, ...], rules: Rules) -> None:
     rows = []
     for word in words:
         if found := rules.lookup(word):
-            rows.append([word, "yes" if found.negated else "no", *found.entry])
+            rows.append(
+                [word, "yes" if found.negated else "no", *("" if cell is None else cell for cell in found.entry)]
+            )
         else:
             click.echo(f"{terminal.printable(word)}: not in the lexicon", err=True)
             rows.append([word, *[""] * (len(header) - 1)])

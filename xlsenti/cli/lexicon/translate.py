@@ -3,22 +3,30 @@
 import click
 
 from xlsenti.cli import options
-from xlsenti.cli.lexicon import report_written
-from xlsenti.lexicon import read_lexicon, write_lexicon
-from xlsenti.lexicon.projection import project
+from xlsenti.cli.engine_options import EngineChoice, several_engine_options
+from xlsenti.cli.lexicon.route_options import Route, route_options
+from xlsenti.lexicon import read_lexicon
+from xlsenti.lexicon.projection import polar_part, translate_lexicon
 from xlsenti.text import get_language
-from xlsenti.translation.dictionary import read_dictionary
 
 
 @click.command(epilog="Example: xlsenti lexicon translate english.tsv --to tr --dictionary en-tr.tsv -o turkish.tsv")
 @click.argument("source", metavar="L")
-@click.option("--to", "code", metavar="CODE", default="tr", show_default=True, help="The language to translate to.")
-@click.option("--dictionary", "paths", metavar="FILE", multiple=True, required=True, help="TSV, CSV, .tab or dictd.")
-@click.option("--language-file", metavar="FILE", help="The target language's casing.")
+@click.option("--from", "code", metavar="CODE", help="The language of L. [default: the one that it states, or en]")
+@route_options
+@several_engine_options
 @options.lexicon_output
-def command(source: str, code: str, paths: tuple[str, ...], language_file: str | None, output: str) -> None:
-    """Carry a lexicon into another language."""
-    lexicon, target = read_lexicon(source, default="en"), get_language(code, language_file)
-    translated = project(lexicon, [read_dictionary(path, lexicon.language, target) for path in paths], target)
-    write_lexicon(translated, output, [source, language_file, *paths])
-    report_written(translated, output)
+def command(source: str, code: str | None, route: Route, engines: EngineChoice, output: str) -> None:
+    """Carry a lexicon into another language, score for score.
+
+    `lexicon build` makes a far more precise one from the same dictionaries and engines.
+    """
+    lexicon = read_lexicon(source, get_language(code) if code else None, default="en")
+    route.run(
+        lambda target, machine: translate_lexicon(lexicon, target, engines.options.dictionaries, machine),
+        lambda: polar_part(lexicon),
+        lexicon.language,
+        engines,
+        output,
+        source,
+    )

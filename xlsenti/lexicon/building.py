@@ -1,0 +1,154 @@
+"""Build a language's lexicon from English opinions and a dictionary, with no judgements in that language."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.errors import InputError
+from xlsenti.lexicon.dictionaries import DictionaryLike, fitting_dictionaries
+from xlsenti.lexicon.files import shipped_lexicon
+from xlsenti.lexicon.graph import Floats, Graph, with_spelling
+from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
+from xlsenti.lexicon.machine import NO_MACHINE, Machine
+from xlsenti.lexicon.opinions import Meaning, Opinions
+from xlsenti.lexicon.stages import Findings, Summary
+from xlsenti.text import Language, get_language
+from xlsenti.text.frequencies import Frequencies, frequencies
+from xlsenti.translation.pieces import has_letter
+
+MIN_CONFIDENCE = 0.5
+
+_EVEN = 0.095
+"""The evidence that makes a confidence of a half."""
+_NEGATIVE = 1.25
+"""Neutral English words lean positive in every list, so negative evidence counts for more."""
+_GAIN = 1.3
+_ATTESTED = 0.3
+"""The gain in evidence for each power of ten by which a term is more frequent than once in a million words."""
+_NARROWED = 0.3
+"""The likelihood of a translation that holds only in the case that its brackets name."""
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_FORMS = 40_000
+_MOST_ORIGINS = 5
+_EMOJI = "model-labelled/emoji"
+
+
+class _Link(NamedTuple):
+    term: str
+    english: tuple[str, str, str]
+    """The word, its part of speech and its synset."""
+    likelihood: float
+    method: str
+
+
+def build_lexicon(
+    to: str | Language = "tr",
+    dictionaries: Sequence[DictionaryLike] = (),
+    machine: Machine = NO_MACHINE,
+    *,
+    min_confidence: float = MIN_CONFIDENCE,
+) -> Lexicon:
+    """The lexicon of the language `to`, through dictionaries from English, engines, or else the shipped dictionary."""
+    if not 0 <= min_confidence < 1:
+        raise InputError("the least confidence must be at least 0 and below 1")
+    target, opinions, summary = get_language(to) if isinstance(to, str) else to, Opinions(), Summary()
+    read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, target, needed=not machine.translators)
+    found = [Findings(dictionary.name or "dictionary", dictionary.pairs) for dictionary in read]
+    if machine.translators:
+        listed = {pair.target for dictionary in read for pair in dictionary.pairs}
+        found += machine.findings(opinions.worth_translating(), target, listed)
+    links = sorted({link for findings in found for link in _links(findings, summary)})
+    scored = _scored(links, opinions, frequencies(target, machine.target_texts), target) if links else []
+    sure = {entry.term: entry for entry in scored if entry.score and (entry.confidence or 0) >= min_confidence}
+    cues = {word for rule in target.grammar.rules for word in rule.words}
+    # The rules make more of `çok güzel` than of `güzel`; an entry of its own would stop them.
+    kept = [e for e in sure.values() if not (e.term.partition(" ")[0] in cues and e.term.partition(" ")[2] in sure)]
+    dropped = {"neutral or doubtful": len(scored) - len(sure), "left to the rules": len(sure) - len(kept)}
+    summary.record("scoring", dropped=dropped)
+    if not kept:
+        raise InputError("no translation is of a clearly polar word; give a larger dictionary or --max-chars")
+    emoji = [entry for entry in _emoji(opinions.language) if entry.term not in sure]
+    summary.record("emoji", [entry.term for entry in emoji])
+    names = ", ".join(findings.name for findings in found if not findings.is_context)
+    notes = summary.notes(
+        f"method=graph min-confidence={min_confidence:g} {machine.settings}",
+        (opinions.lists.notes["sources"], f"translated with {names}"),
+        (opinions.lists.notes["licence"], f"that of {names}"),
+    )
+    return Lexicon([*kept, *emoji], target, notes)
+
+
+def _links(findings: Findings, summary: Summary) -> list[_Link]:
+    links = []
+    for source, translation, pos, synset in findings.pairs:
+        term = " ".join(_ASIDE.sub("", translation).split())
+        if has_letter(term):
+            links.append(_Link(term, (source, pos, synset), 1 if term == translation else _NARROWED, findings.name))
+    dropped = {**findings.dropped, "with no letters": len(findings.pairs) - len(links)}
+    summary.record(findings.name, [link.term for link in links], dropped)
+    return links
+
+
+def _scored(links: list[_Link], opinions: Opinions, usage: Frequencies, target: Language) -> list[Entry]:
+    """An entry for every linked term, however weak."""
+    terms = {term: number for number, term in enumerate(dict.fromkeys(link.term for link in links))}
+    meanings = {english: opinions.meaning(*english) for english in dict.fromkeys(link.english for link in links)}
+    numbers = {english: number for number, english in enumerate(meanings)}
+    zipfs = {english: max(opinions.frequencies.zipf(english[0]), 1) for english in meanings}
+    graph = Graph(
+        np.array([numbers[link.english] for link in links]),
+        np.array([terms[link.term] for link in links]),
+        np.array([link.likelihood / meanings[link.english].rank for link in links]),
+        np.array([zipfs[link.english] for link in links]),
+    )
+    priors, settled = (np.array(column) for column in islice(zip(*meanings.values(), strict=True), 2))
+    shares = _shares(terms, usage, target)
+    scores = with_spelling(list(terms), graph.spread(priors, settled)) * graph.support * graph.explained(shares)
+    scores *= np.where(scores < 0, _NEGATIVE, 1)
+    evidence = np.abs(scores) * graph.support * (1 + _ATTESTED * np.clip(np.log10(shares * 1e6 + 1e-9), 0, 3))
+    behind = defaultdict(list)
+    for link, part in zip(links, (graph.weights * priors[graph.meanings] * scores[graph.terms]).tolist(), strict=True):
+        behind[link.term].append((part, link, meanings[link.english]))
+    figures = zip(terms, np.clip(_GAIN * scores, -1, 1).tolist(), evidence.tolist(), strict=True)
+    return [_entry(term, score, weight, behind[term]) for term, score, weight in figures]
+
+
+def _shares(terms: dict[str, int], usage: Frequencies, target: Language) -> Floats:
+    """Each term's share of running text, in all the forms that would be read as it."""
+    reader, shares = target.reader(terms), np.zeros(len(terms))
+    for form in filter(str.isalpha, islice(usage, _FORMS)):
+        bases = (base.term for word in reader.read(form)[:1] for base in word.bases if base.term in terms)
+        if term := next(bases, None):
+            shares[terms[term]] += usage[form]
+    return shares
+
+
+def _entry(term: str, score: float, evidence: float, behind: list[tuple[float, _Link, Meaning]]) -> Entry:
+    """The origins are the English words that did most for the score, in that order."""
+    ranked = sorted(behind, key=lambda item: -item[0])
+    chief = [item for item in ranked if item[0] > 0][:_MOST_ORIGINS] or ranked[:1]
+    return Entry(
+        term,
+        round(score, 3),
+        joined(link.english[1] for _, link, _ in chief),
+        joined(f"graph via {link.method}" for _, link, _ in behind),
+        "; ".join(dict.fromkeys(link.english[0] for _, link, _ in chief)),
+        "; ".join(dict.fromkeys(meaning.synset for _, _, meaning in chief if meaning.synset)),
+        _confidence(evidence),
+    )
+
+
+def _confidence(evidence: float) -> float:
+    return math.floor(1000 * evidence / (evidence + _EVEN)) / 1000
+
+
+def _emoji(english: Language) -> Iterable[Entry]:
+    """They need no translation."""
+    for term, entry in shipped_lexicon(english).items():
+        if entry.source == _EMOJI and entry.score:
+            yield Entry(term, entry.score, source="emoji", origin=term, confidence=_confidence(abs(entry.score)))

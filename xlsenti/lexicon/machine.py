@@ -1,0 +1,170 @@
+"""Translations of a lexicon's terms from engines: MT and CONTEXT (Demirtas 2013, section 7.2.2)."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from xlsenti.errors import InputError, XlsentiError
+from xlsenti.lexicon.contexts import CONTEXTS, Setting, extracted, texts_of
+from xlsenti.lexicon.lexicon import Lexicon
+from xlsenti.lexicon.replies import Tidier, reply_words
+from xlsenti.lexicon.stages import Findings
+from xlsenti.text import Language
+from xlsenti.text.frequencies import frequencies
+from xlsenti.text.word_filter import WordFilter
+from xlsenti.translation import Estimate, Translator
+from xlsenti.translation.dictionary import Pair
+from xlsenti.translation.pieces import has_letter
+
+log = logging.getLogger(__name__)
+
+_MOST_WORDS = 2
+"""Of a translation that was drawn out of a context."""
+_MOST_EXTRA_WORDS = 4
+"""A longer reply to a term alone is an explanation, not a translation."""
+_ECHOING = 0.9
+_FEWEST_ECHOES = 10
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Translators by name, and the contexts to try with each.
+
+    `source_texts` give the collocations, and `target_texts` the frequencies for the word filter and for the cut
+    that keeps `collocation_share` of the collocations' results.
+    """
+
+    translators: Mapping[str, Translator]
+    contexts: Sequence[str] = ()
+    source_texts: Sequence[str] | None = None
+    target_texts: Sequence[str] | None = None
+    filtered: bool = True
+    collocation_share: float = 0.1
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.contexts if name not in CONTEXTS]:
+            raise InputError(f"there is no context {unknown[0]!r}; choose from {', '.join(CONTEXTS)}")
+        if self.contexts and not self.translators:
+            raise InputError("contexts are sent to an engine; name one with --engine, or leave out --context")
+        if not 0 < self.collocation_share <= 1:
+            raise InputError("the share of collocations to keep must be above 0 and at most 1")
+
+    @property
+    def settings(self) -> str:
+        """For a lexicon's notes."""
+        settings = {
+            "context": ",".join(self.contexts),
+            "collocation-share": self.collocation_share if "collocation" in self.contexts else "",
+            "filter": "" if self.filtered else "none",
+        }
+        return " ".join(f"{name}={value}" for name, value in settings.items() if value)
+
+    def findings(self, lexicon: Lexicon, target: Language, listed: Collection[str] = ()) -> list[Findings]:
+        """What each engine gives the terms alone, and then in each context. `listed` are the dictionaries' terms."""
+        if not self.translators:
+            return []
+        terms, judge = most_useful_first(lexicon), _Judge(self, lexicon.language, target, listed)
+        setting = Setting(terms, {}, lexicon.language, target, self.source_texts)
+        for name in self.contexts:  # one that cannot work must fail before anything is billed
+            CONTEXTS[name].probes(setting)
+        found = [judge.alone(name, terms) for name in self.translators]
+        for alone in list(found):
+            setting = replace(setting, translations={pair.source: pair.target for pair in alone.pairs})
+            found += [judge.in_context(alone.name, name, setting) for name in self.contexts]
+        for shortfall in filter(None, (findings.shortfall for findings in found)):
+            log.warning("%s", shortfall)
+        return found
+
+    def estimate(self, lexicon: Lexicon, target: Language) -> Estimate:
+        """What `findings` would send. Coordinations can be counted only for the terms that are in the cache."""
+        terms, total = most_useful_first(lexicon), Estimate()
+        for name, translator in self.translators.items():
+            known = translator.known(terms)
+            if "coordination" in self.contexts and len(known) < len(terms):
+                log.info(
+                    "%s: coordinations depend on its translations, so only those of cached terms are counted", name
+                )
+            lower = {term: target.lower(reply) for term, reply in known.items() if reply != term}
+            setting = Setting(terms, lower, lexicon.language, target, self.source_texts)
+            probes = (probe for context in self.contexts for probe in CONTEXTS[context].probes(setting))
+            total += translator.estimate([*terms, *texts_of(probes)])
+        return total
+
+
+NO_MACHINE = Machine({})
+
+
+def most_useful_first(lexicon: Lexicon) -> list[str]:
+    """The terms that have letters, by how strong and how frequent they are."""
+    usage = frequencies(lexicon.language)
+    worth = {term: abs(entry.score) * 2 ** usage.zipf(term) for term, entry in lexicon.items() if has_letter(term)}
+    return sorted(worth, key=lambda term: (-worth[term], term))
+
+
+class _Judge:
+    """Asks the engines, and keeps the replies that are terms of the target language."""
+
+    def __init__(self, machine: Machine, source: Language, target: Language, listed: Collection[str]) -> None:
+        self._machine, self._source, self._target = machine, source, target
+        self._tidier = Tidier(source, target, listed)
+        self._filter = WordFilter(target, machine.target_texts, source)
+        if machine.filtered and not self._filter.is_informed:
+            remedy = "--target-corpus would give it some"
+            log.info("no words of '%s' are known, so only untranslated ones are filtered out; %s", target.code, remedy)
+
+    def alone(self, name: str, terms: list[str]) -> Findings:
+        found = Findings(name)
+        replies = self._ask(name, terms, found)
+        budget = self._machine.translators[name].budget
+        if not replies and budget.spent + max(map(len, terms), default=0) <= budget.limit:
+            raise XlsentiError(found.shortfall)
+        echoes = sum(self._source.lower(reply).strip(" .") == term for term, reply in replies.items())
+        if len(replies) >= _FEWEST_ECHOES and echoes > _ECHOING * len(replies):
+            raise XlsentiError(f"{name} gave the terms back untranslated; check that it knows '{self._target.code}'")
+        for term, reply in replies.items():
+            self._keep(term, reply_words(reply), len(term.split()) + _MOST_EXTRA_WORDS, found)
+        return found
+
+    def in_context(self, engine: str, name: str, setting: Setting) -> Findings:
+        context, found = CONTEXTS[name], Findings(f"{engine} {name}", is_context=True)
+        probes = list(context.probes(setting))
+        replies = self._ask(engine, texts_of(probes), found)
+        for probe in probes:
+            if probe.text in replies:
+                for term, words in zip(probe.terms, extracted(context, probe, replies, self._target), strict=True):
+                    self._keep(term, words, _MOST_WORDS, found)
+        if context.is_cut:
+            self._cut(found)
+        return found
+
+    def _ask(self, engine: str, texts: list[str], found: Findings) -> dict[str, str]:
+        outcome = self._machine.translators[engine].attempt(texts)
+        if outcome.remaining:
+            found.dropped["not translated"] = outcome.remaining
+            found.shortfall = f"{found.name}: {outcome.shortfall()}"
+        return {text: reply for text, reply in zip(texts, outcome.translations, strict=True) if reply is not None}
+
+    def _keep(self, original: str, words: list[str], most_words: int, found: Findings) -> None:
+        term = self._tidier.term(original, words)
+        # A word that comes back as it went is a loanword only if the language is known to use it.
+        is_echo = words == reply_words(original) or term == original
+        if not has_letter(term):
+            found.dropped["with nothing to extract"] += 1
+        elif len(term.split()) > most_words:
+            found.dropped["too long"] += 1
+        elif self._machine.filtered and (
+            (is_echo and not self._filter.frequencies.zipf(term)) or not self._filter.accepts(term)
+        ):
+            found.dropped[f"not in '{self._target.code}'"] += 1
+        else:
+            found.pairs.append(Pair(original, term))
+
+    def _cut(self, found: Findings) -> None:
+        """Keep the most frequent results, or where frequencies do not tell, those that most bigrams gave."""
+        counts = Counter(pair.target for pair in found.pairs)
+        ranked = sorted(counts, key=lambda term: (-self._filter.frequencies.zipf(term), -counts[term], term))
+        kept = set(ranked[: math.ceil(round(self._machine.collocation_share * len(ranked), 6))])
+        found.dropped["too rare"] = sum(counts[term] for term in ranked if term not in kept)
+        found.pairs = [pair for pair in found.pairs if pair.target in kept]

@@ -1,0 +1,33 @@
+"""Join lexicons of one language."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from xlsenti.errors import InputError
+from xlsenti.lexicon.lexicon import Entry, Lexicon, merge_entries
+from xlsenti.lexicon.stages import Summary
+
+RULES: dict[str, Callable[[Sequence[Entry]], Entry]] = {
+    "mean": merge_entries,
+    "first": lambda entries: entries[0],
+    "last": lambda entries: entries[-1],
+}
+
+
+def merge_lexicons(lexicons: Mapping[str, Lexicon], rule: str = "mean") -> Lexicon:
+    """Every term of the named lexicons. One that several have gets their mean, or the first's or last's entry."""
+    if rule not in RULES:
+        raise InputError(f"there is no rule {rule!r}; choose from {', '.join(RULES)}")
+    if not lexicons:
+        raise InputError("there is nothing to merge; give a lexicon")
+    language = next(iter(lexicons.values())).language
+    alike, summary = defaultdict(list), Summary()
+    for name, lexicon in lexicons.items():
+        if lexicon.language.code != language.code:
+            problem = f"the lexicon is for '{lexicon.language.code}', but the first is for '{language.code}'"
+            raise InputError(f"{problem}; merge lexicons of one language", name)
+        for term, entry in lexicon.items():
+            alike[term].append(entry._replace(source=entry.source or name))
+        summary.record(name, lexicon)
+    sources, licences = ([one.notes.get(note) for one in lexicons.values()] for note in ("sources", "licence"))
+    return Lexicon(map(RULES[rule], alike.values()), language, summary.notes(f"merge={rule}", sources, licences))

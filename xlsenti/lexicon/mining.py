@@ -1,0 +1,130 @@
+"""Find a domain's sentiment markers in labelled texts (Ponomareva 2014, section 4.2.2.3)."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from xlsenti.errors import InputError
+from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
+from xlsenti.lexicon.stages import Summary
+from xlsenti.text import Word
+
+_SIGNS = {"positive": 1, "negative": -1}
+_FEWEST_TEXTS = 5
+_STRENGTH = 0.2
+"""The score for each doubling of the likelihood ratio."""
+_STRONGEST = 0.6
+
+
+class Domain(NamedTuple):
+    texts: Sequence[str]
+    labels: Sequence[str | None]
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """A marker has `ratio` in at least `domains` domains, or in all where there are fewer, and `mean_ratio` over those.
+
+    The thesis had 20,000 texts a domain. Fewer leave room for chance, so the difference between the classes must also
+    come to `significance` standard errors, over those domains together.
+    """
+
+    ratio: float = 1.5
+    mean_ratio: float = 2.0
+    domains: int = 3
+    significance: float = 2.5
+
+
+class _Contrast(NamedTuple):
+    """A term's uses in one domain. Both figures are above 0 where it leans positive."""
+
+    log_ratio: float
+    errors: float
+
+
+def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Thresholds | None = None) -> Lexicon:
+    """`lexicon`, with the words outside it that mark one class. Never measure it on the texts that were mined."""
+    limits, terms, summary = thresholds or Thresholds(), _Terms(lexicon), Summary()
+    found: dict[tuple[str, bool], dict[str, _Contrast]] = defaultdict(dict)
+    for name, domain in domains.items():
+        contrasts = _contrasts(name, domain, terms)
+        marked = {term: c for term, c in contrasts.items() if abs(c.log_ratio) >= math.log(limits.ratio)}
+        summary.record(name, marked, {"about as common in both classes": len(contrasts) - len(marked)})
+        for term, contrast in marked.items():
+            found[term, contrast.log_ratio > 0][name] = contrast
+    widespread = {key: seen for key, seen in found.items() if len(seen) >= min(limits.domains, len(domains))}
+    markers = [
+        marker
+        for (term, is_positive), seen in widespread.items()
+        if (term, not is_positive) not in widespread and (marker := _marker(term, seen, limits))
+    ]
+    candidates, spread = (len({term for term, _ in keys}) for keys in (found, widespread))
+    summary.record("selection", dropped={"in too few domains": candidates - spread, "weak": spread - len(markers)})
+    settings = " ".join(f"{name.replace('_', '-')}={value:g}" for name, value in vars(limits).items())
+    names = ", ".join(domains)
+    notes = summary.notes(
+        f"method=mine {settings}",
+        (lexicon.notes.get("sources"), f"mined from {names}"),
+        (lexicon.notes.get("licence"), f"that of {names}"),
+    )
+    return Lexicon([*lexicon.entries, *markers], lexicon.language, notes)
+
+
+def _contrasts(name: str, domain: Domain, terms: "_Terms") -> dict[str, _Contrast]:
+    """Equation 3.6, LR = P(f|C) / P(f|not C), over the texts that have a term; one text is added to the counts."""
+    sizes = Counter(_SIGNS[label] for label in domain.labels if label in _SIGNS)
+    if len(sizes) < 2:
+        raise InputError("mining needs both positive and negative texts; label some of each", name)
+    counts = {1: Counter[str](), -1: Counter[str]()}
+    for text, label in zip(domain.texts, domain.labels, strict=True):
+        if label in _SIGNS:
+            counts[_SIGNS[label]].update(set(terms.of(text)))
+    contrasts, total = {}, sizes.total()
+    for term, uses in sorted((counts[1] + counts[-1]).items()):
+        if uses >= _FEWEST_TEXTS:
+            # The added text is shared as the classes are, so that it favours neither.
+            positive, negative = ((counts[sign][term] + sizes[sign] / total) / sizes[sign] for sign in (1, -1))
+            error = math.sqrt(uses / total * (1 - uses / (total + 1)) * (1 / sizes[1] + 1 / sizes[-1]))
+            contrasts[term] = _Contrast(math.log(positive / negative), (positive - negative) / error)
+    return contrasts
+
+
+def _marker(term: str, seen: Mapping[str, _Contrast], limits: Thresholds) -> Entry | None:
+    ratio = math.fsum(math.exp(abs(contrast.log_ratio)) for contrast in seen.values()) / len(seen)
+    errors = math.fsum(contrast.errors for contrast in seen.values()) / math.sqrt(len(seen))
+    if ratio < limits.mean_ratio or abs(errors) < limits.significance:
+        return None
+    confidence = errors**2 / (errors**2 + 9)
+    score = math.copysign(confidence * min(_STRENGTH * math.log2(ratio), _STRONGEST), errors)
+    source = joined(f"mined from {name}" for name in seen)
+    return Entry(term, round(score, 3), source=source, confidence=round(confidence, 3))
+
+
+class _Terms:
+    """The terms of a text that the lexicon and the rules have no use for, as a lexicon would write them."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._language, grammar = lexicon.language, lexicon.language.grammar
+        cues = [word for rule in grammar.rules for word in rule.words]
+        self._reader = self._language.reader([*lexicon, *cues])
+        self._read = cache(self._reader.read)
+        self._taken = {*lexicon, *cues, *grammar.function_words, *grammar.fillers, *grammar.clause_words}
+        self._negators = {word for rule in grammar.rules if rule.name == "negation" for word in rule.words}
+
+    def of(self, text: str) -> Iterator[str]:
+        """A negated word is a term of its own: `not work`, `çekmemek`."""
+        before = ""
+        for word in (word for token in self._language.tokens(text) for word in self._read(token)):
+            if self._is_free(word):
+                term = [base.term for base in word.bases if not base.negated][-1]
+                term = f"{before} {term}" if before in self._negators else term
+                if term not in self._taken:
+                    yield term
+            before = word.spelling
+
+    def _is_free(self, word: Word) -> bool:
+        is_plain = word.spelling.isalpha() and len(word.spelling) > 1 and any(not b.negated for b in word.bases)
+        return is_plain and self._taken.isdisjoint(base.term for base in word.bases)

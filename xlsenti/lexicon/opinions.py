@@ -1,0 +1,91 @@
+"""What is known of an English word's polarity: the opinion lists, SentiWordNet, and its synonyms."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from xlsenti.lexicon.files import read_lexicon
+from xlsenti.lexicon.lexicon import Entry, Lexicon
+from xlsenti.lexicon.sentiwordnet import Sense, shipped_senses, weighted
+from xlsenti.shipped import DATA
+from xlsenti.text import get_language
+from xlsenti.text.frequencies import frequencies
+from xlsenti.translation.wordnet import shipped_synsets
+
+OPINIONS = "en-opinions.tsv"
+
+_SENTIWORDNET = 0.3
+_SYNONYMS = 0.3
+"""The weights of a sense's own score and of its synonyms' opinions, beside 1 for the word's own opinion."""
+_NOUN = 0.75
+"""Nouns name pleasant and unpleasant things more often than they judge them."""
+_FAMILIAR = 3.0
+"""A word of this Zipf frequency that the lists leave out is neutral. A rarer one may have been overlooked."""
+_OVERLOOKED = 0.3
+_POLAR = 0.15
+_FREQUENT = 4.5
+_AUXILIARY = re.compile(r"(?:to |be |become |get |feel )+")
+_DERIVATIONS = {"ly": "", "ally": "", "ily": "y", "bly": "ble", "ness": "", "iness": "y"}
+
+
+class Meaning(NamedTuple):
+    score: float
+    is_settled: bool
+    """Whether the lists have judged the word, by naming it or by leaving out one so frequent."""
+    synset: str
+    """The sense that does most for the score."""
+    rank: int
+    """Which of the word's senses was asked for, or 1."""
+
+
+class Opinions:
+    """Scores English words and their senses. Unlike a lexicon it knows the neutral words too."""
+
+    def __init__(self) -> None:
+        self.language = get_language("en")
+        self.lists = read_lexicon(DATA / OPINIONS, self.language, encoding="utf-8")
+        self.frequencies = frequencies(self.language)
+        self.words = {*self.lists, *shipped_senses()}
+        self._reader = self.language.reader(self.lists)
+        self._opinion = cache(self._look_up)
+        self._by_synonyms = cache(self._synonyms)
+
+    def meaning(self, word: str, pos: str = "", synset: str = "") -> Meaning:
+        """The polarity of a word in one synset, or else in one part of speech, or else in all."""
+        if word not in self.words and (auxiliary := _AUXILIARY.match(word)):
+            word = word[auxiliary.end() :]
+        senses = shipped_senses().get(word, [])
+        senses = [s for s in senses if s.synset == synset] or [s for s in senses if s.pos == pos] or senses
+        blended = [
+            sense._replace(score=_SENTIWORDNET * sense.score + _SYNONYMS * self._by_synonyms(sense.synset))
+            for sense in senses
+        ]
+        opinion = self._opinion(word)
+        score = ((opinion or 0.0) + (weighted(blended) if blended else 0.0)) * (_NOUN if pos == "noun" else 1)
+        chief = max(blended, key=lambda sense: sense.score * score / sense.rank, default=Sense(pos, 1, 0.0, ""))
+        is_settled = opinion is not None or self.frequencies.zipf(word) > _FAMILIAR
+        return Meaning(score, is_settled, chief.synset, chief.rank if synset else 1)
+
+    def worth_translating(self) -> Lexicon:
+        """The polar words, and the frequent neutral ones, which show that a translation is not always polar."""
+        meanings = ((word, self.meaning(word).score) for word in self.words if self.frequencies.zipf(word))
+        wanted = (Entry(w, s) for w, s in meanings if abs(s) >= _POLAR or self.frequencies.zipf(w) >= _FREQUENT)
+        return Lexicon(wanted, self.language)
+
+    def _look_up(self, word: str) -> float | None:
+        """The lists' score for a word, or for the one that it is a form of."""
+        forms = [word]
+        if word.isalpha():
+            forms += [base.term for base in self._reader.read(word)[-1].bases]
+            forms += [word[: -len(e)] + new for e, new in _DERIVATIONS.items() if word.endswith(e, 4)]
+        return next((self.lists[form].score for form in forms if form in self.lists), None)
+
+    def _synonyms(self, synset: str) -> float:
+        """The mean opinion of a synset's words. A word counts less the more else it means."""
+        total, weights = 0.0, 0.2
+        for word, rank in shipped_synsets()[synset].senses:
+            opinion = self._opinion(word)
+            weight = 1 / rank / len(shipped_senses()[word]) ** 0.3
+            weight *= 1 if opinion or self.frequencies.zipf(word) > _FAMILIAR else _OVERLOOKED
+            total, weights = total + weight * (opinion or 0.0), weights + weight
+        return total / weights
