@@ -18,6 +18,8 @@ from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
+LabelUse = Literal["required", "optional", "ignore"]
+
 _SAMPLE_ROWS = 500
 
 
@@ -110,22 +112,25 @@ def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: boo
         yield corpus
 
 
-def read_corpus(
-    path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: Literal["required", "optional", "ignore"] = "optional"
-) -> Documents:
+def read_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: LabelUse = "optional") -> Documents:
     """Read a whole corpus. Where labels are `required` some row must have one, though others may not."""
     with open_corpus(path, options, labels=labels != "ignore") as corpus:
-        table = corpus.table
-        label = corpus.required_label_column() if labels == "required" else corpus.label_column
-        rated = columns.named_columns(table, "rating") if labels != "ignore" else []
-        cells: dict[int | None, list[str]] = {c: [] for c in (corpus.text_column, corpus.title_column, label, *rated)}
-        texts: list[str] = []
-        numbers: list[int] = []
-        for batch in table.batches():
-            texts += corpus.texts(batch)
-            numbers += batch.numbers
-            for column, kept in cells.items():
-                kept += [""] * len(batch.rows) if column is None else batch.texts(column)
+        return read_documents(corpus, options, labels)
+
+
+def read_documents(corpus: Corpus, options: ReadOptions = _DEFAULTS, labels: LabelUse = "optional") -> Documents:
+    """All the rows of a corpus that is open."""
+    table = corpus.table
+    label = corpus.required_label_column() if labels == "required" else corpus.label_column
+    rated = columns.named_columns(table, "rating") if labels != "ignore" else []
+    cells: dict[int | None, list[str]] = {c: [] for c in (corpus.text_column, corpus.title_column, label, *rated)}
+    texts: list[str] = []
+    numbers: list[int] = []
+    for batch in table.batches():
+        texts += corpus.texts(batch)
+        numbers += batch.numbers
+        for column, kept in cells.items():
+            kept += [""] * len(batch.rows) if column is None else batch.texts(column)
     decoded = corpus.decode(cells[label], numbers, options.label_map)
     if labels == "required" and not any(decoded):
         raise InputError("the label column is empty; fill it in, or name another with --label-column", table.path)

@@ -65,6 +65,11 @@ class Design:
         return self.counts(np.ones(len(self), np.float32))
 
     @cached_property
+    def rarity(self) -> Singles:
+        """Each feature's inverse document frequency, scaled to about 1."""
+        return np.asarray((np.log((len(self) + 1) / (np.minimum(self.frequencies, len(self)) + 1)) + 1) / 5)
+
+    @cached_property
     def counted(self) -> NDArray[np.bool_]:
         """Which features are of things that occur in some texts and not in others."""
         return np.concatenate([np.full(len(block.keys), issparse(block.values)) for block in self.blocks])

@@ -1,8 +1,8 @@
 """Fit a calibrated linear model to labels or soft labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from xlsenti.numeric.metrics import Floats
 from xlsenti.numeric.shares import balanced
 
 _SLOPE = 3.0
-"""The log odds at the margin, until rows show otherwise."""
+"""The log odds at the margin."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Fitting:
     passes: int = 2
     """1 is least squares; more come nearer to a support vector machine."""
     folds: int = 4
-    """With 0, the labelled rows' own decisions are not held out."""
+    """With 0, no row is held out and the model is not calibrated."""
     balanced: bool = True
     """Whether the probabilities hold for equal class shares, and not for those of the labelled rows."""
     seed: int = 0
@@ -41,35 +41,57 @@ class Fit(NamedTuple):
 
 
 class Margins(NamedTuple):
-    """Uncalibrated machines: one for two classes, or else one for each class against the rest."""
+    """Uncalibrated machines: one for two classes, or else one for each class."""
 
     weights: Singles
     bias: Singles
     decisions: Singles
     """Each row's, from machines that did not see its label."""
+    slope: float
+    """What turns a decision into log odds, until rows show otherwise."""
 
 
-def fit_model(design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting | None = None) -> Fit:
-    """`targets` are each row's weight for each class: a one-hot label, probabilities, or zeros for no label."""
+Learner: TypeAlias = Callable[[Design, Floats, Sequence[str], Fitting, NDArray[np.intp]], Margins]
+"""Takes the design, targets, classes and settings, and each row's fold. A fold of `fitting.folds` is never left out."""
+
+
+def fit_model(
+    design: Design,
+    targets: Floats,
+    classes: Sequence[str],
+    fitting: Fitting | None = None,
+    *,
+    learner: Learner | None = None,
+    tested: NDArray[np.bool_] | None = None,
+) -> Fit:
+    """`targets` are each row's weight for each class: a one-hot label, probabilities, or zeros for no label.
+
+    Only the `tested` rows, by default all that have labels, are held out in turn and calibrate the model.
+    """
     fitting = fitting or Fitting()
-    margins = fit_machines(design, targets, classes, fitting)
-    known = targets.any(axis=1)
-    weights = balanced(targets[known]) if fitting.balanced else targets[known]
-    prior = Calibration.plain(len(classes), _SLOPE if len(classes) == 2 else _SLOPE / 2)
-    calibration = calibrate(margins.decisions[known], weights, prior)
+    if len(classes) < 2 or not targets.any():
+        raise InputError("learning needs two classes and some labelled rows; label some")
+    tested = targets.sum(axis=1) > 0 if tested is None else tested
+    fold = np.full(len(design), fitting.folds)
+    if fitting.folds:
+        strata = targets[tested].argmax(axis=1)
+        fold[tested] = assign_folds(design.fingerprints[tested], strata, fitting.folds, fitting.seed)
+    margins = (learner or fit_machines)(design, targets, classes, fitting, fold)
+    calibration = Calibration.plain(len(classes), margins.slope)
+    if fitting.folds:
+        weights = balanced(targets[tested]) if fitting.balanced else targets[tested]
+        calibration = calibrate(margins.decisions[tested], weights, calibration)
     shifted = calibration._replace(bias=calibration.logits(margins.bias[None])[0])
     model = Model.of(design, classes, margins.weights, shifted)
     return Fit(model, calibration.probabilities(margins.decisions))
 
 
-def fit_machines(design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting) -> Margins:
-    """Fit to all the labelled rows and to each fold's complement, side by side."""
+def fit_machines(
+    design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
+) -> Margins:
+    """Support vector machines for all the labelled rows and for each fold's complement, side by side."""
     known = np.flatnonzero(targets.any(axis=1))
-    if len(classes) < 2 or not len(known):
-        raise InputError("learning needs two classes and some labelled rows; label some")
     rows, count = design if len(known) == len(design) else design.take(known), 1 if len(classes) == 2 else len(classes)
-    fold = np.full(len(design), fitting.folds)
-    fold[known] = assign_folds(rows.fingerprints, targets[known].argmax(axis=1), fitting.folds, fitting.seed)
     weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
     above = np.hstack([part[:, -count:] for part in weights]).astype(np.float32)
     below = np.hstack([part.sum(axis=1, keepdims=True) - part[:, -count:] for part in weights]).astype(np.float32)
@@ -84,7 +106,8 @@ def fit_machines(design: Design, targets: Floats, classes: Sequence[str], fittin
     dual = fit_margins(kernel, above, below, start, fitting.penalty, fitting.passes)
     fitted, bias = sizes * rows.sums(dual) + design.prior[:, None] * leaning, dual.sum(axis=0)
     decisions = (design.dot(fitted) + bias).reshape(len(design), -1, count)
-    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold])
+    slope = _SLOPE if count == 1 else _SLOPE / 2
+    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold], slope)
 
 
 def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:
@@ -94,13 +117,12 @@ def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], fol
     """
     _, first, group = np.unique(fingerprints, return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), strata[first]))
-    return np.argsort(order)[group] % max(folds, 1)
+    return np.argsort(order)[group] % folds
 
 
 def _squared_sizes(design: Design, rows: Design, above: Singles, below: Singles, ratio_share: float) -> Singles:
     """A feature is larger where it is rare, and where it is far commoner on one side of a machine than the other."""
-    rarity = (np.log((len(design) + 1) / (np.minimum(design.frequencies, len(design)) + 1)) + 1) / 5
-    sizes = rarity[:, None]
+    sizes = design.rarity[:, None].copy()
     if ratio_share:
         counts = rows.counts(above)[design.counted], rows.counts(below)[design.counted]
         totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
