@@ -16,6 +16,24 @@ _ROUNDS = 8
 _UNSEEN = 2e-8
 """The frequency of a dictionary word that the list lacks."""
 _LEAST_STEP = 2e-5
+_BORROWED = 0.05
+_MODELS = {
+    "verbRoot": (
+        "vAble",
+        "vAcquire",
+        "vCaus",
+        "vCausTır",
+        "vHastily",
+        "vPass",
+        "vImplicitRecipRoot",
+        "become",
+        "acquire",
+    ),
+    "vNeg": ("vUnable",),
+    "vNarr": ("vFut", "vNarrAfterTense", "vProgYor"),
+    "noun": ("agt", "ness", "with", "without"),
+}
+"""States that take the same suffixes as a commoner one. The list is too short to show them all."""
 _CIRCUMFLEXES = str.maketrans("âîû", "aiu")
 
 Lemma = tuple[str, str]
@@ -42,7 +60,7 @@ def distil(frequencies: Mapping[str, float]) -> tuple[list[tuple[str, ...]], lis
     }
     suffixes = [
         (state, suffix.template, "+".join(suffix.morphemes), suffix.state, _cost(probability))
-        for (state, suffix), probability in sorted(steps.items())
+        for (state, suffix), probability in sorted((_borrowed(steps) | steps).items())
         if probability >= _LEAST_STEP
     ]
     return (
@@ -77,6 +95,18 @@ def _estimate(words: list[tuple[list[Parse], float]]) -> tuple[dict[Lemma, float
         lemmas = lemma_counts
         steps = {step: count / state_counts[step[0]] for step, count in step_counts.items() if count}
     return lemmas, steps
+
+
+def _borrowed(steps: dict[Step, float]) -> dict[Step, float]:
+    seen = {(state, suffix.template, suffix.morphemes[-1:]) for state, suffix in steps}
+    states = {state for state, _ in steps}
+    borrowed = {}
+    for (model, suffix), probability in steps.items():
+        name, _, ending = model.partition("/")
+        for state in {f"{other}/{ending}" for other in _MODELS.get(name, ())} & states:
+            if (state, suffix.template, suffix.morphemes[-1:]) not in seen:
+                borrowed[state, suffix] = _BORROWED * probability
+    return borrowed
 
 
 def _lemma(stem: Stem) -> Lemma:
