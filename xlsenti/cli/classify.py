@@ -1,15 +1,15 @@
 """xlsenti classify."""
 
-import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import click
 
-from xlsenti.classifiers.files import judge_corpus, write_verdicts
+from xlsenti.classifiers.files import judge_corpus
 from xlsenti.classifiers.workers import usable_cores
-from xlsenti.cli import options, terminal
+from xlsenti.cli import options
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
+from xlsenti.cli.verdicts import output_verdicts
 from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
 
 
@@ -41,19 +41,7 @@ def command(
     opened = _typed(inputs) if are_texts else open_corpus(inputs[0], choice.reading(reading, classifier))
     with opened as corpus:
         judged = judge_corpus(classifier, corpus, binary=binary, explain=explain, workers=workers or usable_cores())
-        if writing.output is None and writing.delimiter is None and sys.stdout.isatty():
-            rows = (row for batch, verdicts in judged for row in zip(corpus.texts(batch), verdicts, strict=True))
-            terminal.print_verdicts(rows, explain)
-        else:
-            write_verdicts(
-                judged,
-                corpus,
-                writing.output,
-                explain=explain,
-                delimiter=writing.delimiter,
-                raw_cells=writing.raw_cells,
-                inputs=choice.files,
-            )
+        output_verdicts(judged, corpus, writing, choice.files, explain)
 
 
 def _typed(texts: tuple[str, ...]) -> AbstractContextManager[Corpus]:

@@ -1,0 +1,32 @@
+"""Where a command's verdicts go: to a file, to a pipe, or as a table to a terminal."""
+
+import sys
+from collections.abc import Iterator
+
+from xlsenti.classifiers.files import write_verdicts
+from xlsenti.classifiers.verdict import Verdict
+from xlsenti.cli import terminal
+from xlsenti.cli.options import Writing
+from xlsenti.corpus import Batch, Corpus
+
+
+def output_verdicts(
+    judged: Iterator[tuple[Batch, list[Verdict]]],
+    corpus: Corpus,
+    writing: Writing,
+    inputs: tuple[str | None, ...],
+    explain: bool = False,
+) -> None:
+    if writing.output is None and writing.delimiter is None and sys.stdout.isatty():
+        rows = (row for batch, verdicts in judged for row in zip(corpus.texts(batch), verdicts, strict=True))
+        terminal.print_verdicts(rows, explain)
+    else:
+        write_verdicts(
+            judged,
+            corpus,
+            writing.output,
+            explain=explain,
+            delimiter=writing.delimiter,
+            raw_cells=writing.raw_cells,
+            inputs=inputs,
+        )
