@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from xlsenti.numeric.metrics import Floats
 
 _MOST_STEPS = 500
+_MOST_UPWEIGHTED = 50
 
 
 def estimate_shares(probabilities: ArrayLike, trained_on: ArrayLike = 1.0) -> Floats:
@@ -30,7 +31,12 @@ def with_shares(probabilities: ArrayLike, shares: ArrayLike, trained_on: ArrayLi
 
 
 def balanced(targets: Floats) -> Floats:
-    """Rows' weights for each class, scaled so that the classes that occur weigh the same, and all as much as before."""
+    """Rows' weights for each class, scaled so that the classes weigh the same, and all as much as before.
+
+    A class with only a few stray rows stays lighter than the others.
+    """
+    if not targets.any():
+        return targets
     totals = targets.sum(axis=0)
-    factors = totals.sum() / max(np.count_nonzero(totals), 1) / np.where(totals > 0, totals, 1)
-    return np.asarray(targets * factors)
+    scaled = targets / np.maximum(totals, totals.max() / _MOST_UPWEIGHTED)
+    return np.asarray(scaled * (totals.sum() / scaled.sum()))

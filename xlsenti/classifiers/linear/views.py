@@ -19,7 +19,7 @@ from xlsenti.text.features import FeatureSettings, Keys, NgramReader, Ngrams, le
 _LETTER_RUN = 0.5
 _ENTRY = 0.7
 """These are the sizes of features beside a word's. A smaller feature's weight is held nearer to its prior."""
-_RULES_PRIOR = 0.6
+RULES_PRIOR = 0.6
 
 
 class Clue(NamedTuple):
@@ -143,7 +143,7 @@ class RuleView:
             csr_array((self._scaled(row, value), (row, unit)), (len(texts), count)),
             parts,
             name_keys(["-", "+", *(self._names[unit // 2] + "-+"[unit % 2] for unit in units.tolist())]),
-            prior=np.append([-_RULES_PRIOR, _RULES_PRIOR], np.zeros(count)).astype(np.float32),
+            prior=np.append([-RULES_PRIOR, RULES_PRIOR], np.zeros(count)).astype(np.float32),
             silent=np.bincount(row, np.abs(value) >= OPINION, len(texts)) == 0,
         )
 

@@ -1,0 +1,58 @@
+"""From unlabelled text and the rules to a model of that text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.classifiers.learning.teaching import Opinions, Pupil, Teacher, ask_rules, enough_rows, shares_of
+from xlsenti.classifiers.linear import Design, Model, View, WordView, read_design
+from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.verdict import as_texts
+from xlsenti.errors import InputError
+
+_LEAST_TRUST = 1 / 3
+
+
+class Adapted(NamedTuple):
+    model: Model
+    rows: int
+    positive_share: float
+    """Of the texts that are positive or negative, corrected for the model's errors."""
+    changed: float
+    """The share of texts to which the model gives another polarity than the rules."""
+
+
+def adapt(
+    texts: Iterable[object],
+    rules: Rules,
+    *,
+    more_views: Sequence[View] = (),
+    positive_share: float | None = None,
+    seed: int = 0,
+) -> Adapted:
+    """Learn which words go with the rules' verdicts, and let them vote beside the rules."""
+    listed = as_texts(texts)
+    listed = [listed[row] for row in enough_rows(listed)]
+    opinions = ask_rules(rules, listed)
+    if not opinions.log_odds.any():
+        raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check --lang")
+    design = read_design((WordView(rules.language), *more_views), listed)
+    model, odds = self_train(design, opinions, positive_share, seed)
+    return Adapted(
+        replace(model, notes={"method": "adapt", "rows": str(len(listed))}),
+        len(listed),
+        float(shares_of(odds)[1]),
+        float(np.mean((odds >= 0) != (opinions.log_odds >= 0))),
+    )
+
+
+def self_train(design: Design, opinions: Opinions, positive_share: float | None = None, seed: int = 0) -> Pupil:
+    """The rules' `opinions` of the design's rows, together with what a pupil learns from them."""
+    teacher = Teacher(opinions.log_odds, opinions, max(opinions.trust, _LEAST_TRUST), positive_share, seed)
+    pupil = teacher.teach(design)
+    # A second round repeats the errors of a good lexicon, but corrects more of a poor one's.
+    if teacher.trust < 0.75:
+        pupil = teacher.teach(design, pupil.log_odds)
+    return teacher.verdict(pupil)

@@ -1,0 +1,98 @@
+"""Co-training that is anchored to the rules, and stops by itself."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.classifiers.learning.rounds import Parallel, Round, Views, usable_rows
+from xlsenti.classifiers.learning.teaching import Opinions, Pupil, Teacher, ask_rules, log_odds, shares_of
+from xlsenti.classifiers.learning.training import language_of
+from xlsenti.classifiers.linear import POLAR, Fitting, View, WordView, fit_model, one_hot, read_design
+from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.verdict import as_texts
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.shares import balanced
+from xlsenti.text import Language
+
+log = logging.getLogger(__name__)
+
+MOST_ROUNDS = 6
+_SETTLED = 0.01
+"""It stops when a round changes no more than this share of the labels, or over half as many as the round before."""
+_SOURCE_WEIGHT = 0.25
+"""Of a labelled row beside an unlabelled one, which is of the right domain."""
+
+
+class Side(NamedTuple):
+    """One language: its rules if it has a lexicon, and any views beside its words."""
+
+    knowledge: Rules | Language
+    more_views: Sequence[View] = ()
+
+
+def cotrain(
+    labelled: Parallel,
+    labels: Sequence[str | None],
+    unlabelled: Parallel,
+    source: Side,
+    target: Side,
+    *,
+    positive_share: float | None = None,
+    seed: int = 0,
+) -> Iterator[Round]:
+    """Each round, each language's learner is fitted to the labelled rows and to the other's view of the unlabelled.
+
+    The anchor is the target language's rules. As far as they are missing or not to be trusted, it is the source
+    language's rules on the translations, and failing those what the labelled rows teach.
+    """
+    labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
+    rows, known, sides = len(unlabelled.target), balanced(one_hot(labels, POLAR)), (source, target)
+    designs = [
+        read_design((WordView(language_of(side.knowledge)), *side.more_views), [*unknown, *given])
+        for side, unknown, given in zip(sides, unlabelled, labelled, strict=True)
+    ]
+    fits = (fit_model(d, np.vstack([np.zeros((rows, 2)), known]), POLAR, Fitting(folds=0)) for d in designs)
+    pupils = [Pupil(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
+    yield _round(0, 0, pupils)
+    opinions = [
+        ask_rules(side.knowledge, as_texts(texts)) if isinstance(side.knowledge, Rules) else None
+        for side, texts in zip(sides, unlabelled, strict=True)
+    ]
+    trusts = _trusts(*opinions)
+    anchor: Floats = (pupils[0].log_odds + pupils[1].log_odds) / 2
+    # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
+    anchor -= np.median(anchor)
+    if not any(trusts) and positive_share is None:
+        log.warning("with no lexicon to go by, half the rows are taken to be positive; --positive-share says otherwise")
+    for found, trust in zip(opinions, trusts, strict=True):
+        anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
+    teachers = [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]
+    before, changed, learned = anchor >= 0, 2 * rows, None
+    for number in range(1, MOST_ROUNDS + 1):
+        for side, teacher in enumerate(teachers):
+            pupils[side] = teacher.teach(designs[side], learned, _SOURCE_WEIGHT * known)
+            learned = pupils[side].log_odds
+        verdicts = [teacher.verdict(pupil) for teacher, pupil in zip(teachers, pupils, strict=True)]
+        now = verdicts[1].log_odds >= 0
+        before, earlier, changed = now, changed, int(np.count_nonzero(now != before))
+        yield _round(number, changed, verdicts)
+        if changed <= _SETTLED * rows or changed > earlier / 2:
+            return
+
+
+def _trusts(source: Opinions | None, target: Opinions | None) -> tuple[float, float]:
+    """The target's rules also lose trust where they hold together less well than the source's do on translations."""
+    if source and target:
+        ratio = target.agreement / max(source.agreement, 0.01)
+        return source.trust, min(target.trust, float(np.clip((ratio - 0.55) / 0.35, 0, 1)))
+    return source.trust if source else 0, target.trust if target else 0
+
+
+def _round(number: int, changed: int, pupils: Sequence[Pupil]) -> Round:
+    odds = pupils[1].log_odds
+    notes = {"method": "cotrain auto", "rows": str(len(odds)), "rounds": str(number)}
+    models = Views(*(replace(pupil.model, notes=notes) for pupil in pupils))
+    return Round(number, changed, lambda: models, lambda: float(shares_of(odds)[1]))

@@ -1,0 +1,106 @@
+"""Train on labelled text, and on as much of another corpus as helps (Demirtas 2013, 6.1)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.classifiers.learning.examples import Examples
+from xlsenti.classifiers.learning.training import Training
+from xlsenti.classifiers.linear import Design, Fit, Fitting, Model, View, fit_model, one_hot, read_design
+from xlsenti.classifiers.linear.classes import classes_of
+from xlsenti.classifiers.linear.fitting import Learner
+from xlsenti.errors import InputError
+from xlsenti.numeric import metrics
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.shares import balanced
+
+EXPANSION_WEIGHTS = (0.02, 0.15, 1.0)
+_STANDARD_ERRORS = 1.5
+"""By how many an expansion must lower the held-out error."""
+
+
+class Trial(NamedTuple):
+    """A weight for the added rows, and the balanced accuracy that it gave on the user's own rows, held out."""
+
+    weight: float
+    balanced_accuracy: float
+
+
+class Trained(NamedTuple):
+    model: Model
+    rows: int
+    chosen: Trial | None
+    """None without calibration or expansion, as no row is then held out."""
+    trials: tuple[Trial, ...] = ()
+    """With an expansion, the first is without it."""
+
+
+def train(
+    examples: Examples,
+    views: Sequence[View],
+    training: Training | None = None,
+    expansion: Examples | None = None,
+    expansion_weight: float | None = None,
+) -> Trained:
+    """`views` are usually `training.views(rules)`. The texts of `expansion` must be in the same language.
+
+    Each of its rows counts `expansion_weight` times as much as an example. By default cross-validation decides.
+    """
+    training, own = training or Training(), examples.learnable()
+    classes = classes_of(own.labels)
+    fitting = Fitting(balanced=training.balanced, seed=training.seed)
+    if not training.calibrated and expansion is None:
+        fitting = replace(fitting, folds=0)
+    targets, learner = one_hot(own.labels, classes), _learner(training)
+
+    def fit(design: Design, weighted: Floats, fitting: Fitting = fitting) -> Fit:
+        if not design.frequencies.size:
+            raise InputError("no feature is left; lower --min-count, or give more rows")
+        tested = np.arange(len(design)) < len(targets)
+        return fit_model(design, weighted, classes, fitting, learner=learner, tested=tested)
+
+    inputs = {0.0: (read_design(views, own.texts, training.min_count), targets)}
+    if expansion is not None:
+        added = expansion.take(expansion.rows_of(classes))
+        if not added.texts:
+            raise InputError(f"the expansion has no row labelled {' or '.join(classes)}; give one that has")
+        design = read_design(views, [*own.texts, *added.texts], training.min_count)
+        foreign = balanced(one_hot(added.labels, classes))
+        for weight in filter(None, EXPANSION_WEIGHTS if expansion_weight is None else [expansion_weight]):
+            inputs[weight] = design, np.vstack([targets, weight * foreign])
+    fits = {weight: fit(*given) for weight, given in inputs.items()}
+    held_out = {weight: found.probabilities[: len(targets)] for weight, found in fits.items()}
+    trials = {weight: Trial(weight, _balanced_accuracy(targets, found)) for weight, found in held_out.items()}
+    weight = _supported(targets, held_out) if expansion_weight is None or expansion is None else expansion_weight
+    is_final = training.calibrated or expansion is None
+    model = (fits[weight] if is_final else fit(*inputs[weight], replace(fitting, folds=0))).model
+    return Trained(
+        replace(model, notes={"method": f"train {training.classifier}", "rows": str(len(targets))}),
+        len(targets),
+        trials[weight] if fitting.folds else None,
+        () if expansion is None else tuple(trials.values()),
+    )
+
+
+def _learner(training: Training) -> Learner | None:
+    if training.classifier == "auto":
+        return None
+    from xlsenti.classifiers.learning.baselines import Baseline
+
+    return Baseline(training)
+
+
+def _balanced_accuracy(targets: Floats, probabilities: Floats) -> float:
+    table = metrics.confusion_table(targets.argmax(axis=1), probabilities.argmax(axis=1), targets.shape[1])
+    return float(metrics.balanced_accuracy(table))
+
+
+def _supported(targets: Floats, held_out: dict[float, Floats]) -> float:
+    """The weight that is surest to lower the Brier score, which is steadier than accuracy on few rows; or else 0."""
+    row_weights = balanced(targets).sum(axis=1)
+    errors = {weight: row_weights * ((found - targets) ** 2).sum(axis=1) for weight, found in held_out.items()}
+    gains = {weight: errors[0] - error for weight, error in errors.items()}
+    clear = [w for w, gain in gains.items() if gain.mean() > _STANDARD_ERRORS * gain.std() / np.sqrt(len(gain))]
+    return max(clear, key=lambda weight: gains[weight].mean(), default=0.0)

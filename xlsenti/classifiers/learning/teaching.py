@@ -1,0 +1,177 @@
+"""Learn from the rules' opinions of unlabelled text: the steps that adaptation and co-training share.
+
+The rules are an anchor. They keep their say in every label and in the model, they fix the class shares, and each
+learner is calibrated against them afresh. So a learner can neither move the cut nor drift onto topic.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.classifiers.linear import POLAR, Block, Design, Fitting, Model, RuleView, fit_model
+from xlsenti.classifiers.linear.model import NeutralBand, Weights
+from xlsenti.classifiers.linear.views import RULES_PRIOR
+from xlsenti.classifiers.rules import Rules
+from xlsenti.errors import InputError
+from xlsenti.numeric.calibration import Calibration, calibrate
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.shares import balanced, estimate_shares, with_shares
+
+FEWEST_ROWS = 10
+
+_LOG_ODDS = Calibration.plain(2)
+_RULES_SLOPE = 3.5
+"""The log odds of a text that has much praise and no complaint."""
+_TIE = 0.25
+"""Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
+_OVERLAP = 0.45
+"""How much of a learner's evidence only repeats the rules'."""
+_ROWS_FOR_HALF_SAY = 100
+"""Of the smaller class."""
+_FITTING = Fitting(penalty=3, ratio_share=0.8, passes=1)
+_NEUTRAL = NeutralBand(0.2, 0.6)
+
+
+class Opinions(NamedTuple):
+    """What the rules make of some texts."""
+
+    view: RuleView
+    weights: Weights
+    """They give log odds."""
+    log_odds: Floats
+    agreement: float
+    """How much more often two terms of one text agree than disagree. A good lexicon has about 0.3."""
+
+    @property
+    def trust(self) -> float:
+        """From 0, for a lexicon whose terms contradict each other, to 1."""
+        return float(np.clip((self.agreement - 0.05) / 0.2, 0, 1))
+
+
+def ask_rules(rules: Rules, texts: list[str]) -> Opinions:
+    view = RuleView(rules)
+    block = view.read(texts)
+    assert block.prior is not None
+    sides = np.flatnonzero(block.prior)
+    sides = sides[np.argsort(block.keys[sides])]
+    weights = Weights(block.keys[sides], block.prior[sides, None] * np.float32(_RULES_SLOPE / RULES_PRIOR))
+    signs = weights.of_units(block)[:, 0] / _RULES_SLOPE
+    return Opinions(view, weights, _RULES_SLOPE * (block.values @ signs), _agreement(block, signs))
+
+
+def _agreement(block: Block, signs: Floats) -> float:
+    """A few texts are no reason for doubt, so they are counted among some that agree as a good lexicon's do."""
+    total, size, squares = block.values @ signs, block.values @ signs**2, block.values**2 @ signs**2
+    scale = 1 / np.maximum(size, 1) ** 2
+    return float((scale @ (total**2 - squares) + 0.3 * 30) / (scale @ (size**2 - squares) + 30))
+
+
+class Pupil(NamedTuple):
+    """A model of what was learned, whose one decision is log odds, and those odds for each text, held out."""
+
+    model: Model
+    log_odds: Floats
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """Teaches from the `anchor`, which is log odds for each text. The rules' part in it is `trust` times theirs."""
+
+    anchor: Floats
+    opinions: Opinions | None
+    trust: float
+    positive_share: float | None = None
+    """Where the user states it."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.positive_share is not None and not 0 < self.positive_share < 1:
+            raise InputError(f"the positive share must be between 0 and 1, not {self.positive_share}")
+
+    @cached_property
+    def say(self) -> float:
+        """The weight of what is learned. Beside trusted rules it grows with the rows of the smaller class."""
+        fewer = float(self._anchor_targets.sum(axis=0).min())
+        return 1 - self.trust * _ROWS_FOR_HALF_SAY / (fewer + _ROWS_FOR_HALF_SAY)
+
+    def teach(self, design: Design, learned: Floats | None = None, known: Floats | None = None) -> Pupil:
+        """Fit to the anchor and to what another has `learned`. The design's last rows have the targets `known`."""
+        targets = self._anchor_targets
+        if learned is not None:
+            targets = self._targets((self.anchor + self.say * learned) / (1 + _OVERLAP * self.say))
+        if known is not None:
+            targets = np.vstack([balanced(targets), known])
+        tested = np.arange(len(design)) < len(self.anchor)
+        fit = fit_model(design, targets, POLAR, replace(_FITTING, seed=self.seed), tested=tested)
+        decisions = log_odds(fit.probabilities[tested])[:, None]
+        anew = calibrate(decisions, balanced(self._anchor_targets), _LOG_ODDS)
+        slope, bias = float(np.diff(anew.slopes)[0, 0]), float(np.diff(anew.bias)[0])
+        return Pupil(_in_log_odds(fit.model, slope, bias), slope * decisions[:, 0] + bias)
+
+    def verdict(self, pupil: Pupil) -> Pupil:
+        """The pupil together with the rules."""
+        if self.opinions is None:
+            return pupil
+        scale, opinions = 1 / (1 + _OVERLAP * self.say * self.trust), self.opinions
+        odds = self.trust * (opinions.log_odds + _TIE) + self.say * pupil.log_odds
+        shift = self._shift(scale * odds)
+        model = _in_log_odds(pupil.model, scale * self.say, scale * self.trust * _TIE + shift)
+        rules = opinions.weights._replace(values=opinions.weights.values * np.float32(scale * self.trust))
+        views, weights = (*model.views, opinions.view), (*model.weights, rules)
+        return Pupil(replace(model, views=views, weights=weights, neutral=_NEUTRAL), scale * odds + shift)
+
+    @cached_property
+    def _shares(self) -> Floats:
+        if self.positive_share is None:
+            return shares_of(self.anchor)
+        return np.array([1 - self.positive_share, self.positive_share])
+
+    @cached_property
+    def _anchor_targets(self) -> Floats:
+        return self._targets(self.anchor)
+
+    def _targets(self, odds: Floats) -> Floats:
+        """A text of which nothing is known teaches nothing."""
+        return np.asarray(with_shares(_probabilities(odds + self._shift(odds)), self._shares) * (odds != 0)[:, None])
+
+    def _shift(self, odds: Floats) -> float:
+        """The correction of some log odds that makes them agree with the stated share."""
+        if self.positive_share is None:
+            return 0.0
+        from scipy.optimize import brentq
+
+        def excess(shift: float) -> float:
+            return float(with_shares(_probabilities(odds + shift), self._shares)[:, 1].mean() - self._shares[1])
+
+        return float(brentq(excess, -odds.max() - 1, -odds.min() + 1))
+
+
+def enough_rows(texts: list[str]) -> list[int]:
+    """The rows that have a text."""
+    rows = [row for row, text in enumerate(texts) if text.strip()]
+    if len(rows) < FEWEST_ROWS:
+        raise InputError(f"too few rows to learn from ({len(rows)}); give at least {FEWEST_ROWS}, or use classify")
+    return rows
+
+
+def shares_of(odds: Floats) -> Floats:
+    """The negative and positive shares of the texts that have these log odds."""
+    return estimate_shares(_probabilities(odds))
+
+
+def log_odds(probabilities: Floats) -> Floats:
+    return np.asarray(np.diff(np.log(probabilities + 1e-300))[:, 0])
+
+
+def _probabilities(odds: Floats) -> Floats:
+    return _LOG_ODDS.probabilities(odds[:, None])
+
+
+def _in_log_odds(model: Model, slope: float, bias: float) -> Model:
+    """A model whose decision and bias are `slope` times the log odds of this one of two classes, plus `bias`."""
+    factor = np.float32(slope * np.diff(model.calibration.slopes)[0, 0])
+    weights = tuple(table._replace(values=table.values * factor) for table in model.weights)
+    total = slope * np.diff(model.calibration.bias)[0] + bias
+    return replace(model, weights=weights, calibration=_LOG_ODDS._replace(bias=total * _LOG_ODDS.slopes[0]))

@@ -1,0 +1,70 @@
+"""Wan's co-training, as in Demirtas 2013, Algorithm 1: a Naive Bayes classifier of unigram presence per language."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from xlsenti.classifiers.learning.rounds import Parallel, Round, Views, usable_rows
+from xlsenti.classifiers.learning.teaching import shares_of
+from xlsenti.classifiers.learning.training import Training
+from xlsenti.classifiers.linear import POLAR, Design, Model, one_hot, read_design
+from xlsenti.errors import InputError
+from xlsenti.numeric.calibration import Calibration
+from xlsenti.numeric.cotraining import Bayes, wan_rounds
+from xlsenti.text import Language
+
+_FEATURES = Training("nb", ngrams=1)
+_ROWS_PER_PICK = 150
+
+
+@dataclass(frozen=True)
+class Wan:
+    """Algorithm 1's k, p and n. By default p and n are each 1/150 of the unlabelled rows."""
+
+    rounds: int = 40
+    positives: int | None = None
+    negatives: int | None = None
+
+    def __post_init__(self) -> None:
+        if min(self.rounds, self.positives or 0, self.negatives or 0) < 0:
+            raise InputError("the rounds, and the rows to label in each, cannot be fewer than 0")
+
+
+def cotrain_wan(
+    labelled: Parallel,
+    labels: Sequence[str | None],
+    unlabelled: Parallel,
+    source: Language,
+    target: Language,
+    wan: Wan | None = None,
+) -> Iterator[Round]:
+    labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
+    wan, rows = wan or Wan(), len(unlabelled.target)
+    designs = [
+        read_design(_FEATURES.views(language), [*given, *unknown], fewest=1)
+        for language, given, unknown in zip((source, target), labelled, unlabelled, strict=True)
+    ]
+    matrices = [block.values @ block.parts for design in designs for block in design.blocks]
+    positives, negatives = (max(rows // _ROWS_PER_PICK, 1) if n is None else n for n in (wan.positives, wan.negatives))
+    states = wan_rounds(matrices, one_hot(labels, POLAR), wan.rounds, positives, negatives)
+    for number, (added, classifiers) in enumerate(states):
+        notes = {"method": "cotrain wan", "rows": str(rows), "rounds": str(number)}
+        share = partial(_positive_share, matrices, rows, classifiers)
+        yield Round(number, added, partial(_models, designs, classifiers, notes), share)
+
+
+def _models(designs: list[Design], classifiers: Sequence[Bayes], notes: dict[str, str]) -> Views:
+    plain = Calibration.plain(2)
+    models = (
+        Model.of(design, POLAR, weights[:, None].astype(np.float32), plain._replace(bias=bias * plain.slopes[0]))
+        for design, (weights, bias) in zip(designs, classifiers, strict=True)
+    )
+    return Views(*(replace(model, notes=notes) for model in models))
+
+
+def _positive_share(matrices: list[csr_array], rows: int, classifiers: Sequence[Bayes]) -> float:
+    odds = [matrix[-rows:] @ bayes.weights for matrix, bayes in zip(matrices, classifiers, strict=True)]
+    return float(shares_of(np.mean(odds, axis=0))[1])
