@@ -27,7 +27,7 @@ from xlsenti.text import Language, get_language
 LexiconLike: TypeAlias = Lexicon | Mapping[str, float] | str | Path
 
 OPINION = 0.3
-"""A text is neutral unless some word or phrase weighs this much."""
+"""A text is neutral unless some word or phrase weighs this much, or did before a negation."""
 BALANCED = 0.1
 """A text is neutral if its total is nearer to 0 than this."""
 _BATCH_CHARACTERS = 2_500_000
@@ -52,6 +52,11 @@ class Rules:
     @property
     def language(self) -> Language:
         return self.lexicon.language
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The entries that matches refer to by number."""
+        return self._index.entries
 
     def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> list[Verdict]:
         return [verdict for batch in _batches(as_texts(texts)) for verdict in self._judge(batch, binary, explain)]
@@ -81,7 +86,9 @@ class Rules:
         if binary:
             signs[signs == 0] = 1
         elif self.rules == "all":
-            opinions = np.bincount(rows, np.abs(weighing.values) >= OPINION, len(texts))
+            own, size = self._scores[matches.entry], np.abs(weighing.values)
+            negated = (own * weighing.values < 0) & (np.abs(own) >= OPINION) & (size >= OPINION / 2)
+            opinions = np.bincount(rows, (size >= OPINION) | negated, len(texts))
             signs[(opinions == 0) | (np.abs(totals) < BALANCED)] = 0
         evidence = (
             explain_rows(texts, self._matcher, matches, weighing, scales, scores) if explain else [()] * len(texts)

@@ -53,7 +53,7 @@ def distil(frequencies: Mapping[str, float]) -> tuple[list[tuple[str, ...]], lis
             stem.surface.translate(_CIRCUMFLEXES),
             stem.lemma.translate(_CIRCUMFLEXES),
             *stem[2:],
-            _cost(lemmas.get(_lemma(stem), 0) + _UNSEEN),
+            _cost((lemmas.get(_lemma(stem), 0) + _UNSEEN) * _share(stem)),
         )
         for stem in zeyrek_analyser.stems()
         if stem.surface.isalpha() and (stem.pos != "name" or _lemma(stem) in lemmas)
@@ -76,7 +76,7 @@ def _likely_parses(word: str) -> list[Parse]:
 
 
 def _estimate(words: list[tuple[list[Parse], float]]) -> tuple[dict[Lemma, float], dict[Step, float]]:
-    readings = [([(_lemma(p.stem), _steps(p)) for p in parses], frequency) for parses, frequency in words]
+    readings = [([(_lemma(p.stem), _share(p.stem), _steps(p)) for p in parses], frequency) for parses, frequency in words]
     lemmas: dict[Lemma, float] = {}
     steps: dict[Step, float] = {}
     for _ in range(_ROUNDS):
@@ -84,8 +84,8 @@ def _estimate(words: list[tuple[list[Parse], float]]) -> tuple[dict[Lemma, float
         step_counts: dict[Step, float] = defaultdict(float)
         state_counts: dict[str, float] = defaultdict(float)
         for parses, frequency in readings:
-            odds = [lemmas.get(lemma, 1) * math.prod(steps.get(s, 0.1) for s in path) for lemma, path in parses]
-            for (lemma, path), odd in zip(parses, odds, strict=True):
+            odds = [lemmas.get(lemma, 1) * p * math.prod(steps.get(s, 0.1) for s in path) for lemma, p, path in parses]
+            for (lemma, _, path), odd in zip(parses, odds, strict=True):
                 share = odd / sum(odds)
                 lemma_counts[lemma] += share * frequency
                 for step in path:
@@ -111,6 +111,11 @@ def _borrowed(steps: dict[Step, float]) -> dict[Step, float]:
 
 def _lemma(stem: Stem) -> Lemma:
     return stem.lemma, stem.pos
+
+
+def _share(stem: Stem) -> float:
+    """Of a verb's uses, those that cut its last vowel for -Iyor. Without it `biliyor` is a form of `bilemek`."""
+    return 0.1 if stem.state.endswith("/cut") else 1.0
 
 
 def _steps(parse: Parse) -> list[Step]:
