@@ -65,12 +65,11 @@ def size(lexicon: Lexicon) -> Size:
     return Size(len(lexicon), positive, negative, zero, sum(" " in term for term in lexicon))
 
 
-def coverage(rules: Rules, words: Sequence[str]) -> Coverage:
+def coverage(lexicon: Lexicon, words: Sequence[str]) -> Coverage:
     if not words:
         raise InputError("there are no frequent words to cover; give some")
-    lexicon = rules.lexicon
     exact = sum(bool(entry and entry.score) for entry in map(lexicon.get, map(lexicon.normal, words)))
-    forms = sum(bool(found and found.entry.score) for found in map(rules.lookup, words))
+    forms = sum(bool(found and found.entry.score) for found in map(Rules(lexicon).lookup, words))
     return Coverage(len(words), exact / len(words), forms / len(words))
 
 

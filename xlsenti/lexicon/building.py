@@ -23,12 +23,13 @@ from xlsenti.translation.pieces import has_letter
 
 MIN_CONFIDENCE = 0.5
 
-_EVEN = 0.095
+_EVEN = 0.088
 """The evidence that makes a confidence of a half."""
-_NEGATIVE = 1.25
+_NEGATIVE = 1.15
 """Neutral English words lean positive in every list, so negative evidence counts for more."""
-_GAIN = 1.3
-_ATTESTED = 0.3
+_GAIN = 1.5
+"""Puts a clear verdict near 1, as the rules expect."""
+_ATTESTED = 0.2
 """The gain in evidence for each power of ten by which a term is more frequent than once in a million words."""
 _NARROWED = 0.3
 """The likelihood of a translation that holds only in the case that its brackets name."""
@@ -72,7 +73,11 @@ def build_lexicon(
     summary.record("scoring", dropped=dropped)
     if not kept:
         raise InputError("no translation is of a clearly polar word; give a larger dictionary or --max-chars")
-    emoji = [entry for entry in _emoji(opinions.language) if entry.term not in sure]
+    emoji = [
+        entry
+        for entry in _emoji(opinions.language)
+        if entry.term not in sure and (entry.confidence or 0) >= min_confidence
+    ]
     summary.record("emoji", [entry.term for entry in emoji])
     names = ", ".join(findings.name for findings in found if not findings.is_context)
     notes = summary.notes(

@@ -57,7 +57,7 @@ def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Pat
     header = [name for i, name in enumerate(Entry._fields) if i < 2 or any(e[i] not in ("", None) for e in entries)]
     notes = {"format": str(FORMAT), "language": lexicon.language.code, **lexicon.notes}
     top = "".join(f"# {name}: {' '.join(value.split())}\n" for name, value in notes.items())
-    rows = [[_cell(getattr(entry, name)) for name in header] for entry in entries]
+    rows = [[entry_cell(getattr(entry, name)) for name in header] for entry in entries]
     with atomic_output(path, inputs) as temporary, temporary.open("wb") as stream:
         stream.write(top.encode())
         with delimited.writer(stream, header, "\t", raw_cells=False) as write:
@@ -68,7 +68,7 @@ def _shipped_path(language: Language) -> Path:
     return DATA / f"{language.code}-lexicon.tsv"
 
 
-def _cell(value: str | float | None) -> str:
+def entry_cell(value: str | float | None) -> str:
     return "" if value is None else value if isinstance(value, str) else f"{value:.6g}"
 
 
@@ -82,9 +82,11 @@ def _entries(table: Table) -> Iterator[Entry]:
         problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
         raise InputError(problem, table.path, len(table.preamble) + 1)
     term, score = table.find(*TERM_NAMES), table.find(*SCORE_NAMES)
-    unnamed = (column for column in range(len(table.header)) if column not in (term, score))
-    term, score = (next(unnamed) if column is None else column for column in (term, score))
     optional = [table.find(name) for name in Entry._fields[2:]]
+    unnamed = (column for column in range(len(table.header)) if column not in (term, score, *optional))
+    term, score = (next(unnamed, None) if column is None else column for column in (term, score))
+    if term is None or score is None:
+        raise InputError(f"there is no column '{'term' if term is None else 'score'}'; add it", table.path)
     for batch in table.batches():
         traces = ([""] * len(batch.rows) if column is None else batch.texts(column) for column in optional)
         for number, word, cell, pos, source, origin, senses, sure in zip(

@@ -16,7 +16,7 @@ _SETTLED, _UNSETTLED = 0.4, 0.8
 """How far a meaning moves towards the mean of its translations."""
 _LOST = 1.3
 """Makes up for the strength that is lost in averaging there and back."""
-_SPELLING = 1.0
+_SPELLING = 1.1
 _DOUBT = 0.7
 """The neutral links that every term is taken to have besides its own."""
 _UNEXPLAINED = 0.1
@@ -59,7 +59,8 @@ class Graph:
     def explained(self, shares: Floats) -> Floats:
         """From 0 to 1. A term that is far more frequent than its English words mostly means something else."""
         expected = np.bincount(self.terms, self.likelihoods * 10 ** (self.zipfs - 9) / self._fan**0.5)
-        return 1 / (1 + _UNEXPLAINED * shares / (expected + _RAREST))
+        explained: Floats = 1 / (1 + _UNEXPLAINED * shares / (expected + _RAREST))
+        return explained
 
     @property
     def _fan(self) -> NDArray[np.intp]:

@@ -24,8 +24,9 @@ _MOST_WORDS = 2
 """Of a translation that was drawn out of a context."""
 _MOST_EXTRA_WORDS = 4
 """A longer reply to a term alone is an explanation, not a translation."""
-_ECHOING = 0.9
-_FEWEST_ECHOES = 10
+_FAULTY = 0.9
+_MOST_LOANWORDS, _MOST_SYNONYMS = 2, 25
+"""So many echoes, or terms with one translation, may be right even if they are all that a lexicon has."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,7 @@ class _Judge:
         budget = self._machine.translators[name].budget
         if not replies and budget.spent + max(map(len, terms), default=0) <= budget.limit:
             raise XlsentiError(found.shortfall)
-        echoes = sum(self._source.lower(reply).strip(" .") == term for term, reply in replies.items())
-        if len(replies) >= _FEWEST_ECHOES and echoes > _ECHOING * len(replies):
-            raise XlsentiError(f"{name} gave the terms back untranslated; check that it knows '{self._target.code}'")
+        self._check_variety(name, replies)
         for term, reply in replies.items():
             self._keep(term, reply_words(reply), len(term.split()) + _MOST_EXTRA_WORDS, found)
         return found
@@ -137,6 +136,8 @@ class _Judge:
                     self._keep(term, words, _MOST_WORDS, found)
         if context.is_cut:
             self._cut(found)
+        other = [pair for pair in found.pairs if pair.target != setting.translations.get(pair.source)]
+        found.dropped["not new"], found.pairs = len(found.pairs) - len(other), other
         return found
 
     def _ask(self, engine: str, texts: list[str], found: Findings) -> dict[str, str]:
@@ -146,20 +147,34 @@ class _Judge:
             found.shortfall = f"{found.name}: {outcome.shortfall()}"
         return {text: reply for text, reply in zip(texts, outcome.translations, strict=True) if reply is not None}
 
+    def _check_variety(self, name: str, replies: dict[str, str]) -> None:
+        """An engine that does not know a language may echo, or say the same to everything, and report no error."""
+        said = {term: frozenset(reply_words(reply.casefold())) for term, reply in replies.items()}
+        echoes = sum(words == set(reply_words(term.casefold())) for term, words in said.items())
+        repeats = max(Counter(said.values()).values(), default=0)
+        most, remedy = _FAULTY * len(replies), f"check that it knows '{self._target.code}'"
+        if echoes > max(most, _MOST_LOANWORDS):
+            raise XlsentiError(f"{name} gave the terms back untranslated; {remedy}")
+        if repeats > max(most, _MOST_SYNONYMS):
+            raise XlsentiError(f"{name} gave nearly every term the same translation; {remedy}")
+
     def _keep(self, original: str, words: list[str], most_words: int, found: Findings) -> None:
         term = self._tidier.term(original, words)
-        # A word that comes back as it went is a loanword only if the language is known to use it.
-        is_echo = words == reply_words(original) or term == original
         if not has_letter(term):
             found.dropped["with nothing to extract"] += 1
         elif len(term.split()) > most_words:
             found.dropped["too long"] += 1
-        elif self._machine.filtered and (
-            (is_echo and not self._filter.frequencies.zipf(term)) or not self._filter.accepts(term)
-        ):
+        elif self._machine.filtered and not self._is_translated(original, term, found.is_context):
             found.dropped[f"not in '{self._target.code}'"] += 1
         else:
             found.pairs.append(Pair(original, term))
+
+    def _is_translated(self, original: str, term: str, in_context: bool) -> bool:
+        """A term that comes back as it went is a loanword only if it was sent alone and the language uses it."""
+        is_echo = self._target.fold(term) == self._target.fold(original)
+        if is_echo and (in_context or not self._filter.frequencies.zipf(term)):
+            return False
+        return self._filter.accepts(term)
 
     def _cut(self, found: Findings) -> None:
         """Keep the most frequent results, or where frequencies do not tell, those that most bigrams gave."""

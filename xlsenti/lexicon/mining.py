@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from xlsenti.errors import InputError
 from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
 from xlsenti.lexicon.stages import Summary
+from xlsenti.numeric.feature_scores import likelihood_ratio
 from xlsenti.text import Word
 
-_SIGNS = {"positive": 1, "negative": -1}
+_CLASSES = ("positive", "negative")
 _FEWEST_TEXTS = 5
-_STRENGTH = 0.2
+_STRENGTH = 0.25
 """The score for each doubling of the likelihood ratio."""
 _STRONGEST = 0.6
 
@@ -39,10 +42,11 @@ class Thresholds:
 
 
 class _Contrast(NamedTuple):
-    """A term's uses in one domain. Both figures are above 0 where it leans positive."""
+    """How a term's uses differ between the classes of one domain."""
 
-    log_ratio: float
+    ratio: float
     errors: float
+    """The difference in standard errors; above 0 where it leans positive."""
 
 
 def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Thresholds | None = None) -> Lexicon:
@@ -51,10 +55,10 @@ def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Th
     found: dict[tuple[str, bool], dict[str, _Contrast]] = defaultdict(dict)
     for name, domain in domains.items():
         contrasts = _contrasts(name, domain, terms)
-        marked = {term: c for term, c in contrasts.items() if abs(c.log_ratio) >= math.log(limits.ratio)}
+        marked = {term: c for term, c in contrasts.items() if c.ratio >= limits.ratio}
         summary.record(name, marked, {"about as common in both classes": len(contrasts) - len(marked)})
         for term, contrast in marked.items():
-            found[term, contrast.log_ratio > 0][name] = contrast
+            found[term, contrast.errors > 0][name] = contrast
     widespread = {key: seen for key, seen in found.items() if len(seen) >= min(limits.domains, len(domains))}
     markers = [
         marker
@@ -74,28 +78,27 @@ def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Th
 
 
 def _contrasts(name: str, domain: Domain, terms: "_Terms") -> dict[str, _Contrast]:
-    """Equation 3.6, LR = P(f|C) / P(f|not C), over the texts that have a term; one text is added to the counts."""
-    sizes = Counter(_SIGNS[label] for label in domain.labels if label in _SIGNS)
-    if len(sizes) < 2:
+    """The likelihood ratio (equation 3.6) of each term that enough texts have."""
+    sizes = np.array([list(domain.labels).count(label) for label in _CLASSES], float)
+    if not sizes.all():
         raise InputError("mining needs both positive and negative texts; label some of each", name)
-    counts = {1: Counter[str](), -1: Counter[str]()}
+    uses = {label: Counter[str]() for label in _CLASSES}
     for text, label in zip(domain.texts, domain.labels, strict=True):
-        if label in _SIGNS:
-            counts[_SIGNS[label]].update(set(terms.of(text)))
-    contrasts, total = {}, sizes.total()
-    for term, uses in sorted((counts[1] + counts[-1]).items()):
-        if uses >= _FEWEST_TEXTS:
-            # The added text is shared as the classes are, so that it favours neither.
-            positive, negative = ((counts[sign][term] + sizes[sign] / total) / sizes[sign] for sign in (1, -1))
-            error = math.sqrt(uses / total * (1 - uses / (total + 1)) * (1 / sizes[1] + 1 / sizes[-1]))
-            contrasts[term] = _Contrast(math.log(positive / negative), (positive - negative) / error)
-    return contrasts
+        if label in uses:
+            uses[label].update(set(terms.of(text)))
+    common = sorted(term for term, count in sum(uses.values(), Counter[str]()).items() if count >= _FEWEST_TEXTS)
+    counts = np.array([[uses[label][term] for label in _CLASSES] for term in common], float).reshape(-1, 2)
+    rates, pooled = counts / sizes, counts.sum(axis=1) / (sizes.sum() + 1)
+    errors = (rates[:, 0] - rates[:, 1]) / np.sqrt(pooled * (1 - pooled) * np.sum(1 / sizes))
+    # The thesis's classes are of one size. Otherwise the smoothing would favour the smaller.
+    ratios = likelihood_ratio(rates * sizes.min(), np.full(2, sizes.min()))
+    return dict(zip(common, map(_Contrast, ratios.tolist(), errors.tolist()), strict=True))
 
 
 def _marker(term: str, seen: Mapping[str, _Contrast], limits: Thresholds) -> Entry | None:
-    ratio = math.fsum(math.exp(abs(contrast.log_ratio)) for contrast in seen.values()) / len(seen)
+    ratio = math.fsum(contrast.ratio for contrast in seen.values()) / len(seen)
     errors = math.fsum(contrast.errors for contrast in seen.values()) / math.sqrt(len(seen))
-    if ratio < limits.mean_ratio or abs(errors) < limits.significance:
+    if ratio < limits.mean_ratio or abs(errors) < limits.significance or not errors:
         return None
     confidence = errors**2 / (errors**2 + 9)
     score = math.copysign(confidence * min(_STRENGTH * math.log2(ratio), _STRONGEST), errors)

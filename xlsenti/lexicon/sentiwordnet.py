@@ -15,7 +15,8 @@ from xlsenti.translation.wordnet import Synset, read_synsets, shipped_synsets
 CREDIT = "SentiWordNet 3.0 (Baccianella, Esuli and Sebastiani 2010)"
 LICENCE = "CC BY-SA 3.0"
 
-_POS_ORDER = ("adjective", "noun", "adverb", "verb")
+_POS_ORDER = ("adjective", "adverb", "verb", "noun")
+"""Senses are ranked only within a part of speech, so the first sense is that of the earliest here."""
 
 
 class Sense(NamedTuple):

@@ -14,6 +14,7 @@ from xlsenti.corpus import ReadOptions, checksum
 from xlsenti.evaluation import lexicons
 from xlsenti.evaluation.files import evaluate_file
 from xlsenti.lexicon.word_lists import read_words
+from xlsenti.shipped import data_checksum
 from xlsenti.translation.columns import in_language
 
 
@@ -48,7 +49,7 @@ def command(
     lexicon, language = classifier.lexicon, classifier.language
     report: dict[str, Any] = {"size": lexicons.size(lexicon)}
     if frequent:
-        report["coverage"] = lexicons.coverage(classifier, read_words(frequent, language)[:top])
+        report["coverage"] = lexicons.coverage(lexicon, read_words(frequent, language)[:top])
     if gold:
         report["gold"] = lexicons.agreement(lexicon, lexicons.read_gold(gold, language))
     if corpus:
@@ -58,7 +59,7 @@ def command(
         files = filter(None, (path, *map(str, lexicons.gold_files(gold)), frequent, corpus, language_file))
         provenance = {
             "settings": {"lang": language.code, "top": top, "rules": rules, "seed": seed},
-            "versions": {"xlsenti": __version__},
+            "versions": {"xlsenti": __version__, "data": data_checksum()},
             "checksums": {file: checksum(file) for file in files},
         }
         figures = {name: asdict(part) for name, part in report.items()}

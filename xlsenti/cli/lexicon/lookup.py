@@ -8,6 +8,7 @@ from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.cli import options, terminal
 from xlsenti.corpus import write_table
 from xlsenti.lexicon import Entry
+from xlsenti.lexicon.files import entry_cell
 
 _lexicon_options = options.bundle(
     "rules", load_rules, options.LANG, options.LANGUAGE_FILE, options.LEXICON, options.ADD_WORDS
@@ -23,14 +24,17 @@ def command(words: tuple[str, ...], rules: Rules) -> None:
     rows = []
     for word in words:
         if found := rules.lookup(word):
-            rows.append(
-                [word, "yes" if found.negated else "no", *("" if cell is None else cell for cell in found.entry)]
-            )
+            cells = map(entry_cell, found.entry)
+            rows.append([word, "yes" if found.negated else "no", *cells])
         else:
             click.echo(f"{terminal.printable(word)}: not in the lexicon", err=True)
             rows.append([word, *[""] * (len(header) - 1)])
     if sys.stdout.isatty():
-        terminal.print_table(header, rows)
+        for row in rows:
+            fields = [(name, cell) for name, cell in zip(header, row, strict=True) if cell]
+            if len(fields) > 1:
+                terminal.print_table(fields[0], fields[1:])
+                click.echo()
     else:
         with write_table(None, header) as writer:
             writer.write(rows)
