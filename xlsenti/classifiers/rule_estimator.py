@@ -6,15 +6,15 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from xlsenti.classifiers.coding import LabelCoding
+from xlsenti.classifiers.estimator import TextEstimator
 from xlsenti.classifiers.rules import LexiconLike, load_rules
 from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, Verdict
 
 
-class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class RuleClassifier(TextEstimator):
     """Classifies raw texts by a lexicon and rules. It learns nothing from labels but how they are coded.
 
     With `binary=None` it answers `neutral` unless it was fitted with labels of which none is neutral.
@@ -39,8 +39,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
         self.rules_ = load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
         self.coding_ = LabelCoding(() if y is None else y)
-        seen = self.coding_.codes
-        self.binary_ = bool(seen) and NEUTRAL not in seen if self.binary is None else self.binary
+        self.binary_ = self.coding_.is_binary(self.binary)
         classes = self.coding_.encode([NEGATIVE, POSITIVE] if self.binary_ else [NEGATIVE, NEUTRAL, POSITIVE])
         self.classes_ = classes if classes.dtype == object else np.sort(classes)
         return self
@@ -54,14 +53,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The score from -1 to 1; above 0 leans positive."""
         return np.array([verdict.score or 0.0 for verdict in self._judge(X)])
 
-    def explain(self, X: Iterable[object]) -> list[Verdict]:
-        return self._judge(X, explain=True)
-
     def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]:
         check_is_fitted(self)
         return self.rules_.judge(X, binary=self.binary_, explain=explain)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array, tags.target_tags.required = True, False, False
-        return tags

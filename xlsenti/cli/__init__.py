@@ -17,8 +17,14 @@ from xlsenti.errors import InputError, XlsentiError
 COMMANDS = {
     "classify": "classify",
     "evaluate": "evaluate",
+    "train": "train",
+    "adapt": "adapt",
+    "cotrain": "cotrain",
+    "propagate": "propagate",
+    "domains": "domains",
     "translate": "translate",
     "lexicon": "lexicon",
+    "report": "report",
 }
 
 

@@ -61,7 +61,9 @@ table_options = bundle(
     click.Option(["--raw-cells"], is_flag=True, help="Put no apostrophe before text that looks like a formula."),
 )
 
-LANG = click.Option(["--lang"], metavar="CODE", help="The language of the text. [default: the lexicon's, or tr]")
+LANG = click.Option(
+    ["--lang"], metavar="CODE", help="The language of the text. [default: the model's or lexicon's, or tr]"
+)
 LANGUAGE_FILE = click.Option(["--language-file"], metavar="FILE", help="A language's casing, negators and other cues.")
 LEXICON = click.Option(["--lexicon"], metavar="L", help="A lexicon in place of the shipped one.")
 ADD_WORDS = click.Option(["--add-words"], metavar="FILE", help="Terms and scores to lay over the lexicon; 0 silences.")

@@ -2,41 +2,76 @@
 
 from pathlib import Path
 
+from xlsenti.classifiers.linear.classes import Scale, labels_on, star_label
 from xlsenti.classifiers.verdict import Classifier, Verdict
-from xlsenti.corpus import ReadOptions, decode_labels, open_corpus, parse_number
+from xlsenti.corpus import Corpus, ReadOptions, decode_labels, open_corpus, parse_number
 from xlsenti.corpus.columns import given_column
+from xlsenti.corpus.documents import read_documents
+from xlsenti.corpus.labels import label_value
 from xlsenti.errors import InputError
-from xlsenti.evaluation.scoring import Evaluation, evaluate
+from xlsenti.evaluation.comparing import compare
+from xlsenti.evaluation.scoring import Evaluation, evaluate, on_scale_of
+from xlsenti.evaluation.study import Study
 
 
 def evaluate_file(
     path: str | Path, judged: Classifier | str, options: ReadOptions, *, binary: bool = False, seed: int = 0
 ) -> Evaluation:
     """`judged` is a classifier, or the name of the column that holds the predictions."""
-    cells: list[str] = []
-    numbers: list[int] = []
-    predicted: list[str] = []
-    verdicts: list[Verdict] = []
+    return study_file(path, judged, options, binary=binary, seed=seed).evaluation
+
+
+def study_file(
+    path: str | Path,
+    judged: Classifier | str,
+    options: ReadOptions,
+    *,
+    against: Classifier | str | None = None,
+    scale: Scale = "polarity",
+    binary: bool = False,
+    seed: int = 0,
+) -> Study:
+    """As `evaluate_file`, on either scale, and with a paired test `against` a second classifier or column."""
     with open_corpus(path, options, labels=True) as corpus:
-        label = corpus.required_label_column()
-        column = given_column(corpus.table, judged, "--prediction-column") if isinstance(judged, str) else label
-        if isinstance(judged, str) and column == label:
-            raise InputError("the predictions are in the label column; name the labels with --label-column", path)
-        for batch in corpus.table.batches():
-            cells += batch.texts(label)
-            numbers += batch.numbers
-            if isinstance(judged, str):
-                predicted += batch.texts(column)
+        cells, numbers = _column(corpus, corpus.required_label_column())
+        if scale == "stars":
+            labels = labels_on(scale, read_documents(corpus, options, "required"), path)
+        else:
+            labels = corpus.decode(cells, numbers, options.label_map)
+        found = []
+        for one in (judged,) if against is None else (judged, against):
+            if isinstance(one, str):
+                found.append([Verdict(name, None) for name in _predictions(corpus, one, cells, scale, options)])
             else:
-                verdicts += judged.judge(corpus.texts(batch), binary=binary)
-    labels = corpus.decode(cells, numbers, options.label_map)
-    if predicted:
-        # Numbers share one coding: a predicted 0 is neutral if some label is -1.
-        are_numbers = all(any(parse_number(cell) is not None for cell in set(both)) for both in (cells, predicted))
-        shared = cells if are_numbers else []
-        predictions = decode_labels(predicted + shared, numbers * 2, path, options.label_map)
-        verdicts = [Verdict(prediction, None) for prediction in predictions[: len(predicted)]]
+                found.append([v for b in corpus.table.batches() for v in one.judge(corpus.texts(b), binary=binary)])
     try:
-        return evaluate(labels, verdicts, binary=binary, seed=seed)
+        first, *second = (on_scale_of(labels, verdicts) for verdicts in found)
+        comparison = compare(labels, first, *second, binary=binary, seed=seed) if second else None
+        return Study(evaluate(labels, first, binary=binary, seed=seed), None, comparison)
     except InputError as error:
         raise InputError(str(error), path) from error
+
+
+def _column(corpus: Corpus, column: int) -> tuple[list[str], list[int]]:
+    cells: list[str] = []
+    numbers: list[int] = []
+    for batch in corpus.table.batches():
+        cells += batch.texts(column)
+        numbers += batch.numbers
+    return cells, numbers
+
+
+def _predictions(corpus: Corpus, name: str, labels: list[str], scale: Scale, options: ReadOptions) -> list[str | None]:
+    path, column = corpus.table.path, given_column(corpus.table, name, "--prediction-column")
+    if column == corpus.label_column:
+        raise InputError("the predictions are in the label column; name the labels with --label-column", path)
+    cells, numbers = _column(corpus, column)
+    if scale == "stars":
+        stars = list(map(label_value, cells))
+        for number, star in zip(numbers, stars, strict=True):
+            if isinstance(star, str) or (star is not None and not 1 <= star <= 5):
+                raise InputError(f"{star!r:.40} is not 1 to 5 stars; leave out --scale stars", path, number)
+        return [star_label(star) if isinstance(star, float) else None for star in stars]
+    # Numbers share one coding: a predicted 0 is neutral if some label is -1.
+    are_numbers = all(any(parse_number(cell) is not None for cell in set(both)) for both in (labels, cells))
+    return decode_labels(cells + labels * are_numbers, numbers * 2, path, options.label_map)[: len(cells)]

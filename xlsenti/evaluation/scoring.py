@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlsenti.classifiers.linear.classes import STARS, polarity
 from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, Verdict
 from xlsenti.errors import InputError
 from xlsenti.numeric import metrics
@@ -29,6 +30,10 @@ class Evaluation:
     accuracy: float
     balanced_accuracy: float
     macro_f1: float
+    mean_f: float
+    """The mean of accuracy and macro F1 (Ponomareva 2014, equation 3.4)."""
+    mean_squared_error: float
+    """In stars, or in steps from negative through neutral to positive."""
     classes: dict[str, ClassFigures]
     confusion: dict[str, dict[str, int]]
     """By label, then by prediction."""
@@ -48,33 +53,54 @@ def evaluate(
     pairs: Counter[tuple[str, str]] = Counter()
     ties = 0
     for label, (prediction, score, _) in zip(labels, verdicts, strict=True):
-        if label is None or prediction is None or (binary and label == NEUTRAL):
+        if pair := outcome(label, prediction, binary):
+            ties += pair[1] != prediction or score == 0
+            pairs[pair] += 1
+        else:
             skipped["unlabelled" if label is None else "empty" if prediction is None else NEUTRAL] += 1
-            continue
-        undecided = binary and prediction == NEUTRAL
-        ties += undecided or score == 0
-        pairs[label, POSITIVE if undecided else prediction] += 1
     if not pairs:
         raise InputError(f"no row has both a text and a {'positive or negative ' * binary}label; give some")
-    if unknown := {name for pair in pairs for name in pair} - set(CLASSES):
-        raise InputError(f"{unknown.pop()!r} is not a class; use {', '.join(CLASSES)}")
-    names = [name for name in CLASSES if any(name in pair for pair in pairs)]
+    scale = STARS if all(label in STARS for label, _ in pairs) else CLASSES
+    if unknown := {name for pair in pairs for name in pair} - set(scale):
+        raise InputError(f"{min(unknown)!r} is not a class; use {', '.join(scale)}")
+    names = [name for name in scale if any(name in pair for pair in pairs)]
     table = np.array([[pairs[label, prediction] for prediction in names] for label in names])
     figures = {f.__name__: f for f in (metrics.accuracy, metrics.balanced_accuracy, metrics.macro_f1)}
-    # A class that never occurs is still a way to be wrong, so the intervals are drawn over all three.
-    draws = metrics.resampled([[pairs[label, prediction] for prediction in CLASSES] for label in CLASSES], seed)
+    # A class that never occurs is still a way to be wrong, so the intervals are drawn over them all.
+    whole = [[pairs[label, prediction] for prediction in scale] for label in scale]
+    draws = metrics.resampled(whole, seed)
     per_class = zip(
         names, metrics.precision(table), metrics.recall(table), metrics.f1(table), table.sum(1), strict=True
     )
     return Evaluation(
         rows=int(table.sum()),
         **{name: float(figure(table)) for name, figure in figures.items()},
+        mean_f=float(metrics.mean_f(table)),
+        mean_squared_error=metrics.mean_squared_error(whole),
         classes={name: ClassFigures(float(p), float(r), float(f), int(n)) for name, p, r, f, n in per_class if n},
         confusion={label: {prediction: pairs[label, prediction] for prediction in names} for label in names},
         confidence_interval={name: _interval(figure(draws), float(figure(table))) for name, figure in figures.items()},
         ties=ties,
         skipped=skipped,
     )
+
+
+def outcome(label: str | None, prediction: str | None, binary: bool) -> tuple[str, str] | None:
+    """A row's label and prediction as they are counted, or None if it is left out."""
+    if label is None or prediction is None or (binary and label == NEUTRAL):
+        return None
+    return label, POSITIVE if binary and prediction == NEUTRAL else prediction
+
+
+def on_scale_of(labels: Iterable[str | None], verdicts: list[Verdict]) -> list[Verdict]:
+    """Predicted stars become polarities, unless the labels are stars too."""
+    predicted = {verdict.prediction for verdict in verdicts} - {None}
+    if set(STARS).isdisjoint(labels):
+        stars = {star: polarity(star) for star in STARS if star in predicted}
+        return [v._replace(prediction=stars.get(v.prediction or "")) for v in verdicts] if stars else verdicts
+    if not predicted <= set(STARS):
+        raise InputError("the classifier does not predict stars; leave out --scale, or train it with --scale stars")
+    return verdicts
 
 
 def _interval(draws: metrics.Floats, observed: float) -> tuple[float, float]:

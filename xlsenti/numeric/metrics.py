@@ -40,6 +40,17 @@ def macro_f1(table: ArrayLike) -> Floats:
     return np.asarray(np.nanmean(f1(table), axis=-1))
 
 
+def mean_squared_error(table: ArrayLike) -> float:
+    """For classes that are one step apart, in order."""
+    rows, columns = np.indices(np.shape(table))
+    return float(np.average((rows - columns) ** 2, weights=np.asarray(table)))
+
+
+def mean_f(table: ArrayLike) -> Floats:
+    """The mean of accuracy and macro F1 (Ponomareva 2014, equation 3.4)."""
+    return (accuracy(table) + macro_f1(table)) / 2
+
+
 def resampled(table: ArrayLike, seed: int, draws: int = 2000) -> Floats:
     """Tables that the same classifier might give on other rows with the same class sizes.
 

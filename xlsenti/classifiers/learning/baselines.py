@@ -17,6 +17,7 @@ from xlsenti.classifiers.learning.training import Training
 from xlsenti.classifiers.linear import Design, Fitting
 from xlsenti.classifiers.linear.fitting import Margins
 from xlsenti.numeric import feature_scores
+from xlsenti.numeric.calibration import Calibration
 from xlsenti.numeric.metrics import Floats
 from xlsenti.numeric.shares import balanced
 
@@ -42,8 +43,8 @@ class Baseline:
             elif out.any():
                 own_weights, own_bias = self._fit(matrix[~out], targets[~out])
                 decisions[out] = matrix[out] @ own_weights + own_bias
-        slope = 3.0 if self.training.classifier == "svm" else 1.0
-        return Margins(weights.astype(np.float32), bias.astype(np.float32), decisions, slope)
+        plain = Calibration.plain(len(classes), 3.0 if self.training.classifier == "svm" else 1.0)
+        return Margins(weights.astype(np.float32), bias.astype(np.float32), decisions, plain)
 
     def _fit(self, matrix: csr_array, targets: Floats) -> tuple[Floats, Floats]:
         """Features by decisions, and the bias of each."""

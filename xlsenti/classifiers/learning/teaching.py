@@ -26,12 +26,12 @@ _RULES_SLOPE = 3.5
 """The log odds of a text that has much praise and no complaint."""
 _TIE = 0.25
 """Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
-_OVERLAP = 0.45
+_OVERLAP = 0.85
 """How much of a learner's evidence only repeats the rules'."""
 _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
 _FITTING = Fitting(penalty=3, ratio_share=0.8, passes=1)
-_NEUTRAL = NeutralBand(0.2, 0.6)
+_NEUTRAL = NeutralBand(0.25, 0.65)
 
 
 class Opinions(NamedTuple):

@@ -1,13 +1,18 @@
 """The settings of supervised training."""
 
+import logging
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args, get_origin, get_type_hints
 
 from xlsenti.classifiers.linear import RuleView, View, WordView
-from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.rules import LexiconLike, Rules, load_rules
 from xlsenti.errors import InputError
-from xlsenti.text import Language
+from xlsenti.lexicon.files import is_shipped
+from xlsenti.text import Language, get_language
 from xlsenti.text.features import FeatureSettings, Form, word_lists
+
+log = logging.getLogger(__name__)
 
 Method = Literal["auto", "nb", "svm", "maxent"]
 Weighting = Literal["binary", "frequency", "idf", "tfidf", "delta-idf", "delta-tfidf"]
@@ -19,6 +24,7 @@ class Training:
     """`auto` sees words, their runs of letters and the rules. The theses' classifiers see words alone."""
 
     classifier: Method = "auto"
+    use_lexicon: bool = True
     form: Form = "folded"
     ngrams: Literal[1, 2] = 2
     stop_words: bool = False
@@ -46,6 +52,10 @@ class Training:
         if self.classifier == "auto" and (self.weighting, self.selection) != ("binary", "all"):
             raise InputError("auto weighs features itself; for a weighting or selection choose nb, svm or maxent")
 
+    @property
+    def uses_lexicon(self) -> bool:
+        return self.use_lexicon and self.classifier == "auto"
+
     def views(self, knowledge: Rules | Language) -> tuple[View, ...]:
         """`knowledge` is the rules for a language, or just the language."""
         language = language_of(knowledge)
@@ -57,7 +67,28 @@ class Training:
             presence = self.weighting in ("binary", "idf", "delta-idf")
             return (WordView(language, features, letters=False, presence=presence, by_length=False),)
         words = WordView(language, features)
-        return (words, RuleView(knowledge)) if isinstance(knowledge, Rules) else (words,)
+        return (words, RuleView(knowledge)) if isinstance(knowledge, Rules) and self.use_lexicon else (words,)
+
+
+def load_knowledge(
+    lang: str | None = None,
+    lexicon: LexiconLike | None = None,
+    add_words: LexiconLike | None = None,
+    language_file: str | Path | None = None,
+    use_lexicon: bool = True,
+) -> Rules | Language:
+    """The rules that these options name; or just the language, where it has no lexicon or none is wanted."""
+    is_given = lexicon is not None or add_words is not None
+    if is_given and not use_lexicon:
+        raise InputError("this method uses no lexicon; leave out --lexicon and --add-words")
+    if not is_given:
+        language = get_language(lang, language_file)
+        if not use_lexicon:
+            return language
+        if not is_shipped(language):
+            log.info("there is no lexicon for '%s', so only what is learned will count", language.code)
+            return language
+    return load_rules(lang, lexicon, add_words, "all", language_file)
 
 
 def language_of(knowledge: Rules | Language) -> Language:

@@ -8,9 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xlsenti.classifiers.learning.rounds import Parallel, Round, Views, usable_rows
-from xlsenti.classifiers.learning.teaching import shares_of
-from xlsenti.classifiers.learning.training import Training
+from xlsenti.classifiers.learning.teaching import ask_rules, shares_of
+from xlsenti.classifiers.learning.training import Training, language_of
 from xlsenti.classifiers.linear import POLAR, Design, Model, one_hot, read_design
+from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.verdict import as_texts
 from xlsenti.errors import InputError
 from xlsenti.numeric.calibration import Calibration
 from xlsenti.numeric.cotraining import Bayes, wan_rounds
@@ -38,14 +40,15 @@ def cotrain_wan(
     labels: Sequence[str | None],
     unlabelled: Parallel,
     source: Language,
-    target: Language,
+    target: Rules | Language,
     wan: Wan | None = None,
 ) -> Iterator[Round]:
+    """The target's rules serve only to estimate the class shares, which p and n have forced on the classifiers."""
     labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
     wan, rows = wan or Wan(), len(unlabelled.target)
     designs = [
         read_design(_FEATURES.views(language), [*given, *unknown], fewest=1)
-        for language, given, unknown in zip((source, target), labelled, unlabelled, strict=True)
+        for language, given, unknown in zip((source, language_of(target)), labelled, unlabelled, strict=True)
     ]
     matrices = [block.values @ block.parts for design in designs for block in design.blocks]
     positives, negatives = (max(rows // _ROWS_PER_PICK, 1) if n is None else n for n in (wan.positives, wan.negatives))
@@ -53,6 +56,8 @@ def cotrain_wan(
     for number, (added, classifiers) in enumerate(states):
         notes = {"method": "cotrain wan", "rows": str(rows), "rounds": str(number)}
         share = partial(_positive_share, matrices, rows, classifiers)
+        if isinstance(target, Rules):
+            share = partial(_share_by_rules, target, as_texts(unlabelled.target))
         yield Round(number, added, partial(_models, designs, classifiers, notes), share)
 
 
@@ -63,6 +68,10 @@ def _models(designs: list[Design], classifiers: Sequence[Bayes], notes: dict[str
         for design, (weights, bias) in zip(designs, classifiers, strict=True)
     )
     return Views(*(replace(model, notes=notes) for model in models))
+
+
+def _share_by_rules(rules: Rules, texts: list[str]) -> float:
+    return float(shares_of(ask_rules(rules, texts).log_odds)[1])
 
 
 def _positive_share(matrices: list[csr_array], rows: int, classifiers: Sequence[Bayes]) -> float:

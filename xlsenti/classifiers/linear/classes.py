@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
 from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE
+from xlsenti.corpus import Documents
+from xlsenti.corpus.source import PathLike
 from xlsenti.errors import InputError
 from xlsenti.numeric.metrics import Floats
+
+Scale = Literal["polarity", "stars"]
 
 POLAR = (NEGATIVE, POSITIVE)
 STARS = ("1", "2", "3", "4", "5")
@@ -33,9 +38,22 @@ def polarity(label: str) -> str:
     return POSITIVE if _VALUES[label] > 0 else NEGATIVE if _VALUES[label] < 0 else NEUTRAL
 
 
+def without_neutral(labels: Iterable[str | None]) -> list[str | None]:
+    return [None if label is None or polarity(label) == NEUTRAL else label for label in labels]
+
+
 def star_label(rating: float | None) -> str | None:
     """The class of a rating from 1 to 5. A part of a star is rounded away from 3, which keeps its polarity."""
     return None if rating is None else str(math.ceil(rating) if rating > 3 else math.floor(rating))
+
+
+def labels_on(scale: Scale, documents: Documents, path: PathLike) -> list[str | None]:
+    """A file's classes: its polarities, or its whole stars."""
+    if scale == "stars" and documents.ratings:
+        return list(map(star_label, documents.ratings))
+    if scale == "stars" and any(documents.labels):
+        raise InputError("there is no column of 1 to 5 stars; name it with --label-column, or leave out --scale", path)
+    return documents.labels
 
 
 def one_hot(labels: Sequence[str | None], classes: Sequence[str]) -> Floats:

@@ -82,9 +82,12 @@ class Design:
 def read_design(views: Sequence[View], texts: Iterable[object], fewest: int | None = None) -> Design:
     """Read texts in each view, keeping the features that occur `fewest` times: once in few texts, twice in many."""
     listed = as_texts(texts)
-    fingerprints = np.fromiter((zlib.crc32(text.encode(errors="replace")) for text in listed), np.uint32, len(listed))
-    design = Design(tuple(views), tuple(view.read(listed) for view in views), fingerprints)
+    design = Design(tuple(views), tuple(view.read(listed) for view in views), fingerprints(listed))
     return design.common(fewest or (1 if len(listed) < _FEW_ROWS else 2))
+
+
+def fingerprints(texts: Sequence[str]) -> NDArray[np.uint32]:
+    return np.fromiter((zlib.crc32(text.encode(errors="replace")) for text in texts), np.uint32, len(texts))
 
 
 def _with_features(block: Block, kept: NDArray[np.bool_]) -> Block:

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.classifiers.linear.classes import class_values
 from xlsenti.classifiers.linear.design import Design
 from xlsenti.classifiers.linear.model import Model
 from xlsenti.errors import InputError
@@ -41,14 +40,14 @@ class Fit(NamedTuple):
 
 
 class Margins(NamedTuple):
-    """Uncalibrated machines: one for two classes, or else one for each class."""
+    """Uncalibrated linear machines, one for each column."""
 
     weights: Singles
     bias: Singles
     decisions: Singles
     """Each row's, from machines that did not see its label."""
-    slope: float
-    """What turns a decision into log odds, until rows show otherwise."""
+    calibration: Calibration
+    """What turns the decisions into probabilities, until rows show otherwise."""
 
 
 Learner: TypeAlias = Callable[[Design, Floats, Sequence[str], Fitting, NDArray[np.intp]], Margins]
@@ -77,7 +76,7 @@ def fit_model(
         strata = targets[tested].argmax(axis=1)
         fold[tested] = assign_folds(design.fingerprints[tested], strata, fitting.folds, fitting.seed)
     margins = (learner or fit_machines)(design, targets, classes, fitting, fold)
-    calibration = Calibration.plain(len(classes), margins.slope)
+    calibration = margins.calibration
     if fitting.folds:
         weights = balanced(targets[tested]) if fitting.balanced else targets[tested]
         calibration = calibrate(margins.decisions[tested], weights, calibration)
@@ -89,25 +88,26 @@ def fit_model(
 def fit_machines(
     design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
 ) -> Margins:
-    """Support vector machines for all the labelled rows and for each fold's complement, side by side."""
+    """Support vector machines for all the labelled rows and for each fold's complement, side by side.
+
+    The classes are in order, so there is a machine for each step from one to the next: is the class above the step?
+    """
     known = np.flatnonzero(targets.any(axis=1))
-    rows, count = design if len(known) == len(design) else design.take(known), 1 if len(classes) == 2 else len(classes)
+    rows, count = design if len(known) == len(design) else design.take(known), len(classes) - 1
     weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
-    above = np.hstack([part[:, -count:] for part in weights]).astype(np.float32)
-    below = np.hstack([part.sum(axis=1, keepdims=True) - part[:, -count:] for part in weights]).astype(np.float32)
+    is_above = np.triu(np.ones((count, count + 1)), 1)
+    above, below = (np.hstack([w @ side.T for w in weights]).astype(np.float32) for side in (is_above, 1 - is_above))
     sizes = _squared_sizes(design, rows, above, below, fitting.ratio_share)
-    values = class_values(classes)
-    leaning = np.tile((values - values.mean())[-count:], fitting.folds + 1).astype(np.float32)
 
     def kernel(dual: Singles) -> Singles:
         return np.asarray(rows.dot(sizes * rows.sums(dual)) + dual.sum(axis=0))
 
-    start = rows.dot(design.prior[:, None]) * leaning
+    start = rows.dot(design.prior[:, None])
     dual = fit_margins(kernel, above, below, start, fitting.penalty, fitting.passes)
-    fitted, bias = sizes * rows.sums(dual) + design.prior[:, None] * leaning, dual.sum(axis=0)
+    fitted, bias = sizes * rows.sums(dual) + design.prior[:, None], dual.sum(axis=0)
     decisions = (design.dot(fitted) + bias).reshape(len(design), -1, count)
-    slope = _SLOPE if count == 1 else _SLOPE / 2
-    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold], slope)
+    steps = Calibration(_SLOPE / count * (is_above - is_above.mean(axis=1, keepdims=True)), np.zeros(count + 1))
+    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold], steps)
 
 
 def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 """The ways in which a model sees a text. A new one is a class here or elsewhere, and a row in `storage.VIEWS`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
@@ -168,6 +168,11 @@ class RuleView:
         return cls(
             Rules(Lexicon(lexicon, language, settings["notes"]), Lexicon(added, language) or None, settings["rules"])
         )
+
+    @staticmethod
+    def keys_of(terms: Iterable[str]) -> Keys:
+        """Those of the features that the terms have to themselves."""
+        return name_keys(term + side for term in terms for side in "-+")
 
     @cached_property
     def _names(self) -> list[str]:

@@ -1,0 +1,58 @@
+"""xlsenti adapt."""
+
+import json
+from contextlib import nullcontext
+
+import click
+
+from xlsenti.classifiers.learning.adaptation import adapt
+from xlsenti.classifiers.learning.files import read_rows
+from xlsenti.classifiers.learning.learned_words import learned_words
+from xlsenti.classifiers.linear import save_model
+from xlsenti.classifiers.rules import load_rules
+from xlsenti.cli import learning_options as learning
+from xlsenti.cli import options
+from xlsenti.corpus import ReadOptions
+from xlsenti.lexicon import write_lexicon
+
+
+@click.command(epilog="Example: xlsenti adapt unlabelled.csv -o reviews.model")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@learning.model_output
+@click.option("--export-lexicon", metavar="L", help="Also write the words that were learned, as a lexicon.")
+@learning.positive_share_option
+@learning.language_options
+@options.json_option
+@options.text_options
+@options.seed_option
+def command(
+    files: tuple[str, ...],
+    output: str,
+    export_lexicon: str | None,
+    positive_share: float | None,
+    language: learning.LanguageChoice,
+    as_json: bool,
+    reading: ReadOptions,
+    seed: int,
+) -> None:
+    """Fit a model to unlabelled text, starting from the rules. No label is read."""
+    learning.check_distinct(output, export_lexicon, "--export-lexicon")
+    rules = load_rules(language.lang, language.lexicon, language.add_words, "all", language.language_file)
+    inputs = (*files, *language.files)
+    with (
+        learning.reserved(output, *inputs) as path,
+        learning.reserved(export_lexicon, *inputs) if export_lexicon else nullcontext() as lexicon_path,
+    ):
+        texts = read_rows(files, language.reading(reading, rules), None).texts
+        adapted = adapt(texts, rules, positive_share=positive_share, seed=seed)
+        save_model(adapted.model, path)
+        if lexicon_path:
+            write_lexicon(learned_words(adapted.model, texts), lexicon_path)
+    if as_json:
+        report = {"rows": adapted.rows, "changed": adapted.changed, "shares": learning.shares(adapted.positive_share)}
+        click.echo(json.dumps(report, indent=2))
+    else:
+        click.echo(
+            f"learned from {adapted.rows:,} rows; {adapted.changed:.1%} of the rules' verdicts changed", err=True
+        )
+        learning.print_shares(adapted.positive_share)

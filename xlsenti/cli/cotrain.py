@@ -1,0 +1,111 @@
+"""xlsenti cotrain."""
+
+import json
+from typing import Any
+
+import click
+
+from xlsenti.classifiers.learning.bilingual import Bilingual, CoMethod
+from xlsenti.classifiers.learning.files import read_rows
+from xlsenti.classifiers.learning.rounds import Round
+from xlsenti.classifiers.learning.training import language_of, load_knowledge
+from xlsenti.classifiers.learning.wan import Wan
+from xlsenti.classifiers.linear import POLAR, save_model
+from xlsenti.cli import learning_options as learning
+from xlsenti.cli import options
+from xlsenti.cli.engine_options import EngineChoice, engine_options
+from xlsenti.corpus import ReadOptions
+from xlsenti.evaluation.rounds import Examiner
+from xlsenti.text.language import language_code
+from xlsenti.translation.columns import in_language
+
+
+def _wan(**given: int | None) -> Wan | None:
+    chosen = {name: value for name, value in given.items() if value is not None}
+    return Wan(**chosen) if chosen else None
+
+
+_COUNT: dict[str, Any] = {"type": click.IntRange(0), "metavar": "N"}
+_wan_options = options.bundle(
+    "wan",
+    _wan,
+    click.Option(["-k", "--rounds"], help="For wan: the rounds. [default: 40]", **_COUNT),
+    click.Option(["-p", "--positives"], help="For wan: each side's picks a round. [default: rows/150]", **_COUNT),
+    click.Option(["-n", "--negatives"], help="For wan: the same of negative rows.", **_COUNT),
+)
+
+
+@click.command(epilog="Example: xlsenti cotrain --source english.csv --target turkish.csv -o reviews.model")
+@click.option("--source", "sources", metavar="FILE", multiple=True, required=True, help="Labelled rows. Repeatable.")
+@click.option(
+    "--target", "targets", metavar="FILE", multiple=True, required=True, help="Rows in --lang; no label is read."
+)
+@learning.model_output
+@click.option("--source-lang", metavar="CODE", default="en", help="The sources' language. [default: en]")
+@learning.other_columns("source")
+@click.option("--method", type=click.Choice(["auto", "wan"]), default="auto", help="wan is the thesis's algorithm.")
+@_wan_options
+@learning.positive_share_option
+@click.option("--test", metavar="FILE", help="Labelled rows on which to report each round. They change nothing.")
+@click.option("--test-lang", metavar="CODE", help="Their language, if it is the sources' and not the target's.")
+@learning.language_options
+@options.json_option
+@options.labelled_options
+@engine_options
+@options.seed_option
+def command(
+    sources: tuple[str, ...],
+    targets: tuple[str, ...],
+    output: str,
+    source_lang: str,
+    source_reading: learning.OtherColumns,
+    method: CoMethod,
+    wan: Wan | None,
+    positive_share: float | None,
+    test: str | None,
+    test_lang: str | None,
+    language: learning.LanguageChoice,
+    as_json: bool,
+    reading: ReadOptions,
+    engines: EngineChoice,
+    seed: int,
+) -> None:
+    """Learn a model from labelled rows in one language and unlabelled rows in another.
+
+    Each is translated into the other's language. The model needs no translation.
+    """
+    own, foreign = language.load(use_lexicon=True), load_knowledge(source_lang, use_lexicon=method == "auto")
+    code, source_code = language_of(own).code, language_of(foreign).code
+    pair = Bilingual(foreign, own, engines.translator, method, wan, positive_share, seed)
+    if test_lang and (not test or language_code(test_lang) not in (code, source_code)):
+        raise click.UsageError(f"--test-lang is the language of --test, which must be {code} or {source_code}.")
+    target_reading = language.reading(reading, own)
+    foreign_reading = in_language(source_reading.over(reading), source_code, assumed=True, option="--source-lang")
+    source = read_rows(sources, foreign_reading, "polarity", code).having(POLAR)
+    target = read_rows(targets, target_reading, None, source_code)
+    in_source = test_lang is not None and language_code(test_lang) == source_code
+    test_reading, other = (foreign_reading, code) if in_source else (target_reading, source_code)
+    tested = read_rows([test] if test else [], test_reading, "polarity", other).having(POLAR)
+    if engines.dry_run:
+        engines.report(*map(pair.estimate, (source, target, tested), (True, False, in_source)))
+        return
+    inputs = (*sources, *targets, test, *language.files, *engines.files)
+    with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
+        rounds, reports = pair.rounds(source, target), []
+        examiner = Examiner(pair.parallel(tested, in_source), tested.labels) if test else None
+        for last in rounds:
+            reports.append(_report(last, examiner, source_code, code, quietly=as_json))
+        save_model(last.models().target, path)
+    if as_json:
+        click.echo(json.dumps({"rounds": reports, "shares": learning.shares(last.positive_share())}, indent=2))
+    else:
+        learning.print_shares(last.positive_share())
+
+
+def _report(state: Round, examiner: Examiner | None, *codes: str, quietly: bool) -> dict[str, object]:
+    found = dict(zip((*codes, "combined"), examiner.examine(state.models()), strict=True)) if examiner else {}
+    if not quietly:
+        done = f"{state.changed:,} labels new or changed" if state.number else "the labelled rows alone"
+        accuracies = ", ".join(f"{name} {accuracy:.1%}" for name, accuracy in found.items())
+        click.echo(f"round {state.number}: {done}{'; balanced accuracy ' * bool(found)}{accuracies}", err=True)
+    return {"round": state.number, "changed": state.changed} | ({"balanced_accuracy": found} if found else {})

@@ -1,0 +1,63 @@
+"""Tell whether one classifier is better than another on the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlsenti.classifiers.verdict import Verdict
+from xlsenti.errors import InputError
+from xlsenti.evaluation.scoring import Evaluation, evaluate, outcome
+from xlsenti.numeric import significance
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Differences are the first classifier's figure less the second's. The p values are two-sided."""
+
+    second: Evaluation
+    accuracy_difference: float
+    balanced_accuracy_difference: float
+    balanced_accuracy_interval: tuple[float, float]
+    """95%, for the difference."""
+    only_first_right: int
+    only_second_right: int
+    mcnemar_p: float
+    t_test_p: float
+    """Paired, on accuracy: over the folds of a cross-validation (Ponomareva 2014, 3.3), or else over the rows."""
+
+
+def compare(
+    labels: Sequence[str | None],
+    first: Sequence[Verdict],
+    second: Sequence[Verdict],
+    *,
+    folds: Sequence[int] | None = None,
+    binary: bool = False,
+    seed: int = 0,
+) -> Comparison:
+    """Compare on the rows that both can be judged on. `folds` is each row's."""
+    outcomes = [
+        [outcome(label, verdict.prediction, binary) for label, verdict in zip(labels, verdicts, strict=True)]
+        for verdicts in (first, second)
+    ]
+    rows = [(row, one, other) for row, (one, other) in enumerate(zip(*outcomes, strict=True)) if one and other]
+    if not rows:
+        raise InputError("no labelled row has both predictions; give some")
+    gains = np.array([(one[0] == one[1]) - (other[0] == other[1]) for _, one, other in rows])
+    classes = np.unique([one[0] for _, one, _ in rows], return_inverse=True)[1]
+    groups = (
+        np.arange(len(rows)) if folds is None else np.unique([folds[row[0]] for row in rows], return_inverse=True)[1]
+    )
+    difference, margin = significance.stratified_mean(gains, classes)
+    wins, losses = int(np.sum(gains > 0)), int(np.sum(gains < 0))
+    return Comparison(
+        evaluate(labels, second, binary=binary, seed=seed),
+        float(gains.mean()),
+        difference,
+        (difference - margin, difference + margin),
+        wins,
+        losses,
+        significance.mcnemar(wins, losses),
+        significance.paired_t_test(np.bincount(groups, gains) / np.bincount(groups)),
+    )

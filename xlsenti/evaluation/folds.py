@@ -1,0 +1,88 @@
+"""Cross-validation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from xlsenti.classifiers.learning.examples import Examples
+from xlsenti.classifiers.learning.supervised import train
+from xlsenti.classifiers.learning.training import Training
+from xlsenti.classifiers.linear import one_hot
+from xlsenti.classifiers.linear.classes import classes_of, polarity, without_neutral
+from xlsenti.classifiers.linear.design import fingerprints
+from xlsenti.classifiers.linear.fitting import assign_folds
+from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.verdict import NEUTRAL, Classifier, Verdict, as_texts
+from xlsenti.errors import InputError
+from xlsenti.evaluation.comparing import compare
+from xlsenti.evaluation.scoring import evaluate, on_scale_of
+from xlsenti.evaluation.study import Study
+from xlsenti.text import Language
+
+Trainer: TypeAlias = Callable[[Examples], Classifier]
+
+
+def trainer(training: Training, knowledge: Rules | Language) -> Trainer:
+    """Trains as `train` does. All its models share their views, so that each word is analysed once."""
+    views = training.views(knowledge)
+    return lambda examples: train(examples, views, training).model
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Splits the rows into `count` parts with equal class shares. Equal texts fall in the same part."""
+
+    count: int = 5
+    binary: bool = False
+    """Whether rows labelled neutral are left out, of the training too."""
+    seed: int = 0
+
+    def cross_validate(self, examples: Examples, trainer: Trainer, against: Trainer | None = None) -> Study:
+        """Judge each row by a classifier that was trained on the other folds."""
+        labels, texts = list(examples.labels), as_texts(examples.texts)
+        fold = self.assign(examples)
+        verdicts = self._verdicts(examples, fold, trainer)
+        judged = [polarity(label) if label and self.binary else label for label in labels]
+        parts = ([row for row in range(len(texts)) if fold[row] == number] for number in range(self.count))
+        return Study(
+            evaluate(judged, verdicts, binary=self.binary, seed=self.seed),
+            [evaluate([judged[r] for r in rows], [verdicts[r] for r in rows]).balanced_accuracy for rows in parts],
+            against
+            and compare(
+                judged,
+                verdicts,
+                self._verdicts(examples, fold, against),
+                folds=fold,
+                binary=self.binary,
+                seed=self.seed,
+            ),
+        )
+
+    def assign(self, examples: Examples) -> list[int]:
+        """Each row's fold, or -1 for a row that is not used."""
+        classes = classes_of(without_neutral(examples.labels) if self.binary else examples.labels)
+        rows = examples.rows_of(classes)
+        used = examples.take(rows)
+        used.learnable()
+        marks, fold = fingerprints(as_texts(used.texts)), np.full(len(examples.labels), -1)
+        if not 2 <= self.count <= len(set(marks.tolist())):
+            raise InputError(
+                f"cannot make {self.count} folds of {len(rows)} labelled rows; ask for 2 or more, but fewer"
+            )
+        fold[rows] = assign_folds(marks, one_hot(used.labels, classes).argmax(axis=1), self.count, self.seed)
+        return list(map(int, fold))
+
+    def _verdicts(self, examples: Examples, fold: Sequence[int], trainer: Trainer) -> list[Verdict]:
+        verdicts = [
+            Verdict(NEUTRAL, None) if text.strip() else Verdict(None, None) for text in as_texts(examples.texts)
+        ]
+        for number in range(self.count):
+            classifier = trainer(examples.take([row for row, own in enumerate(fold) if own not in (number, -1)]))
+            rows = [row for row, own in enumerate(fold) if own == number]
+            held = examples.take(rows)
+            judged = classifier.judge(held.texts, binary=self.binary)
+            for row, verdict in zip(rows, judged if self.binary else on_scale_of(held.labels, judged), strict=True):
+                verdicts[row] = verdict
+        return verdicts

@@ -1,0 +1,44 @@
+"""Follow co-training on labelled rows that it does not see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.classifiers.learning.rounds import Parallel, Views
+from xlsenti.classifiers.linear import POLAR, Block, Model, View, one_hot
+from xlsenti.classifiers.verdict import as_texts
+from xlsenti.errors import InputError
+from xlsenti.numeric import metrics
+from xlsenti.numeric.metrics import Floats
+
+
+class Accuracies(NamedTuple):
+    """Balanced accuracies: of each language's classifier, and of the mean of their probabilities."""
+
+    source: float
+    target: float
+    combined: float
+
+
+class Examiner:
+    """Judges each round's classifiers on positive and negative rows in both languages, which it reads only once."""
+
+    def __init__(self, texts: Parallel, labels: Sequence[str | None]) -> None:
+        targets = one_hot(labels, POLAR)
+        rows = np.flatnonzero(targets.any(axis=1))
+        if not len(rows):
+            raise InputError("the test file has no positive or negative row; give one that has")
+        self._texts, self._truth = texts.take(rows.tolist()), targets[rows].argmax(axis=1)
+        self._blocks: dict[View, Block] = {}
+
+    def examine(self, models: Views) -> Accuracies:
+        source, target = map(self._positive, models, self._texts)
+        tables = (metrics.confusion_table(self._truth, p >= 0.5, 2) for p in (source, target, (source + target) / 2))
+        return Accuracies(*(float(metrics.balanced_accuracy(table)) for table in tables))
+
+    def _positive(self, model: Model, texts: Sequence[object]) -> Floats:
+        for view in model.views:
+            if view not in self._blocks:
+                self._blocks[view] = view.read(as_texts(texts))
+        return model.calibration.probabilities(model.decisions([self._blocks[view] for view in model.views]))[:, 1]
