@@ -77,7 +77,7 @@ def rank(graph: Graph, labels: Floats, priors: Floats, beta: float, steps: int =
     gamma = 1 / (1 + beta)
     w_uu, w_ul = (scale_rows(w, inverse(_sums(w))) for w in (graph.w_uu, graph.w_ul))
     w_uu, from_labels = w_uu.astype(np.float64), gamma * (w_ul @ labels)
-    current = np.zeros_like(from_labels)
+    current: Floats = np.zeros_like(from_labels)
     for _ in range(steps):
         previous, current = current, class_mass_normalisation((1 - gamma) * (w_uu @ current) + from_labels, priors)
         if np.abs(current - previous).max(initial=0) < TOLERANCE:
@@ -95,7 +95,7 @@ def _solve(diagonal: Floats, links: sparse.csr_array, right: Floats, steps: int)
     solved = [cg(system, column, rtol=TOLERANCE, maxiter=steps, M=scaling) for column in right.T]
     if any(status for _, status in solved):
         _note_unsettled(steps)
-    return np.maximum(np.column_stack([column for column, _ in solved]), 0)
+    return np.asarray(np.column_stack([column for column, _ in solved]).clip(0))
 
 
 def _sums(weights: sparse.csr_array) -> Floats:

@@ -1,0 +1,120 @@
+"""xlsenti propagate."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any, get_args
+
+import click
+
+from xlsenti.classifiers.learning.training import language_of
+from xlsenti.classifiers.linear import save_model
+from xlsenti.classifiers.linear.classes import Scale
+from xlsenti.classifiers.verdict import Verdict
+from xlsenti.cli import learning_options as learning
+from xlsenti.cli import options
+from xlsenti.cli.engine_options import EngineChoice, engine_options
+from xlsenti.cli.verdicts import output_verdicts
+from xlsenti.corpus import Batch, ReadOptions, open_corpus
+from xlsenti.graph.files import in_batches, read_source, read_target
+from xlsenti.graph.labelling import Labelling
+from xlsenti.graph.settings import Method, Settings
+from xlsenti.graph.similarity import COMPONENTS, HYBRID
+from xlsenti.graph.task import parse_priors
+from xlsenti.numeric.balancing import Balance, Combination
+from xlsenti.numeric.neighbours import Search
+from xlsenti.text.language import language_code
+
+
+def _settings(priors: str | None, similarity: str | None, **given: Any) -> Settings:
+    components = None if similarity is None else tuple(similarity.replace(",", " ").split())
+    return Settings(priors=None if priors is None else parse_priors(priors), similarity=components, **given)
+
+
+def _choice(name: str, kind: object, text: str, default: str | None = None) -> click.Option:
+    return click.Option([name], type=click.Choice(get_args(kind)), default=default, help=text)
+
+
+_settings_options = options.bundle(
+    "settings",
+    _settings,
+    _choice("--method", Method, "auto is the most accurate; the others are the thesis's graph methods.", "auto"),
+    click.Option(["--priors"], metavar="SHARES", help="The unlabelled rows' shares: positive=0.9,negative=0.1."),
+    click.Option(
+        ["--similarity"], metavar="PARTS", help=f"Some of {', '.join(COMPONENTS)}. [default: {','.join(HYBRID)}]"
+    ),
+    click.Option(
+        ["--k-labelled"], type=float, metavar="K", help="Labelled neighbours; below 1, a share of the labels."
+    ),
+    click.Option(["--k-unlabelled"], type=int, metavar="K", help="Unlabelled neighbours."),
+    click.Option(["--beta"], type=float, help="The weight of unlabelled neighbours beside labelled ones."),
+    click.Option(["--alpha"], type=float, help="For lp-alpha-beta, the graph's weight beside a linear model's."),
+    _choice("--balance", Balance, "Force the class shares by class mass normalisation or by label bidding."),
+    _choice("--combination", Combination, "hier decides the polarity first and then the rating."),
+    _choice("--search", Search, "How neighbours are found. auto is approximate in large files."),
+    click.Option(["--tune"], is_flag=True, help="Choose K, beta and alpha by cross-validation on the labelled rows."),
+)
+
+
+@click.command(epilog="Example: xlsenti propagate partly_labelled.csv -o labelled.csv")
+@click.argument("file")
+@click.option("--source", "sources", metavar="FILE", multiple=True, help="Labelled rows of another domain. Repeatable.")
+@click.option("--source-lang", metavar="CODE", help="The sources' language, if it is not FILE's; they are translated.")
+@learning.other_columns("source")
+@learning.scale_option
+@click.option("--save-model", "saved", metavar="M", help="Also write a model, for classify --model.")
+@options.binary_option
+@_settings_options
+@learning.language_options
+@options.table_options
+@options.labelled_options
+@engine_options
+@options.seed_option
+def command(
+    file: str,
+    sources: tuple[str, ...],
+    source_lang: str | None,
+    source_reading: learning.OtherColumns,
+    scale: Scale,
+    saved: str | None,
+    binary: bool,
+    settings: Settings,
+    language: learning.LanguageChoice,
+    writing: options.Writing,
+    reading: ReadOptions,
+    engines: EngineChoice,
+    seed: int,
+) -> None:
+    """Label every row from a few that are labelled, or from another domain's labels.
+
+    An empty label cell means unlabelled. Given labels are kept.
+    """
+    if not sources and (source_lang or any(source_reading)):
+        raise click.UsageError("the --source-... options describe the files given with --source; give some.")
+    learning.check_distinct(writing.output or "-", saved, "--save-model")
+    knowledge = language.load(use_lexicon=True)
+    code, source_code = language_of(knowledge).code, source_lang and language_code(source_lang)
+    offered = [
+        read_source(path, source_reading.over(reading), scale, code, source_code) for path in dict.fromkeys(sources)
+    ]
+    foreign = [text for source in offered for text in source.foreign]
+    translator = engines.translator(source_lang, code) if source_lang and foreign else None
+    if engines.dry_run:
+        engines.report(*([translator.estimate(foreign)] if translator else []))
+        return
+    inputs = (file, *sources, *language.files, *engines.files)
+    with (
+        engines.running(*inputs, writing.output, saved),
+        learning.reserved(saved, *inputs) if saved else nullcontext() as model_file,
+        open_corpus(file, language.reading(reading, knowledge), labels=True) as corpus,
+    ):
+        # Lazy, so that the output is opened first and a bad name costs no time or quota.
+        def judged() -> Iterator[tuple[Batch, list[Verdict]]]:
+            target = read_target(corpus, reading, scale, has_source=bool(sources))
+            examples = [example for source in offered for example in source.translated(translator)]
+            labelling = Labelling(knowledge, target, examples, replace(settings, binary=binary, seed=seed))
+            if model_file:
+                save_model(labelling.model(), model_file)
+            yield from in_batches(corpus, labelling.verdicts())
+
+        output_verdicts(judged(), corpus, writing, inputs)

@@ -1,0 +1,1 @@
+"""Sentiment similarity, the graph classifier and domain advice (Ponomareva 2014)."""

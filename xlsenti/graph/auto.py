@@ -1,0 +1,156 @@
+"""The default method: the rules, adapted to the file's own words, and then amended by the labels.
+
+A class is the answer to up to three questions: which polarity, whether any, and how strong. Each starts from what the
+rules say, so it has a sound answer with no labels for it, and the labels move it only as far as they bear.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from xlsenti.classifiers.learning.adaptation import self_train
+from xlsenti.classifiers.learning.teaching import FEWEST_ROWS, ask_rules, log_odds, shares_of
+from xlsenti.classifiers.linear import POLAR, Design, Fitting, class_values, fit_model
+from xlsenti.classifiers.rules import Rules
+from xlsenti.classifiers.verdict import NEUTRAL
+from xlsenti.graph.amending import Freedom, amendment
+from xlsenti.graph.answers import Answers, answer
+from xlsenti.graph.task import Task
+from xlsenti.numeric.balancing import proportions
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.neighbours import inverse
+
+_SLOPE = 3.0
+"""The log odds at the margin."""
+_SCALE = 0.2
+"""From the log odds of the rules to a score that labels can still move."""
+_TITLE = 0.5
+"""A title is read with its text, and counts again by this much."""
+_BY_SAMPLE = Freedom(words=0.6, signals=0.015, cut=0.03)
+_BY_SOURCE = Freedom(words=0.3, signals=0.015, cut=0.03)
+_BY_CORRECTIONS = Freedom(words=0.3, signals=0.0, cut=0.0)
+_SOURCE_WEIGHT = 0.35
+_COVERAGE = 0.7
+"""A lexicon is thin if it finds an opinion in a smaller share of the rows."""
+_LABELS_FOR_HALF_SAY = 5
+"""Of the smaller class."""
+_TOO_MANY_TO_PICK = 100
+"""Of the smaller class."""
+_MISS_RATE = 0.12
+"""The rules miss about this share of a class."""
+
+
+def label_automatically(task: Task, design: Design, rules: Rules, seed: int) -> Answers:
+    """`design` holds the task's rows in the default views."""
+    questions, polarities = _Questions(task, design, rules, seed), task.polarities
+    polarity = questions.polarity()
+    probabilities = expit(_SLOPE * np.outer(polarity, polarities))
+    if 0 in polarities:
+        neutral = expit(_SLOPE * questions.neutrality())[:, None]
+        probabilities = np.where(polarities == 0, neutral, probabilities * (1 - neutral))
+    if (has_twin := np.bincount(polarities + 1)[polarities + 1] > 1).any():
+        sides = np.where(np.abs(class_values(task.classes)) == 1, 1, -1)
+        probabilities[:, has_twin] *= expit(_SLOPE * np.outer(questions.strength(polarity), sides[has_twin]))
+    probabilities = (proportions(probabilities + 1e-12) * _is_linked(design)[:, None])[task.unlabelled]
+    return answer(probabilities, task.classes, task.priors, "lb", hierarchical=True)
+
+
+class _Questions:
+    """Each answer is a score for every row, with a margin of 1. Only the unlabelled rows' are to be trusted."""
+
+    def __init__(self, task: Task, design: Design, rules: Rules, seed: int) -> None:
+        self._task, self._design, self._rules = task, design, rules
+        self._values, self._is_labelled = task.labels @ class_values(task.classes), task.labels.any(axis=1)
+        self._title = np.array([verdict.score or 0.0 for verdict in rules.judge(task.titles)])
+        own, foreign = (ask_rules(rules, texts) for texts in (task.texts[: task.own], task.texts[task.own :]))
+        words = Design(design.views[:1], design.blocks[:1], design.fingerprints)
+        self._words, odds = words.take(np.arange(task.own)) if task.has_source else words, own.log_odds
+        if np.count_nonzero(odds) >= FEWEST_ROWS:
+            odds = self_train(self._words, own, seed=seed).log_odds
+        self._by_rules, self._leaning = (_SCALE * np.append(part, foreign.log_odds) for part in (own.log_odds, odds))
+        self._has_opinion, self._seed = ~np.asarray(design.blocks[1].silent, bool), seed
+
+    def polarity(self) -> Floats:
+        sides, own = np.sign(self._values), slice(self._task.own)
+        start, signals = self._leaning + _TITLE * self._title, np.column_stack([self._leaning, 1.5 * self._title])
+        are_picked = _are_picked(sides[own], (np.sign(self._by_rules) * self._has_opinion)[own], 0.6)
+        score = self._amended(start, signals, sides, are_picked=are_picked)
+        if are_picked:
+            score += self._confidence_in_rules(sides[own], start[own])
+        sample = sides * (np.arange(len(sides)) >= self._task.own) if are_picked else sides
+        thinness, fewer = 1 - self._has_opinion[own].mean() / _COVERAGE, _fewer(sample)
+        if thinness > 0 and fewer and self._task.own >= FEWEST_ROWS:
+            say = thinness * fewer / (fewer + _LABELS_FOR_HALF_SAY)
+            score[own] += say * (self._taught_by_labels(sample) - score[own])
+        return score
+
+    def neutrality(self) -> Floats:
+        is_neutral = np.array([verdict.prediction == NEUTRAL for verdict in self._rules.judge(self._task.texts)])
+        clarity, sides = np.abs(self._leaning), np.where(self._values == 0, 1.0, -1.0) * self._is_labelled
+        signals = _standardised(np.minimum(clarity, 1.2), is_neutral, np.abs(self._by_rules), self._lengths())
+        are_picked = _are_picked(sides[: self._task.own], np.where(is_neutral, 1.0, -1.0)[: self._task.own], 0.4)
+        return self._amended(0.8 * is_neutral - 0.4 * clarity - 0.2, signals, sides, are_picked=are_picked)
+
+    def strength(self, polarity: Floats) -> Floats:
+        sign = np.sign(np.where(self._is_labelled, self._values, polarity))
+        signals = _standardised(sign * self._leaning, sign * self._by_rules, sign * self._title, self._lengths())
+        sides = np.where(np.abs(self._values) == 1, 1.0, -1.0) * (self._values != 0)
+        return self._amended(0.15 * signals[:, 0], signals, sides)
+
+    def _amended(self, score: Floats, signals: Floats, sides: Floats, *, are_picked: bool = False) -> Floats:
+        """By the sources' labels and then by the target's, which so have the last word."""
+        labelled = np.flatnonzero(sides)
+        own, foreign = np.split(labelled, [np.searchsorted(labelled, self._task.own)])
+        if _fewer(sides[foreign]):
+            score = score + _SOURCE_WEIGHT * amendment(self._design, signals, score, foreign, sides, _BY_SOURCE)
+        if len(own):
+            freedom = _BY_CORRECTIONS if are_picked or not _fewer(sides[own]) else _BY_SAMPLE
+            score = score + amendment(self._design, signals, score, own, sides, freedom)
+        return score
+
+    def _confidence_in_rules(self, sides: Floats, start: Floats) -> Floats:
+        """A mistake that was corrected is one fewer among the other rows, so there the rules are surer."""
+        expected, confidence = np.where(self._by_rules < 0, -1, 1), np.zeros(len(self._by_rules))
+        for side, share in zip((-1, 1), shares_of(_SLOPE * start), strict=True):
+            corrected = np.sum((sides == side) & (expected[: len(sides)] != side))
+            remaining = max(1 - corrected / (_MISS_RATE * share * len(sides)), 0.05)
+            confidence[expected != side] = side * np.log(remaining) / _SLOPE
+        return confidence
+
+    def _taught_by_labels(self, sides: Floats) -> Floats:
+        """A second opinion of the target's rows: self-training that starts from the labels, for a thin lexicon."""
+        fit = fit_model(self._design, np.equal.outer(sides, (-1, 1)).astype(float), POLAR, Fitting(folds=0))
+        odds, own = log_odds(fit.probabilities)[: self._task.own], sides[: self._task.own]
+        anchor = np.where(own, own, odds / max(2 * odds[own == 0].std(), 0.2))
+        targets = expit(_SLOPE * np.outer(anchor, (-1, 1)))
+        taught = fit_model(self._words, targets, POLAR, Fitting(penalty=3, passes=1, seed=self._seed))
+        return (odds / 2 + log_odds(taught.probabilities)) / _SLOPE
+
+    def _lengths(self) -> Floats:
+        return np.log1p([len(text.split()) for text in self._task.texts])
+
+
+def _are_picked(sides: Floats, expected: Floats, agreement: float) -> bool:
+    """Whether the labels are corrections, not a sample from which to learn where the cut is and what to trust.
+
+    They are if they have one side only, or agree less than `agreement` with the sides that the rules `expected`.
+    """
+    if not 0 < (fewer := _fewer(sides)) < _TOO_MANY_TO_PICK:
+        return not fewer
+    return bool(np.mean([np.mean(expected[sides == side] != -side) for side in (-1, 1)]) < agreement)
+
+
+def _fewer(sides: Floats) -> int:
+    """The number of labels on the side that has fewer."""
+    return int(min(np.sum(sides < 0), np.sum(sides > 0)))
+
+
+def _standardised(*signals: NDArray[np.generic]) -> Floats:
+    columns = np.column_stack(signals).astype(float)
+    return np.asarray((columns - columns.mean(axis=0)) * inverse(columns.std(axis=0).round(6)))
+
+
+def _is_linked(design: Design) -> NDArray[np.bool_]:
+    """Which rows have a word that another row has too, or one that the rules know."""
+    words, matches = (block.values != 0 for block in design.blocks)
+    return np.asarray((words @ (words.sum(axis=0) > 1)) | (matches.sum(axis=1) > 0))

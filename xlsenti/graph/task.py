@@ -1,0 +1,125 @@
+"""What there is to learn from and to label: the rows, their classes, and the classes' stated shares."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.classifiers.linear.classes import POLAR, STARS, class_values, classes_of, one_hot, polarity
+from xlsenti.classifiers.verdict import NEUTRAL
+from xlsenti.corpus import parse_number
+from xlsenti.corpus.labels import label_value
+from xlsenti.corpus.vocabulary import LABEL_WORDS
+from xlsenti.errors import InputError
+from xlsenti.graph.settings import Settings
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.neighbours import Rows
+
+_PRIORS_EXAMPLE = "write them like --priors positive=0.9,negative=0.1"
+_SLACK = 0.011
+"""Three shares of 0.33 are taken to add up to 1."""
+
+
+class Example(NamedTuple):
+    text: str
+    """With its title, if it has one."""
+    label: str | None = None
+    """`positive`, `negative` or `neutral`, or a rating from `1` to `5`."""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Task:
+    """The target's rows that have text, and after them the sources' that have a label too."""
+
+    examples: list[Example]
+    own: int
+    """How many are the target's."""
+    classes: tuple[str, ...]
+    priors: Floats | None
+
+    @classmethod
+    def of(cls, target: Sequence[Example], source: Sequence[Example], settings: Settings) -> Self:
+        own, others = ([row for row in rows if is_node(row, settings)] for rows in (target, source))
+        examples = own + [row for row in others if row.label]
+        classes = _classes(classes_of(row.label for row in examples), settings)
+        return cls(examples, len(own), classes, _shares(settings.priors, classes) if settings.priors else None)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [row.text for row in self.examples]
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return [row.title for row in self.examples]
+
+    @cached_property
+    def labels(self) -> Floats:
+        """Rows by classes; an unlabelled row is all zeros."""
+        return one_hot([row.label for row in self.examples], self.classes)
+
+    @cached_property
+    def labelled(self) -> Rows:
+        return np.flatnonzero(self.labels.any(axis=1))
+
+    @cached_property
+    def unlabelled(self) -> Rows:
+        return np.flatnonzero(~self.labels.any(axis=1))
+
+    @property
+    def has_source(self) -> bool:
+        return len(self.examples) > self.own
+
+    @property
+    def polarities(self) -> NDArray[np.intp]:
+        """-1, 0 or 1 for each class."""
+        return np.sign(class_values(self.classes)).astype(np.intp)
+
+
+def is_node(row: Example, settings: Settings) -> bool:
+    """Whether a row takes part. An empty one does not, nor with `binary` one that is labelled neutral."""
+    return bool(row.text.strip()) and not (settings.binary and row.label and polarity(row.label) == NEUTRAL)
+
+
+def parse_priors(text: str) -> dict[str, float]:
+    """Read `positive=0.9,negative=0.1`, `olumlu=90%` or `1=0.2,5=0.8`."""
+    priors: dict[str, float] = {}
+    for part in text.split(","):
+        word, _, share = part.partition("=")
+        name = word.strip() if word.strip() in STARS else LABEL_WORDS.get(str(label_value(word)))
+        number = parse_number(share.replace("%", "").strip())
+        if name is None or name in priors or number is None:
+            raise InputError(f"cannot read {part.strip()!r} in the priors; {_PRIORS_EXAMPLE}")
+        priors[name] = number / 100 if "%" in share else number
+    return priors
+
+
+def _classes(labelled: tuple[str, ...], settings: Settings) -> tuple[str, ...]:
+    if not labelled:
+        problem = f"no row with text has a label{' other than neutral' * settings.binary}"
+        raise InputError(f"{problem}; label some rows or give --source. With no labels, use classify or adapt.")
+    are_stars = labelled[0] in STARS
+    if any((name in STARS) != are_stars for name in labelled):
+        raise InputError("some labels are ratings and others polarities; give them all one scale")
+    if settings.method == "auto" and not are_stars:
+        # Labels of one polarity do not say that no row is neutral, so the rules' three classes stay.
+        may_be_neutral = NEUTRAL in settings.priors if settings.priors else not set(POLAR) <= set(labelled)
+        return classes_of([*labelled, *POLAR, *[NEUTRAL] * (may_be_neutral and not settings.binary)])
+    if len(labelled) < 2:
+        remedy = "" if are_stars else ", or use --method auto"
+        raise InputError(f"every label is {labelled[0]!r}; label some rows of another class{remedy}")
+    return labelled
+
+
+def _shares(priors: Mapping[str, float], classes: tuple[str, ...]) -> Floats:
+    if unknown := [name for name in priors if name not in classes]:
+        raise InputError(f"the priors name {unknown[0]!r}, but the classes here are {', '.join(classes)}")
+    rest, unnamed = 1 - math.fsum(priors.values()), len(classes) - len(priors)
+    if not all(share >= 0 for share in priors.values()) or rest < -_SLACK or (rest > _SLACK and not unnamed):
+        raise InputError(f"the priors must be shares that add up to 1; {_PRIORS_EXAMPLE}")
+    shares = np.array([priors.get(name, max(rest, 0) / max(unnamed, 1)) for name in classes], float)
+    return np.asarray(shares / shares.sum())

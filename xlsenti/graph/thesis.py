@@ -1,0 +1,116 @@
+"""Ponomareva's classification module (section 4.6) and its parameter search (6.1)."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from xlsenti.classifiers.linear import Fitting, default_views, fit_model, read_design
+from xlsenti.classifiers.linear.fitting import assign_folds
+from xlsenti.classifiers.rules import Rules
+from xlsenti.errors import InputError
+from xlsenti.graph.answers import Answers, answer
+from xlsenti.graph.settings import Parameters, Settings
+from xlsenti.graph.similarity import represent
+from xlsenti.graph.task import Task
+from xlsenti.numeric import metrics, propagation
+from xlsenti.numeric.balancing import proportions
+from xlsenti.numeric.metrics import Floats
+from xlsenti.numeric.neighbours import Points, Rows
+
+log = logging.getLogger(__name__)
+
+_GRID = {
+    "k_labelled": (0.05, 0.1, 0.2, 0.3, 0.4, 0.5),
+    "k_unlabelled": (5, 10, 20, 50, 100, 200),
+    "beta": (0.2, 0.5, 1, 2, 5),
+    "alpha": (1, 2, 5, 10, 50, 100, 200),
+}
+_FOLDS = 3
+_FEWEST_TO_TUNE = 12
+_MOST_TO_TUNE = 600
+"""The search uses at most so many labelled rows of the target, and as many unlabelled and source rows."""
+
+
+def label_by_graph(task: Task, rules: Rules, settings: Settings) -> Answers:
+    """Build the graph, run the solver that `settings` name, and decide each unlabelled row."""
+    points = represent(rules, task.texts, task.titles, settings.components)
+    parameters = search_parameters(task, points, rules, settings) if settings.tune else None
+    problem = _Problem(task, points, rules, settings)
+    if task.priors is None and (settings.balancing != "none" or settings.method == "rank"):
+        shares = ", ".join(f"{share:.0%} {name}" for name, share in zip(task.classes, problem.priors, strict=True))
+        log.info("taking the unlabelled rows to be %s, as the labelled ones are; --priors says otherwise", shares)
+    return problem.solve(parameters or settings.parameters(task.has_source))
+
+
+def search_parameters(task: Task, points: Points, rules: Rules, settings: Settings) -> Parameters:
+    """Try the thesis's values for each open parameter in turn, by the mean F of held-out labels (equation 3.4)."""
+    generator = np.random.default_rng(settings.seed)
+    groups = task.labelled[task.labelled < task.own], task.unlabelled, np.arange(task.own, len(task.examples))
+    known, unknown, source = (generator.permutation(rows)[:_MOST_TO_TUNE] for rows in groups)
+    if len(known) < _FEWEST_TO_TUNE:
+        raise InputError(f"tuning needs {_FEWEST_TO_TUNE} labelled rows in the file itself; label more, or do not tune")
+    truth = task.labels[known].argmax(axis=1)
+    fold = assign_folds(np.arange(len(known), dtype=np.uint32), truth, _FOLDS, settings.seed)
+    trials = []
+    for held in range(_FOLDS):
+        hidden, rows = known[fold == held], np.concatenate([known[fold == held], known[fold != held], unknown, source])
+        examples = [task.examples[row] for row in rows]
+        examples[: len(hidden)] = (example._replace(label=None) for example in examples[: len(hidden)])
+        part = replace(task, examples=examples, own=len(known) + len(unknown))
+        trials.append(_Problem(part, points[rows], rules, settings))
+
+    def mean_f(parameters: Parameters) -> float:
+        predicted = np.zeros_like(truth)
+        for held, trial in enumerate(trials):
+            predicted[fold == held] = trial.solve(parameters).chosen[: np.sum(fold == held)]
+        return float(metrics.mean_f(metrics.confusion_table(truth, predicted, len(task.classes))))
+
+    best = settings.parameters(task.has_source)
+    scores = {best: mean_f(best)}
+    for name in settings.open_parameters:
+        others = (best._replace(**{name: value}) for value in _GRID[name])  # type: ignore[arg-type]
+        scores |= {other: mean_f(other) for other in others if other not in scores}
+        best = max(scores, key=scores.__getitem__)
+    chosen = " ".join(f"--{name.replace('_', '-')} {getattr(best, name):g}" for name in settings.open_parameters)
+    log.info("tuned to a mean F of %.3f on %d labelled rows: %s", scores[best], len(known), chosen)
+    return best
+
+
+class _Problem:
+    """A task as nodes. Equal unlabelled texts are one node, so that they get one answer and crowd no other out."""
+
+    def __init__(self, task: Task, points: Points, rules: Rules, settings: Settings) -> None:
+        self._task, self._settings = task, settings
+        first: dict[str, int] = {}
+        twins = [first.setdefault(task.texts[row], row) for row in task.unlabelled.tolist()]
+        nodes, self._node_of = np.unique(np.array(twins, np.intp), return_inverse=True)
+        self._labelled, self._unlabelled = points[task.labelled], points[nodes]
+        self._labels = task.labels[task.labelled]
+        self._initial = self._predictions(rules, nodes) if settings.method == "lp-alpha-beta" else None
+        self.priors = self._labels.mean(axis=0) if task.priors is None else task.priors
+
+    def solve(self, parameters: Parameters) -> Answers:
+        settings, labels, beta = self._settings, self._labels, parameters.beta
+        sizes = parameters.labelled_neighbours(len(labels)), parameters.k_unlabelled
+        graph = propagation.Graph.link(
+            self._labelled, self._unlabelled, *sizes, settings.search or "auto", settings.seed
+        )
+        if self._initial is not None:
+            initial = self._initial * (graph.degrees > 0)[:, None]
+            masses = propagation.lp_alpha_beta(graph, labels, initial, parameters.alpha, beta)
+        elif settings.method == "rank":
+            masses = propagation.rank(graph, labels, self.priors, beta)
+        elif settings.method == "lp-gamma":
+            masses = propagation.lp_gamma(graph, labels, beta)
+        else:
+            masses = propagation.lp(graph, labels)
+        hierarchical = settings.is_hierarchical(self._task.has_source)
+        return answer(
+            proportions(masses)[self._node_of], self._task.classes, self.priors, settings.balancing, hierarchical
+        )
+
+    def _predictions(self, rules: Rules, nodes: Rows) -> Floats:
+        """Those of a linear model that has seen the labelled rows."""
+        task, design = self._task, read_design(default_views(rules), self._task.texts)
+        return fit_model(design, task.labels, task.classes, Fitting(folds=0)).probabilities[nodes]
