@@ -8,19 +8,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from xlsenti.classifiers.verdict import Verdict, verdicts_of
 
 _Batch = TypeVar("_Batch")
+_Result = TypeVar("_Result")
 Judge = Callable[[list[str]], list[Verdict]]
 
 MOST_WORKERS = 3
 """More would only wait for the process that reads and writes."""
 _FEWEST_BATCHES = 4
 
-_judge: Judge
+_work: Callable[[list[str]], Any]
 
 
 def usable_cores() -> int:
@@ -31,30 +33,37 @@ def usable_cores() -> int:
 def judge_batches(
     judge: Judge, batches: Iterable[tuple[_Batch, list[str]]], workers: int
 ) -> Iterator[tuple[_Batch, list[Verdict]]]:
-    """The verdicts on each batch's texts. Workers start only for an input that repays them."""
+    """The verdicts on each batch's texts."""
+    return ((batch, verdicts_of(*found)) for batch, found in map_batches(partial(_columns, judge), batches, workers))
+
+
+def map_batches(
+    work: Callable[[list[str]], _Result], batches: Iterable[tuple[_Batch, list[str]]], workers: int
+) -> Iterator[tuple[_Batch, _Result]]:
+    """What `work` makes of each batch's texts. Workers start only for an input that repays them."""
     batches = iter(batches)
     first = deque(islice(batches, _FEWEST_BATCHES))
     is_long = workers > 1 and len(first) == _FEWEST_BATCHES
     batches = chain((first.popleft() for _ in range(len(first))), batches)
     # The first batch is judged here in any case, so that forked workers inherit the words that it taught.
     for batch, texts in islice(batches, 1) if is_long else batches:
-        yield batch, judge(texts)
+        yield batch, work(texts)
     if not is_long:
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pending: deque[tuple[_Batch, Future[list[tuple[Any, ...]]]]] = deque()
-    with ProcessPoolExecutor(workers, context, _start, (judge,)) as pool:
+    pending: deque[tuple[_Batch, Future[_Result]]] = deque()
+    with ProcessPoolExecutor(workers, context, _start, (work,)) as pool:
         for item in chain(batches, [None]):
             if item is not None:
-                pending.append((item[0], pool.submit(_columns, item[1])))
+                pending.append((item[0], pool.submit(_run, item[1])))
             while len(pending) > (0 if item is None else 2 * workers):
                 batch, future = pending.popleft()
-                yield batch, verdicts_of(*future.result())
+                yield batch, future.result()
 
 
-def _start(judge: Judge) -> None:
-    global _judge
-    _judge = judge
+def _start(work: Callable[[list[str]], Any]) -> None:
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -66,6 +75,10 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _columns(texts: list[str]) -> list[tuple[Any, ...]]:
+def _run(texts: list[str]) -> Any:
+    return _work(texts)
+
+
+def _columns(judge: Judge, texts: list[str]) -> list[tuple[Any, ...]]:
     """Columns are pickled many times faster than records."""
-    return list(zip(*_judge(texts), strict=True))
+    return list(zip(*judge(texts), strict=True)) or [()] * len(Verdict._fields)

@@ -72,6 +72,12 @@ def _predictions(corpus: Corpus, name: str, labels: list[str], scale: Scale, opt
             if isinstance(star, str) or (star is not None and not 1 <= star <= 5):
                 raise InputError(f"{star!r:.40} is not 1 to 5 stars; leave out --scale stars", path, number)
         return [star_label(star) if isinstance(star, float) else None for star in stars]
-    # Numbers share one coding: a predicted 0 is neutral if some label is -1.
+    return decode_predictions(cells, labels, numbers, path, options)
+
+
+def decode_predictions(
+    cells: list[str], labels: list[str], numbers: list[int], path: Path, options: ReadOptions
+) -> list[str | None]:
+    """The classes in a column of predictions. Numbers share one coding: a 0 is neutral if some label is -1."""
     are_numbers = all(any(parse_number(cell) is not None for cell in set(both)) for both in (labels, cells))
     return decode_labels(cells + labels * are_numbers, numbers * 2, path, options.label_map)[: len(cells)]
