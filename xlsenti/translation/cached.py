@@ -53,6 +53,8 @@ class CachedEngine:
         with open_cache(self._scope, lasting=self._settings.cache) as cache:
             while True:
                 plan, unsent = self._plan(texts, cache, known)
+                if unsent and (prepare := getattr(self._engine, "prepare", None)):
+                    prepare()  # in this thread, so that Ctrl-C unwinds a download
                 before = len(known)
                 progress(0, len(unsent))
                 dispatch = Dispatch(self._engine, self._profile, self._pace, self._budget, keep)

@@ -15,6 +15,7 @@ from xlsenti.translation.engine import Engine
 ENGINES = {
     "dictionary": "gloss.GlossEngine",
     "table": "replay.TableEngine",
+    "neural": "neural.NeuralEngine",
     "google-web": "services.google_web.GoogleWebEngine",
     "google": "services.google.GoogleEngine",
     "deepl": "services.deepl.DeepLEngine",

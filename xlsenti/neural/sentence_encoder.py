@@ -1,0 +1,104 @@
+"""A converted sentence encoder behind the vector cache."""
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer
+from tqdm import tqdm
+
+from xlsenti.errors import InputError
+from xlsenti.neural.encoder import Vectors
+from xlsenti.neural.identity import Identity
+from xlsenti.neural.running import in_batches, load_network, well_formed
+from xlsenti.neural.vector_cache import VectorCache
+from xlsenti.neural.windows import Reading, windows
+
+log = logging.getLogger(__name__)
+
+_TEXTS_PER_SAVE = 2048
+_BATCH_TOKENS = 512
+_WINDOW = 40  # such encoders learn from single sentences, and judge reviews better in short windows
+_STORED = "<f2"  # far finer than the error of int8
+
+
+@dataclass(frozen=True)
+class SentenceEncoder:
+    """It holds no open file or network, so it can be copied and pickled."""
+
+    identity: Identity
+    folder: Path
+    cache: bool = True
+
+    def encode(self, texts: Iterable[str | None]) -> Vectors:
+        """A row of length 1 for each text. An empty text, None and NaN get zeros."""
+        if isinstance(texts, str | bytes | Mapping) or getattr(texts, "ndim", 1) != 1:
+            raise InputError(f"the encoder takes a list of texts, not a {type(texts).__name__}")
+        given = list(map(_tidy, texts))
+        distinct = dict.fromkeys(given)
+        cache = VectorCache(self.folder / "vectors.sqlite" if self.cache else None)
+        known = cache.get(distinct)
+        # Texts of like length are saved together, so that their batches are full.
+        missing = sorted((text for text in distinct if text not in known), key=len)
+        shown = None if log.isEnabledFor(logging.INFO) else True
+        with tqdm(
+            desc="encoding",
+            total=sum(map(len, missing)),
+            unit=" chars",
+            unit_scale=True,
+            leave=False,
+            delay=0.5,
+            disable=shown,
+        ) as bar:
+            for start in range(0, len(missing), _TEXTS_PER_SAVE):
+                part = missing[start : start + _TEXTS_PER_SAVE]
+                made = dict(zip(part, map(bytes, _network(self.folder).embed(part).astype(_STORED)), strict=True))
+                cache.put(made)
+                known.update(made)
+                bar.update(sum(map(len, part)))
+        vectors = np.frombuffer(b"".join(known[text] for text in given), _STORED)
+        return vectors.reshape(len(given), Reading.load(self.folder).dimensions).astype(np.float32)
+
+
+class _Network:
+    def __init__(self, folder: Path) -> None:
+        self._reading = Reading.load(folder)
+        self._model = load_network(ctranslate2.Encoder, folder)
+        tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        # tokenizers 1.0 encodes through a compiled object. Transformers still requires an older release.
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        special = self._tokenizer.encode("").ids
+        self._opening, self._closing = special[:1], special[1:]
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """The mean of each text's windows, weighted by their lengths, and scaled to length 1."""
+        size = min(_WINDOW, self._reading.window - len(self._opening) - len(self._closing))
+        cased = [text.lower() for text in texts] if self._reading.lower else texts
+        encoded = (encoding.ids for encoding in self._tokenizer.encode_batch(cased, add_special_tokens=False))
+        cut = [
+            (row, [*self._opening, *ids[window], *self._closing])
+            for row, ids in enumerate(encoded)
+            for window in windows(list(map(self._tokenizer.id_to_token, ids)), size)
+        ]
+        pooled = in_batches(self._pool, [tokens for _, tokens in cut], _BATCH_TOKENS)
+        sums = np.zeros((len(texts), self._reading.dimensions), np.float32)
+        for (row, tokens), vector in zip(cut, pooled, strict=True):
+            sums[row] += len(tokens) * vector
+        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
+        return sums
+
+    def _pool(self, batch: list[list[int]]) -> Iterable[Vectors]:
+        states = np.array(self._model.forward_batch(batch).last_hidden_state)
+        return list(states[:, 0].copy() if self._reading.pooling == "cls" else states.mean(axis=1))
+
+
+_network = lru_cache(maxsize=2)(_Network)
+
+
+def _tidy(text: object) -> str:
+    return "" if text is None or text != text else " ".join(well_formed(str(text)).split())
