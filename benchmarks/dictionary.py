@@ -4,6 +4,7 @@ Needs the corpora in $XLSENTI_DATA/corpora. Even rows are the development half, 
 """
 
 import csv
+import gc
 import os
 import sys
 import time
@@ -74,8 +75,11 @@ def glossed(code: str, half: slice) -> Corpus:
 
 
 def cpu_seconds(work: Callable[[Sequence[str]], object], texts: Sequence[str]) -> float:
+    """Each pays for collecting its own garbage."""
+    gc.collect()
     start = time.process_time()
     work(texts)
+    gc.collect(0)
     return time.process_time() - start
 
 

@@ -23,6 +23,7 @@ from xlsenti.classifiers.weighing import Floats, Weighing, weigh
 from xlsenti.errors import InputError
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon
 from xlsenti.text import Language, get_language
+from xlsenti.text.bulk import collection_paused
 
 LexiconLike: TypeAlias = Lexicon | Mapping[str, float] | str | Path
 
@@ -58,6 +59,7 @@ class Rules:
         """The entries that matches refer to by number."""
         return self._index.entries
 
+    @collection_paused()
     def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> list[Verdict]:
         return [verdict for batch in _batches(as_texts(texts)) for verdict in self._judge(batch, binary, explain)]
 

@@ -41,9 +41,11 @@ class TurkishMorphology:
         self._spellings = {typed.translate(PLAIN): right for typed, right in grammar.spellings.items()}
         self._respellings = [(re.compile(pattern), right) for pattern, right in grammar.respellings.items()]
         self._roots: dict[str, tuple[Base, ...]] = {}
+        # A word is often typed in several cases.
+        self._read = lru_cache(maxsize=1 << 16)(self._readings)
 
     def read(self, token: str) -> tuple[Word, ...]:
-        head, *ending = APOSTROPHE.split(token)
+        head, *ending = [token] if token.isalpha() else APOSTROPHE.split(token)
         words = self._read(self._typed(head + "".join(ending)))
         if not ending:
             return words
@@ -68,7 +70,7 @@ class TurkishMorphology:
         lower = self._alphabet.lower(token.replace("I\u0307", "İ").replace("I", "\0")).replace("\0", "I")
         return lower or token
 
-    def _read(self, typed: str) -> tuple[Word, ...]:
+    def _readings(self, typed: str) -> tuple[Word, ...]:
         if (right := self._spellings.get(typed.translate(PLAIN))) is not None:
             return tuple(self._word(word, self._parser.parse(word)) for word in right.split())
         if typed in self._vocabulary:
@@ -123,7 +125,8 @@ class TurkishMorphology:
         if parse is None:
             return Word.plain(typed.replace("I", "ı"))
         bases = _bases(parse)
-        bases += [Base(term, negated != bases[-1].negated) for term, negated in self._root(parse.stem.lemma)]
+        if root := self._root(parse.stem.lemma):
+            bases += [Base(term, negated != bases[-1].negated) for term, negated in root]
         pos, tags = _features(parse.stem.pos, parse.suffixes)
         return Word(parse.spelling, parse.stem.lemma, tuple(dict.fromkeys(bases)), pos, tags)
 

@@ -4,10 +4,11 @@ The tables are distilled from zeyrek by `turkish_tables`. A parse costs minus th
 penalty for each letter typed otherwise than the parse spells it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from xlsenti.shipped import table_text
@@ -76,22 +77,24 @@ class TurkishParser:
         """
         plain, skeleton = word.translate(PLAIN), word.translate(_SKELETON)
         table, new_words = _stem_rows(), self._new_words
-        candidates = []
-        for end in range(1, (longest_stem or len(word)) + 1):
+        best, least = None, math.inf
+        # Long stems are the likeliest, and once one fits, rarer stems need no look at their suffixes.
+        for end in range(longest_stem or len(word), 0, -1):
             head = plain[:end]
-            if head in table or head in new_words:
-                ending = skeleton[end:]
-                for stem in self._stems.get(head) or self._load_stems(head):
-                    for cost, suffixes in _chains(stem.state, ending):
-                        candidates.append((stem.cost + cost, stem, suffixes))
-        best = None
-        for cost, stem, suffixes in sorted(candidates, key=itemgetter(0)):
-            if best is not None and cost >= best.cost:
-                break
-            spelling = spell(stem.surface, stem.vowel, "".join([suffix.template for suffix in suffixes]))
-            slips = 0.0 if spelling == word else _slips(word, spelling)
-            if not (exact and slips) and (best is None or cost + slips < best.cost):
-                best = Parse(cost + slips, stem, suffixes, spelling, slips)
+            if head not in table and head not in new_words:
+                continue
+            ending = skeleton[end:]
+            for stem in self._stems.get(head) or self._load_stems(head):
+                if stem.cost >= least:
+                    break
+                for cost, suffixes in _chains(stem.state, ending):
+                    if (cost := stem.cost + cost) >= least:
+                        break
+                    spelling = spell(stem.surface, stem.vowel, "".join([suffix.template for suffix in suffixes]))
+                    slips = 0.0 if spelling == word else _slips(word, spelling)
+                    if cost + slips < least and not (exact and slips):
+                        least = cost + slips
+                        best = Parse(least, stem, suffixes, spelling, slips)
         return best
 
     def _load_stems(self, head: str) -> list[Stem]:
@@ -101,8 +104,8 @@ class TurkishParser:
         ]
         known = {stem.lemma for stem in stems if stem.pos != "name"}
         stems += [_new_stem(word, len(head)) for word in self._new_words.get(head, ()) if word not in known]
-        self._stems[head] = stems
-        return stems
+        self._stems[head] = sorted(stems, key=attrgetter("cost"))
+        return self._stems[head]
 
 
 def spell(stem: str, vowel: str, template: str) -> str:
@@ -161,7 +164,7 @@ def _chains(state: str, ending: str) -> tuple[Chain, ...]:
         elif ending.startswith(skeleton):
             for rest_cost, rest in _chains(following, ending[len(skeleton) :]):
                 chains.append((cost + rest_cost + _bias(suffix, rest), (suffix, *rest)))
-    return tuple(sorted(chains)[:2])
+    return tuple(sorted(chains)[:2]) if chains else ()
 
 
 def _bias(suffix: Suffix, rest: tuple[Suffix, ...]) -> float:

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from xlsenti.text import get_language
+from xlsenti.text.bulk import collection_paused
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
 from xlsenti.translation.gloss_terms import TermFinder
@@ -18,6 +19,7 @@ _SPACE_BEFORE_STOP = re.compile(r" (?:(?=[.,!?…\n]|[;:](?: |$))|(?<=\n ))")
 class GlossEngine:
     """Glosses with the shipped dictionary, or else with `dictionaries`, of which an earlier one's senses rank first."""
 
+    @collection_paused()
     def __init__(self, source: str, target: str, dictionaries: Sequence[str | PathLike[str]] = ()) -> None:
         languages = get_language(source), get_language(target)
         if dictionaries:
@@ -36,6 +38,7 @@ class GlossEngine:
             self._writer = PlainWriter(reading, writing, next(iter(dictionary.translations(plainest)), plainest))
         self._finder = TermFinder(dictionary, languages[0], reading)
 
+    @collection_paused()
     def translate(self, texts: Sequence[str]) -> list[str]:
         """A word that the dictionary lacks stays as typed, and so does a text of which nothing else would be left."""
         glosses = (" ".join(filter(None, self._writer.write(self._finder.terms(text)))) for text in texts)

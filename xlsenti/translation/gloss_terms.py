@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from xlsenti.text import Language, Word
@@ -80,10 +81,11 @@ class TermFinder:
             self._pieces.clear()
         tokens: list[_Token] = []
         known = self._pieces.get
-        for piece in _SPLIT_CONTRACTION.sub("'", text).split(" "):
+        for piece in (_SPLIT_CONTRACTION.sub("'", text) if " '" in text else text).split(" "):
             tokens += known(piece) or self._read(piece)
         terms = [token.alone for token in tokens]
-        openings = [i for i in range(len(tokens) - 1) if not tokens[i].seconds.isdisjoint(tokens[i + 1].bases)]
+        pairs = enumerate(pairwise(tokens))
+        openings = [i for i, (first, second) in pairs if first.seconds and not first.seconds.isdisjoint(second.bases)]
         end = 0
         for start in openings:
             if start >= end:
