@@ -24,7 +24,7 @@ from xlsenti.evaluation.scoring import evaluate
 from xlsenti.lexicon import shipped_lexicon
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.mining import Domain, mine_markers
-from xlsenti.lexicon.opinions import Opinions
+from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
 from xlsenti.lexicon.word_lists import read_words
@@ -95,9 +95,8 @@ def compare(built: Lexicon) -> None:
         print(f"  whole: {precision(lexicon, gold)}\n  held out: {precision(lexicon, held_out)}")
         print("  whole / held out:", "; ".join(accuracy(rules, name, WHOLE, HELD_OUT) for name in CORPORA))
     print("\nDICT as a plain sum:", accuracy(Rules(lexicons["DICT"], rules="none"), "tr_products", WHOLE))
-    doubtful = build_lexicon("tr", [DICTIONARY], min_confidence=0.3)
     for least in (0.3, 0.5, 0.7, 0.8):
-        surer = Lexicon((entry for entry in doubtful.entries if (entry.confidence or 0) >= least), TURKISH)
+        surer = build_lexicon("tr", [DICTIONARY], min_confidence=least)
         print(f"confidence {least}: {len(surer):,} terms; held out: {precision(surer, held_out)}")
 
 
@@ -120,7 +119,7 @@ def word_filter() -> None:
 def quotas() -> None:
     """A list with one translation a word stands in for an engine."""
     table = read_dictionary(PRIVATE / "en-tr-word-translations.tsv", get_language("en"), TURKISH)
-    words = most_useful_first(Opinions().worth_translating())
+    words = most_useful_first(shipped_opinions().worth_translating())
     for count in (500, 2000, len(words)):
         pairs = [Pair(word, translation) for word in words[:count] for translation in table.translations(word)]
         rules, characters = Rules(build_lexicon("tr", [Dictionary(pairs)])), sum(map(len, words[:count]))

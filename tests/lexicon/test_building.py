@@ -14,7 +14,7 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.files import evaluate_file
 from xlsenti.evaluation.lexicons import agreement, read_gold
 from xlsenti.lexicon.graph import Graph, with_spelling
-from xlsenti.lexicon.opinions import Opinions
+from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.sentiwordnet import shipped_senses
 from xlsenti.translation import Budget
 from xlsenti.translation.dictionary import Dictionary, Pair
@@ -73,7 +73,7 @@ def test_a_higher_confidence_keeps_a_subset(small):
 
 
 def test_a_link_to_a_synset_takes_that_sense():
-    opinions = Opinions()
+    opinions = shipped_opinions()
     senses = [opinions.meaning("cool", sense.pos, sense.synset) for sense in shipped_senses()["cool"]]
     assert [meaning.synset for meaning in senses] == [sense.synset for sense in shipped_senses()["cool"]]
     assert len({meaning.score for meaning in senses}) > 5

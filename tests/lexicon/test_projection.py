@@ -141,6 +141,11 @@ def test_an_engine_that_fails_is_an_error_even_beside_a_dictionary():
         translate_lexicon(WORDS, "tr", [dictionary("good=iyi")], machine(Scripted(REPLIES, quota=0)))
 
 
+def test_a_lexicon_with_nothing_to_translate_is_an_error():
+    with pytest.raises(InputError, match="no term has a translation"):
+        translate_lexicon(lexicon({":)": 0.5, "table": 0}), "tr", machine=machine(REPLIES))
+
+
 def test_a_small_quota_goes_to_the_useful_words_and_a_rerun_resumes(tmp_path, monkeypatch):
     monkeypatch.setenv("XLSENTI_CACHE_DIR", str(tmp_path))
     first, second = Scripted(REPLIES, quota=2), Scripted(REPLIES)

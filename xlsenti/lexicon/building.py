@@ -15,7 +15,7 @@ from xlsenti.lexicon.files import shipped_lexicon
 from xlsenti.lexicon.graph import Floats, Graph, with_spelling
 from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
 from xlsenti.lexicon.machine import NO_MACHINE, Machine
-from xlsenti.lexicon.opinions import Meaning, Opinions
+from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.stages import Findings, Summary
 from xlsenti.text import Language, get_language
 from xlsenti.text.frequencies import Frequencies, frequencies
@@ -57,7 +57,7 @@ def build_lexicon(
     """The lexicon of the language `to`, through dictionaries from English, engines, or else the shipped dictionary."""
     if not 0 <= min_confidence < 1:
         raise InputError("the least confidence must be at least 0 and below 1")
-    target, opinions, summary = get_language(to) if isinstance(to, str) else to, Opinions(), Summary()
+    target, opinions, summary = get_language(to) if isinstance(to, str) else to, shipped_opinions(), Summary()
     read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, target, needed=not machine.translators)
     found = [Findings(dictionary.name or "dictionary", dictionary.pairs) for dictionary in read]
     if machine.translators:

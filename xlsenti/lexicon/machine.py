@@ -119,7 +119,7 @@ class _Judge:
         found = Findings(name)
         replies = self._ask(name, terms, found)
         budget = self._machine.translators[name].budget
-        if not replies and budget.spent + max(map(len, terms), default=0) <= budget.limit:
+        if terms and not replies and budget.spent + max(map(len, terms)) <= budget.limit:
             raise XlsentiError(found.shortfall)
         self._check_variety(name, replies)
         for term, reply in replies.items():

@@ -89,3 +89,8 @@ class Opinions:
             weight *= 1 if opinion or self.frequencies.zipf(word) > _FAMILIAR else _OVERLOOKED
             total, weights = total + weight * (opinion or 0.0), weights + weight
         return total / weights
+
+
+@cache
+def shipped_opinions() -> Opinions:
+    return Opinions()

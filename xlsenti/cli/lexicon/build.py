@@ -6,7 +6,7 @@ from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, several_engine_options
 from xlsenti.cli.lexicon.route_options import Route, route_options
 from xlsenti.lexicon.building import MIN_CONFIDENCE, build_lexicon
-from xlsenti.lexicon.opinions import Opinions
+from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.text import get_language
 
 
@@ -29,7 +29,7 @@ def command(route: Route, min_confidence: float, engines: EngineChoice, output: 
     dictionaries = engines.options.dictionaries
     route.run(
         lambda target, machine: build_lexicon(target, dictionaries, machine, min_confidence=min_confidence),
-        lambda: Opinions().worth_translating(),
+        lambda: shipped_opinions().worth_translating(),
         get_language("en"),
         engines,
         output,
