@@ -38,5 +38,5 @@ def amendment(design: Design, signals: Floats, start: Floats, rows: Rows, sides:
         return np.asarray(to.dot(weights) - mean.T @ weights + to_dense @ (dense[rows].T @ dual), np.float32)
 
     offset = start[rows, None].astype(np.float32)
-    dual = fit_margins(lambda dual: spread(dual, labelled, dense[rows]), above, below, offset, 1, 2)
+    dual = fit_margins(lambda dual: spread(dual, labelled, dense[rows]), above, below, offset, 1)
     return spread(dual, design, dense)[:, 0].astype(float)

@@ -38,6 +38,7 @@ _TOO_MANY_TO_PICK = 100
 """Of the smaller class."""
 _MISS_RATE = 0.12
 """The rules miss about this share of a class."""
+_COPIES_PER_LABEL = 6
 
 
 def label_automatically(task: Task, design: Design, rules: Rules, seed: int) -> Answers:
@@ -51,8 +52,10 @@ def label_automatically(task: Task, design: Design, rules: Rules, seed: int) -> 
     if (has_twin := np.bincount(polarities + 1)[polarities + 1] > 1).any():
         sides = np.where(np.abs(class_values(task.classes)) == 1, 1, -1)
         probabilities[:, has_twin] *= expit(_SLOPE * np.outer(questions.strength(polarity), sides[has_twin]))
-    probabilities = (proportions(probabilities + 1e-12) * _is_linked(design)[:, None])[task.unlabelled]
-    return answer(probabilities, task.classes, task.priors, "lb", hierarchical=True)
+    probabilities = proportions(probabilities + 1e-12) * _is_linked(design)[:, None]
+    return answer(
+        _with_copies(probabilities, task)[task.unlabelled], task.classes, task.priors, "lb", hierarchical=True
+    )
 
 
 class _Questions:
@@ -123,7 +126,7 @@ class _Questions:
         odds, own = log_odds(fit.probabilities)[: self._task.own], sides[: self._task.own]
         anchor = np.where(own, own, odds / max(2 * odds[own == 0].std(), 0.2))
         targets = expit(_SLOPE * np.outer(anchor, (-1, 1)))
-        taught = fit_model(self._words, targets, POLAR, Fitting(penalty=3, passes=1, seed=self._seed))
+        taught = fit_model(self._words, targets, POLAR, Fitting(penalty=3, hinge=False, seed=self._seed))
         return (odds / 2 + log_odds(taught.probabilities)) / _SLOPE
 
     def _lengths(self) -> Floats:
@@ -148,6 +151,14 @@ def _fewer(sides: Floats) -> int:
 def _standardised(*signals: NDArray[np.generic]) -> Floats:
     columns = np.column_stack(signals).astype(float)
     return np.asarray((columns - columns.mean(axis=0)) * inverse(columns.std(axis=0).round(6)))
+
+
+def _with_copies(probabilities: Floats, task: Task) -> Floats:
+    """A label counts for the copies of its text too, but one stray label cannot turn a text that is everywhere."""
+    numbers: dict[str, int] = {}
+    text = np.array([numbers.setdefault(text, len(numbers)) for text in task.texts])
+    votes = np.column_stack([np.bincount(text, column) for column in task.labels.T])
+    return proportions(probabilities * np.bincount(text)[text, None] + _COPIES_PER_LABEL * votes[text])
 
 
 def _is_linked(design: Design) -> NDArray[np.bool_]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from xlsenti.numeric.metrics import Floats
 
+_MOST_STEPS, _SETTLED = 50, 1e-5
 _BELIEF = 1.0
 _BELIEF_IN_NO_BIAS = 4.0
 
@@ -39,17 +40,29 @@ def calibrate(decisions: ArrayLike, targets: Floats, prior: Calibration) -> Cali
 
     `targets` are each row's weight for each class. A few rows move the result only a little from `prior`.
     """
-    from scipy.optimize import minimize
-
     inputs = np.column_stack([np.asarray(decisions, float), np.ones(len(targets))])
     centre, weights = np.vstack(prior), targets.sum(axis=1, keepdims=True)
     belief = np.append(np.full(len(prior.slopes), _BELIEF / np.abs(prior.slopes).max() ** 2), _BELIEF_IN_NO_BIAS)
 
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        moved = flat.reshape(centre.shape)
-        predicted, pull = softmax(inputs @ (centre + moved)), belief[:, None] * moved
-        value = np.sum(pull * moved) / 2 - np.sum(targets * np.log(predicted + 1e-300))
-        return value / len(targets), (inputs.T @ (weights * predicted - targets) + pull).ravel() / len(targets)
+    def loss(moved: Floats) -> float:
+        predicted = softmax(inputs @ (centre + moved))
+        return float(np.sum(belief[:, None] * moved**2) / 2 - np.sum(targets * np.log(predicted + 1e-300)))
 
-    best = centre + minimize(loss, np.zeros(centre.size), jac=True, method="BFGS").x.reshape(centre.shape)
-    return Calibration(best[:-1], best[-1])
+    # Newton's method, written out because importing scipy.optimize takes longer than most fits.
+    moved, classes = np.zeros_like(centre), centre.shape[1]
+    for _ in range(_MOST_STEPS):
+        predicted = softmax(inputs @ (centre + moved))
+        gradient = inputs.T @ (weights * predicted - targets) + belief[:, None] * moved
+        spread = (inputs[:, :, None] * predicted[:, None, :]).reshape(len(inputs), -1)
+        same_class = np.tile(np.eye(classes), (len(centre), len(centre)))
+        curvature = (np.repeat(inputs * weights, classes, axis=1).T @ spread) * same_class - (
+            weights * spread
+        ).T @ spread
+        step = np.linalg.solve(curvature + np.diag(np.repeat(belief, classes)), gradient.ravel()).reshape(centre.shape)
+        now = loss(moved)
+        while np.abs(step).max() > _SETTLED and loss(moved - step) > now:
+            step /= 2
+        moved -= step
+        if np.abs(step).max() <= _SETTLED:
+            break
+    return Calibration((centre + moved)[:-1], (centre + moved)[-1])

@@ -1,7 +1,7 @@
 """Linear support vector machines with soft labels, many at once, from nothing but products with their kernel."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,45 +10,50 @@ Singles: TypeAlias = NDArray[np.float32]
 Kernel: TypeAlias = Callable[[Singles], Singles]
 """Multiplies each column by its machine's matrix of the rows' inner products."""
 
-_TOLERANCE = 0.05
-_MOST_STEPS = 60
+_FEWEST_STEPS, _MOST_STEPS = 15, 80
+_LINE_STEPS = 2
+_TOLERANCE = 0.15
+"""Of the squared gradient beside the penalty's own. It bounds the error of the weights, which is usually far less."""
 
 
-def fit_margins(kernel: Kernel, above: Singles, below: Singles, start: Singles, penalty: float, passes: int) -> Singles:
-    """The dual coefficients `a` of one machine for each column, whose decisions are `z = start + K a`.
+def fit_margins(
+    kernel: Kernel, above: Singles, below: Singles, start: Singles, penalty: float, hinge: bool = True
+) -> Singles:
+    """The coefficients `a` of one machine for each column, whose decisions are `z = start + K a`.
 
     They minimise `sum(above * max(0, 1 - z)^2 + below * max(0, 1 + z)^2) + penalty * a'Ka`, so `above` and `below`
-    are a row's weights as an example of either side. Each pass is a least-squares fit to the rows that the last left
-    inside the margin, which is a Newton step; the first takes all rows.
+    are a row's weights as an example of either side. Without `hinge` there is no `max`, and it is least squares.
+
+    The method is conjugate gradients on the features' weights, each vector of which is kept as a sum of rows. Unlike
+    the same on the dual problem, it has a sound answer at whichever step it stops.
     """
-    dual, decisions = np.zeros_like(above), np.zeros_like(above)
-    for done in range(passes):
-        if done:
-            decisions = start + kernel(dual)
-        up, down = above * (decisions < 1), below * (decisions > -1)
-        root = np.sqrt(up + down)
-        inverse = np.divide(1, root, out=np.zeros_like(root), where=root > 0)
-        dual = root * _solve(kernel, root, penalty, (up - down) * inverse - root * start, dual * inverse)
-    return dual
 
+    def pulls(z: Singles) -> tuple[Any, Any]:
+        """Minus half the slope of each row's loss, and half its curvature."""
+        up, down = (above * (z < 1), below * (z > -1)) if hinge else (above, below)
+        return up * (1 - z) - down * (1 + z), up + down
 
-def _solve(kernel: Kernel, root: Singles, penalty: float, wanted: Singles, guess: Singles) -> Singles:
-    """Conjugate gradients on `(root K root + penalty) x = wanted`, for each column."""
-
-    def times(x: Singles) -> Singles:
-        return root * kernel(root * x) + np.float32(penalty) * x
-
-    def inner(x: Singles, y: Singles) -> Singles:
-        return np.asarray(np.maximum(np.einsum("ij,ij->j", x, y), 1e-30))
-
-    residual = wanted - times(guess) if guess.any() else wanted
-    direction, size, enough = residual, inner(residual, residual), _TOLERANCE**2 * inner(wanted, wanted) + 1e-12
-    for _ in range(_MOST_STEPS):
-        if (size <= enough).all():
+    dual, moved, descent, direction, shift = np.zeros((5, *above.shape), np.float32)
+    size, penalty = np.ones(above.shape[1], np.float32), float(penalty)
+    pull, curvature = pulls(start + moved)
+    for done in range(_MOST_STEPS):
+        before, descent = descent, pull - penalty * dual
+        product = kernel(descent)
+        earlier, size = size, np.maximum(_inner(descent, product), 0)
+        if (size <= 1e-9 + (done >= _FEWEST_STEPS) * _TOLERANCE * penalty**2 * _inner(dual, moved)).all():
             break
-        product = times(direction)
-        step = np.where(size > 1e-12, size / inner(direction, product), 0).astype(np.float32)
-        guess, residual = guess + step * direction, residual - step * product
-        before, size = size, inner(residual, residual)
-        direction = residual + (size / before).astype(np.float32) * direction
-    return guess
+        momentum = np.maximum(_ratio(size - _inner(before, product), earlier), 0)
+        direction, shift = descent + momentum * direction, product + momentum * shift
+        for _ in range(_LINE_STEPS if hinge else 1):
+            step = _ratio(_inner(pull - penalty * dual, shift), _inner(curvature * shift + penalty * direction, shift))
+            dual, moved = dual + step * direction, moved + step * shift
+            pull, curvature = pulls(start + moved)
+    return np.asarray(dual, np.float32)
+
+
+def _inner(x: Singles, y: Singles) -> Any:
+    return np.einsum("ij,ij->j", x, y)
+
+
+def _ratio(above: Any, below: Any) -> Any:
+    return np.divide(above, below, out=np.zeros_like(above), where=below > 1e-12)

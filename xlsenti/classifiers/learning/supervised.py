@@ -10,6 +10,7 @@ from xlsenti.classifiers.learning.examples import Examples
 from xlsenti.classifiers.learning.training import Training
 from xlsenti.classifiers.linear import Design, Fit, Fitting, Model, View, fit_model, one_hot, read_design
 from xlsenti.classifiers.linear.classes import classes_of
+from xlsenti.classifiers.linear.design import usual_fewest
 from xlsenti.classifiers.linear.fitting import Learner
 from xlsenti.errors import InputError
 from xlsenti.numeric import metrics
@@ -66,7 +67,7 @@ def train(
         added = expansion.take(expansion.rows_of(classes))
         if not added.texts:
             raise InputError(f"the expansion has no row labelled {' or '.join(classes)}; give one that has")
-        design = read_design(views, [*own.texts, *added.texts], training.min_count)
+        design = read_design(views, [*own.texts, *added.texts], training.min_count or usual_fewest(len(targets)))
         foreign = balanced(one_hot(added.labels, classes))
         for weight in filter(None, EXPANSION_WEIGHTS if expansion_weight is None else [expansion_weight]):
             inputs[weight] = design, np.vstack([targets, weight * foreign])

@@ -28,9 +28,10 @@ _TIE = 0.25
 """Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
 _OVERLAP = 0.85
 """How much of a learner's evidence only repeats the rules'."""
+_SILENT_WEIGHT = 0.3
 _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
-_FITTING = Fitting(penalty=3, ratio_share=0.8, passes=1)
+_FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
 _NEUTRAL = NeutralBand(0.25, 0.65)
 
 
@@ -133,8 +134,9 @@ class Teacher:
         return self._targets(self.anchor)
 
     def _targets(self, odds: Floats) -> Floats:
-        """A text of which nothing is known teaches nothing."""
-        return np.asarray(with_shares(_probabilities(odds + self._shift(odds)), self._shares) * (odds != 0)[:, None])
+        """A text of which nothing is known counts less. It teaches that a lack of opinion says nothing."""
+        weights = np.where(odds == 0, _SILENT_WEIGHT, 1)[:, None]
+        return np.asarray(weights * with_shares(_probabilities(odds + self._shift(odds)), self._shares))
 
     def _shift(self, odds: Floats) -> float:
         """The correction of some log odds that makes them agree with the stated share."""

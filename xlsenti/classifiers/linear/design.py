@@ -67,7 +67,7 @@ class Design:
     @cached_property
     def rarity(self) -> Singles:
         """Each feature's inverse document frequency, scaled to about 1."""
-        return np.asarray((np.log((len(self) + 1) / (np.minimum(self.frequencies, len(self)) + 1)) + 1) / 5)
+        return np.asarray((np.log((len(self) + 1) / (np.clip(self.frequencies, 0, len(self)) + 1)) + 1) / 5)
 
     @cached_property
     def counted(self) -> NDArray[np.bool_]:
@@ -83,7 +83,11 @@ def read_design(views: Sequence[View], texts: Iterable[object], fewest: int | No
     """Read texts in each view, keeping the features that occur `fewest` times: once in few texts, twice in many."""
     listed = as_texts(texts)
     design = Design(tuple(views), tuple(view.read(listed) for view in views), fingerprints(listed))
-    return design.common(fewest or (1 if len(listed) < _FEW_ROWS else 2))
+    return design.common(fewest or usual_fewest(len(listed)))
+
+
+def usual_fewest(rows: int) -> int:
+    return 1 if rows < _FEW_ROWS else 2
 
 
 def fingerprints(texts: Sequence[str]) -> NDArray[np.uint32]:

@@ -17,6 +17,7 @@ from xlsenti.numeric.shares import balanced
 
 _SLOPE = 3.0
 """The log odds at the margin."""
+_BAYES_SCALE = 0.4
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Fitting:
     penalty: float = 1.3
     ratio_share: float = 0.5
     """How much of a feature's size comes from its Naive Bayes log ratio, from 0 to 1."""
-    passes: int = 2
-    """1 is least squares; more come nearer to a support vector machine."""
+    hinge: bool = True
+    """Whether rows beyond the margin are left alone. If not, the fit is by least squares."""
     folds: int = 4
     """With 0, no row is held out and the model is not calibrated."""
     balanced: bool = True
@@ -80,8 +81,10 @@ def fit_model(
     if fitting.folds:
         weights = balanced(targets[tested]) if fitting.balanced else targets[tested]
         calibration = calibrate(margins.decisions[tested], weights, calibration)
-    shifted = calibration._replace(bias=calibration.logits(margins.bias[None])[0])
-    model = Model.of(design, classes, margins.weights, shifted)
+    # The model keeps one decision for each class but the first: its log odds against that class.
+    against_first = calibration.slopes[:, 1:] - calibration.slopes[:, :1]
+    kept = Calibration(np.eye(len(classes))[1:] - 1 / len(classes), calibration.logits(margins.bias[None])[0])
+    model = Model.of(design, classes, margins.weights @ against_first.astype(np.float32), kept)
     return Fit(model, calibration.probabilities(margins.decisions))
 
 
@@ -91,23 +94,37 @@ def fit_machines(
     """Support vector machines for all the labelled rows and for each fold's complement, side by side.
 
     The classes are in order, so there is a machine for each step from one to the next: is the class above the step?
+    Naive Bayes answers the same questions, and has as much say as calibration finds that it deserves.
     """
     known = np.flatnonzero(targets.any(axis=1))
     rows, count = design if len(known) == len(design) else design.take(known), len(classes) - 1
     weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
     is_above = np.triu(np.ones((count, count + 1)), 1)
     above, below = (np.hstack([w @ side.T for w in weights]).astype(np.float32) for side in (is_above, 1 - is_above))
-    sizes = _squared_sizes(design, rows, above, below, fitting.ratio_share)
+    ratios = _log_ratios(rows, above, below)
+    # A feature is larger where it is rare, and where it is far commoner on one side than on the other.
+    sizes = design.rarity[:, None] * (1 - fitting.ratio_share + 1.5 * fitting.ratio_share * np.abs(ratios)) ** 2
+    sizes[~design.counted] = 1
+
+    def weights_of(dual: Singles) -> Singles:
+        return np.asarray(sizes * rows.sums(dual), np.float32)
 
     def kernel(dual: Singles) -> Singles:
-        return np.asarray(rows.dot(sizes * rows.sums(dual)) + dual.sum(axis=0))
+        return np.asarray(rows.dot(weights_of(dual)) + dual.sum(axis=0))
 
-    start = rows.dot(design.prior[:, None])
-    dual = fit_margins(kernel, above, below, start, fitting.penalty, fitting.passes)
-    fitted, bias = sizes * rows.sums(dual) + design.prior[:, None], dual.sum(axis=0)
-    decisions = (design.dot(fitted) + bias).reshape(len(design), -1, count)
-    steps = Calibration(_SLOPE / count * (is_above - is_above.mean(axis=1, keepdims=True)), np.zeros(count + 1))
-    return Margins(fitted[:, -count:], bias[-count:], decisions[np.arange(len(design)), fold], steps)
+    def held_out(by_feature: Singles, bias: Singles | int) -> Singles:
+        return np.asarray((design.dot(by_feature) + bias).reshape(len(design), -1, count)[np.arange(len(design)), fold])
+
+    dual = fit_margins(kernel, above, below, rows.dot(design.prior[:, None]), fitting.penalty, fitting.hinge)
+    fitted, bias = weights_of(dual) + design.prior[:, None], dual.sum(axis=0)
+    ratios *= _BAYES_SCALE * design.rarity[:, None]
+    slopes = _SLOPE / count * (is_above - is_above.mean(axis=1, keepdims=True))
+    return Margins(
+        np.hstack([fitted[:, -count:], ratios[:, -count:]]),
+        np.append(bias[-count:], np.zeros(count, np.float32)),
+        np.hstack([held_out(fitted, bias), held_out(ratios, 0)]),
+        Calibration(np.vstack([slopes, 0 * slopes]), np.zeros(count + 1)),
+    )
 
 
 def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:
@@ -120,16 +137,11 @@ def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], fol
     return np.argsort(order)[group] % folds
 
 
-def _squared_sizes(design: Design, rows: Design, above: Singles, below: Singles, ratio_share: float) -> Singles:
-    """A feature is larger where it is rare, and where it is far commoner on one side of a machine than the other."""
-    sizes = design.rarity[:, None].copy()
-    if ratio_share:
-        counts = rows.counts(above)[design.counted], rows.counts(below)[design.counted]
-        totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
-        ups, downs = (
-            count * ((totals[0] + totals[1]) / 2 / total) + 1 for count, total in zip(counts, totals, strict=True)
-        )
-        sizes = np.repeat(sizes, above.shape[1], axis=1)
-        sizes[design.counted] *= (1 - ratio_share + 1.5 * ratio_share * np.abs(np.log(ups / downs))) ** 2
-    sizes[~design.counted] = 1
-    return np.asarray(sizes, np.float32)
+def _log_ratios(rows: Design, above: Singles, below: Singles) -> Singles:
+    """Naive Bayes' weights: how much commoner each feature is on one side of each machine than on the other."""
+    counts = [rows.counts(side) * rows.counted[:, None] for side in (above, below)]
+    totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
+    ups, downs = (
+        count * ((totals[0] + totals[1]) / 2 / total) + 1 for count, total in zip(counts, totals, strict=True)
+    )
+    return np.asarray(np.log(ups / downs), np.float32)

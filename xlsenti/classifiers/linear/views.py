@@ -17,7 +17,7 @@ from xlsenti.text import Language
 from xlsenti.text.features import FeatureSettings, Keys, NgramReader, Ngrams, letter_runs, name_keys
 
 _LETTER_RUN = 0.5
-_ENTRY = 0.7
+_ENTRY = 0.35
 """These are the sizes of features beside a word's. A smaller feature's weight is held nearer to its prior."""
 RULES_PRIOR = 0.6
 
