@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,10 @@ def fetch(name: str, revision: str, file: str) -> Path | None:
     try:
         if known := huggingface_hub.try_to_load_from_cache(name, file, revision=revision):
             return Path(known) if isinstance(known, str) else None
-        size = huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, file, revision=revision)).size
-        if size and size >= _BYTES_TO_MENTION:
-            log.info("Downloading %s of %s (%s MB)", file, name, f"{size / 1e6:,.0f}")
+        with suppress(errors.RemoteEntryNotFoundError):  # the download records an absence, for offline runs
+            size = huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, file, revision=revision)).size
+            if size and size >= _BYTES_TO_MENTION:
+                log.info("Downloading %s of %s (%s MB)", file, name, f"{size / 1e6:,.0f}")
         return Path(huggingface_hub.hf_hub_download(name, file, revision=revision, tqdm_class=_Bar))
     except errors.RemoteEntryNotFoundError:
         return None
