@@ -64,9 +64,10 @@ def cotrain(
     trusts = _trusts(*opinions)
     anchor: Floats = (pupils[0].log_odds + pupils[1].log_odds) / 2
     # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
-    anchor -= np.median(anchor)
+    anchor -= anchor.mean()
     if not any(trusts) and positive_share is None:
         log.warning("with no lexicon to go by, half the rows are taken to be positive; --positive-share says otherwise")
+        positive_share = 0.5
     for found, trust in zip(opinions, trusts, strict=True):
         anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
     teachers = [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]

@@ -12,13 +12,16 @@ from xlsenti.lexicon import Entry, Lexicon
 
 _FEWEST_USES = 3
 _WEAKEST = 0.2
+"""Beside the heaviest word."""
+_CLEAR = 1.0
+"""The log odds that a word alone must give in order to score 1."""
 _MOST_WORDS = 5000
 
 
 def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
     """The words of `texts` to which the model gives most weight, each as it is most often typed.
 
-    The heaviest scores 1 or -1. Words that rules act on, such as negators, are left out.
+    The heaviest scores 1 or -1, unless little was learned. Negators and function words are left out.
     """
     language, words, weights = model.language, model.views[0], model.weights[0]
     if not isinstance(words, WordView):
@@ -29,7 +32,7 @@ def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
         for word in filter(str.isalpha, language.tokens(language.lower(piece))):
             typed[word] += count
     grammar = language.grammar
-    cues = (word for rule in grammar.rules for word in rule.words)
+    cues = (word for rule in grammar.rules if rule.positive < 0 for word in rule.words)
     taken = set(map(language.fold, (*cues, *grammar.function_words, *grammar.clause_words)))
     chosen = []
     for word, count in typed.most_common():
@@ -38,9 +41,10 @@ def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
             chosen.append(word)
     block = words.read(chosen)
     leanings = block.values @ weights.of_units(block) @ model.calibration.slopes @ class_values(model.classes)
-    scores = np.round(leanings / max(np.abs(leanings).max(initial=0), 1e-12), 3).tolist()
+    scores = np.round(leanings / np.abs(leanings).max(initial=_CLEAR), 3).tolist()
+    weakest = max(_WEAKEST * max(map(abs, scores), default=0), 0.001)
     heaviest = sorted(zip(chosen, scores, strict=True), key=lambda pair: -abs(pair[1]))[:_MOST_WORDS]
-    entries = [Entry(word, score, source="learned") for word, score in heaviest if abs(score) >= _WEAKEST]
+    entries = [Entry(word, score, source="learned") for word, score in heaviest if abs(score) >= weakest]
     if not entries:
         raise InputError("no word is used often enough to be scored; give more rows")
     return Lexicon(entries, language, {"settings": ", ".join(f"{key} {note}" for key, note in model.notes.items())})

@@ -24,11 +24,10 @@ FEWEST_ROWS = 10
 _LOG_ODDS = Calibration.plain(2)
 _RULES_SLOPE = 3.5
 """The log odds of a text that has much praise and no complaint."""
-_TIE = 0.25
+_TIE = 0.3
 """Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
 _OVERLAP = 0.85
 """How much of a learner's evidence only repeats the rules'."""
-_SILENT_WEIGHT = 0.3
 _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
 _FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
@@ -134,9 +133,8 @@ class Teacher:
         return self._targets(self.anchor)
 
     def _targets(self, odds: Floats) -> Floats:
-        """A text of which nothing is known counts less. It teaches that a lack of opinion says nothing."""
-        weights = np.where(odds == 0, _SILENT_WEIGHT, 1)[:, None]
-        return np.asarray(weights * with_shares(_probabilities(odds + self._shift(odds)), self._shares))
+        """A text of which nothing is known teaches nothing."""
+        return np.asarray(with_shares(_probabilities(odds + self._shift(odds)), self._shares) * (odds != 0)[:, None])
 
     def _shift(self, odds: Floats) -> float:
         """The correction of some log odds that makes them agree with the stated share."""

@@ -1,0 +1,107 @@
+"""Model files."""
+
+import json
+import pickle
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xlsenti.classifiers.linear import load_model, save_model, storage
+from xlsenti.errors import InputError
+from xlsenti.text import grammar
+
+STORED = Path(__file__).with_name("format-1.model")
+"""Made by `adapt` from corpora/en_reviews.csv's first 12 rows, with a lexicon of four words. Never make it again."""
+TEXTS = ["A great little kettle", "It is not great, but terrible", "Tuesday"]
+
+
+def rewritten(folder, head=None, compression=zipfile.ZIP_DEFLATED, **members):
+    with zipfile.ZipFile(STORED) as archive:
+        contents = {name: archive.read(name) for name in archive.namelist()}
+    contents["model.json"] = json.dumps(json.loads(contents["model.json"]) | (head or {}))
+    with zipfile.ZipFile(folder / "changed.model", "w", compression) as archive:
+        for name, content in (contents | members).items():
+            archive.writestr(name, content)
+    return folder / "changed.model"
+
+
+def test_a_model_of_format_1_still_gives_its_answers():
+    assert [verdict[:2] for verdict in load_model(STORED).judge(TEXTS)] == [
+        ("positive", 0.8911),
+        ("negative", -0.9718),
+        ("neutral", 0.1236),
+    ]
+
+
+def test_saving_keeps_the_answers_and_gives_the_same_bytes(tmp_path):
+    save_model(load_model(STORED), tmp_path / "once")
+    save_model(load_model(tmp_path / "once"), tmp_path / "twice")
+    assert (tmp_path / "once").read_bytes() == (tmp_path / "twice").read_bytes()
+    assert load_model(tmp_path / "twice").judge(TEXTS, explain=True) == load_model(STORED).judge(TEXTS, explain=True)
+
+
+def test_a_model_does_not_read_the_shipped_language_files(tmp_path, monkeypatch):
+    before = load_model(STORED).judge(TEXTS)
+    (tmp_path / "en.toml").write_text('function_words = ["great"]')
+    monkeypatch.setattr(grammar, "_BUILT_IN", tmp_path)
+    assert load_model(STORED).judge(TEXTS) == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"head": {"format": 2}}, "format is 2.*upgrade"),
+        ({"head": {"name": "other"}}, "not an xlsenti model"),
+        ({"head": {"views": [{"kind": "os.system", "settings": {}}]}}, "not known here"),
+        ({"head": {"views": []}}, "damaged"),
+        ({"head": {"classes": ["positive", "negative"]}}, "damaged"),
+        ({"head": {"bias": [0, float("nan")]}}, "damaged"),
+        ({"head": {"language": None}}, "damaged"),
+        ({"0.weights": b"1234"}, "damaged"),
+        ({"model.json": "[" * 100_000}, "damaged"),
+        ({"compression": zipfile.ZIP_BZIP2}, "damaged"),
+    ],
+)
+def test_unusable_models_are_refused(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        load_model(rewritten(tmp_path, **changes))
+
+
+@pytest.mark.parametrize("content", [b"", b"text,label\n", pickle.dumps({"weights": [1]}), b"PK\5\6" + bytes(18)])
+def test_foreign_files_are_refused(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(InputError, match="not an xlsenti model"):
+        load_model(tmp_path / "file")
+
+
+def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
+    model = load_model(STORED)
+    monkeypatch.setattr(storage, "MOST_BYTES", 1000)
+    with pytest.raises(InputError, match="would unpack"):
+        load_model(STORED)
+    with pytest.raises(InputError, match="too large"):
+        save_model(model, tmp_path / "model")
+
+
+@settings(max_examples=60)
+@given(st.floats(0, 1, exclude_max=True), st.booleans())
+def test_damage_never_changes_an_answer_silently(tmp_path_factory, where, cut):
+    content, path = bytearray(STORED.read_bytes()), tmp_path_factory.getbasetemp() / "damaged.model"
+    place = int(where * len(content))
+    content[place] ^= 0x55
+    path.write_bytes(content[:place] if cut else content)
+    with suppress(InputError):
+        assert load_model(path).judge(TEXTS) == load_model(STORED).judge(TEXTS)
+
+
+def test_classifying_does_not_import_scikit_learn():
+    command = [sys.executable, "-X", "importtime", "-m", "xlsenti", "classify", "--model", STORED, "--text", "great"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "positive" in run.stdout
+    assert "sklearn" not in run.stderr
