@@ -32,6 +32,7 @@ from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.graph.task import Example
+from xlsenti.numeric.divergences import Divergences
 from xlsenti.numeric.neighbours import Rows, label_difference
 from xlsenti.translation import Translator
 
@@ -88,9 +89,8 @@ def label_spreading(texts: list[str], rows: Rows, labels: Labels) -> Labels:
     classes, codes = np.unique(labels, return_inverse=True)
     y = np.full(len(texts), -1)
     y[rows] = codes
-    return classes[
-        LabelSpreading(kernel="knn", n_neighbors=50).fit(TfidfVectorizer().fit_transform(texts), y).transduction_
-    ]
+    model = LabelSpreading(kernel="knn", n_neighbors=50).fit(TfidfVectorizer().fit_transform(texts), y)
+    return np.asarray(classes[model.transduction_])
 
 
 def poisson_learning(texts: list[str], rows: Rows, labels: Labels) -> Labels:
@@ -103,7 +103,7 @@ def poisson_learning(texts: list[str], rows: Rows, labels: Labels) -> Labels:
     weights = graphlearning.weightmatrix.knn(None, 50, knn_data=(neighbours, distances + 1e-6))
     classes, codes = np.unique(labels, return_inverse=True)
     model = graphlearning.ssl.poisson(weights, class_priors=np.bincount(codes) / len(codes))
-    return classes[model.fit_predict(rows, codes)]
+    return np.asarray(classes[model.fit_predict(rows, codes)])
 
 
 PEERS = {"LabelSpreading": label_spreading, "Poisson": poisson_learning}
@@ -210,19 +210,19 @@ class Benchmark:
     def domains(self) -> None:
         """Each measure's correlation with a linear SVM's accuracy over the 42 pairs."""
         domains = {name: self._load(name) for name in (*AMAZON, *OTHER_AMAZON)}
-        accuracies = {}
+        accuracies: dict[tuple[str, str], float] = {}
         for name, source in domains.items():
             terms = TfidfVectorizer(ngram_range=(1, 2), min_df=5, binary=True)
             svm = LinearSVC(random_state=0).fit(terms.fit_transform(source.texts), source.truth)
             accuracies |= {(name, to): svm.score(terms.transform(d.texts), d.truth) for to, d in domains.items()}
-        measured = {}
+        measured: dict[tuple[str, str], Divergences] = {}
         for name, target in domains.items():
             result = compare_domains(target.texts, {n: d.texts for n, d in domains.items() if n != name}, "en")
             measured |= {(source.name, name): source.similarity for source in result.sources}
             similar = " ".join(source.name for source in result.sources if source.is_similar)
             figures = f"type/token {result.target.type_token_ratio:.4f}, rare {result.target.rare_words:.1%}"
             click.echo(f"{name:<16}{figures}, {'complex' if result.target.is_complex else 'simple'}; like {similar}")
-        for measure in result.sources[0].similarity._fields:
+        for measure in Divergences._fields:
             values = [getattr(pair, measure) * (1 if measure == "cosine" else -1) for pair in measured.values()]
             click.echo(f"{measure:<18}r = {np.corrcoef(values, [accuracies[pair] for pair in measured])[0, 1]:.2f}")
 

@@ -105,6 +105,12 @@ def test_corrections_of_one_class_reach_their_like_and_no_others():
     assert found[8:70] == ["negative"] * 2 + ["positive"] * 20 + ["negative"] * 40
 
 
+@pytest.mark.parametrize(("copies", "expected"), [(2, "negative"), (40, "positive")])
+def test_a_label_holds_for_a_few_copies_of_its_text(copies, expected):
+    target = [Example("superb mug", "negative"), *reviews("good", "poor"), *[Example("superb mug")] * copies]
+    assert predicted(target)[-1] == expected
+
+
 def test_labels_of_one_polarity_leave_neutral_open():
     assert predicted([SEEDS[1], Example("the mug came today"), Example("good mug")])[1:] == ["neutral", "positive"]
 
