@@ -1,0 +1,1 @@
+"""One self-contained page about a corpus or a lexicon. docs/report.md describes what it shows."""
