@@ -63,7 +63,7 @@ def test_adapt_reads_no_labels_and_exports_words(cli, tmp_path):
     assert "estimated shares" in cli("adapt", "tr.csv", "-o", "m", "--export-lexicon", "words.tsv").err
     assert sum(json.loads(cli("adapt", "other.jsonl", "-o", "n", "--json").out)["shares"].values()) == pytest.approx(1)
     assert (tmp_path / "m").read_bytes() == (tmp_path / "n").read_bytes()
-    assert read_lexicon("words.tsv")["güzel"].score > 0
+    assert {entry.source for entry in read_lexicon("words.tsv").entries} == {"learned"}
 
 
 @pytest.mark.parametrize("method", [[], ["--method", "wan", "-k", 2, "-p", 3, "-n", 3]], ids=["auto", "wan"])

@@ -168,9 +168,8 @@ def test_cotraining_does_not_follow_a_source_whose_labels_are_topics():
     source, target = reviews(400, known=0), reviews(600, seed=1)
     topics = [POLAR[TOPICS[0] in text] for text in source.texts]
     sides = Side(RULES), Side(get_language("xx"))
-    by_rules = accuracy(RULES, target)
     [last] = deque(cotrain(in_both(source.texts), topics, in_both(target.texts), *sides), maxlen=1)
-    assert accuracy(last.models().target, Examples(in_both(target.texts).target, target.labels)) > by_rules - 0.01
+    assert accuracy(last.models().target, Examples(in_both(target.texts).target, target.labels)) > 0.95
 
 
 def test_wan_runs_its_rounds_until_the_rows_run_out():

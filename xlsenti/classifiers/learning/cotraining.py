@@ -24,6 +24,8 @@ _SETTLED = 0.01
 """It stops when a round changes no more than this share of the labels, or over half as many as the round before."""
 _SOURCE_WEIGHT = 0.25
 """Of a labelled row beside an unlabelled one, which is of the right domain."""
+_RELEVANT = 0.3
+"""The labelled rows weigh less where what they teach correlates less than this with the anchor."""
 
 
 class Side(NamedTuple):
@@ -62,19 +64,21 @@ def cotrain(
         for side, texts in zip(sides, unlabelled, strict=True)
     ]
     trusts = _trusts(*opinions)
-    anchor: Floats = (pupils[0].log_odds + pupils[1].log_odds) / 2
+    transferred: Floats = (pupils[0].log_odds + pupils[1].log_odds) / 2
     # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
-    anchor -= anchor.mean()
+    anchor = transferred = transferred - transferred.mean()
     if not any(trusts) and positive_share is None:
         log.warning("with no lexicon to go by, half the rows are taken to be positive; --positive-share says otherwise")
         positive_share = 0.5
     for found, trust in zip(opinions, trusts, strict=True):
         anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
     teachers = [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]
+    correlation = anchor @ transferred / max(float(rows * anchor.std() * transferred.std()), 1e-12)
+    known *= _SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2
     before, changed, learned = anchor >= 0, 2 * rows, None
     for number in range(1, MOST_ROUNDS + 1):
         for side, teacher in enumerate(teachers):
-            pupils[side] = teacher.teach(designs[side], learned, _SOURCE_WEIGHT * known)
+            pupils[side] = teacher.teach(designs[side], learned, known)
             learned = pupils[side].log_odds
         verdicts = [teacher.verdict(pupil) for teacher, pupil in zip(teachers, pupils, strict=True)]
         now = verdicts[1].log_odds >= 0
