@@ -37,8 +37,9 @@ def test_it_works_in_pipelines_and_cross_validation(samples):
     corpus = read_corpus(samples / "tr_reviews.csv")
     frame = pd.DataFrame({"text": corpus.texts, "label": corpus.labels}).query("label != 'neutral'")
     pipeline = make_pipeline(FunctionTransformer(lambda rows: rows["text"]), RuleClassifier())
-    for scoring in ("accuracy", "roc_auc"):
-        assert cross_val_score(pipeline, frame, frame["label"], cv=3, scoring=scoring).min() > 0.85
+    turkish = frame["label"].map({"positive": "olumlu", "negative": "olumsuz"})
+    for y, scoring in ((frame["label"], "accuracy"), (frame["label"], "roc_auc"), (turkish, "roc_auc")):
+        assert cross_val_score(pipeline, frame, y, cv=3, scoring=scoring).min() > 0.85
 
 
 def test_it_can_be_cloned_and_pickled():

@@ -25,6 +25,10 @@ ENGLISH = [
     "- Looks nice but it stopped working",
     "- It could have been great",
     "- Neither useful nor reliable",
+    "- I can no longer recommend this",
+    "- I would not \nrecommend it",
+    "- It isn&#39;t good",
+    "0 Size:S Colour:(black)",
     "0 The box holds two cables and a knife.",
     "0 The train leaves at noon.",
 ]
@@ -99,6 +103,15 @@ def test_added_words_rescore_every_form():
     assert (
         score("zıpzıpladı", add_words={"zıpzıplamak": 0.8}) > 0 > score("zıpzıplamadı", add_words={"zıpzıplamak": 0.8})
     )
+
+
+def test_a_verb_may_be_listed_by_its_stem():
+    assert score("beğendim", lexicon={"beğen": 1}) > 0 > score("beğenmedim", lexicon={"beğen": 1})
+    assert score("bozuldu", add_words={"bozul": 0}) == 0
+
+
+def test_lookup_agrees_with_added_words():
+    assert load_rules(add_words={"bayılmak": 0.4}).lookup("bayıldım").entry.score == 0.4
 
 
 def test_binary_calls_a_tie_positive():

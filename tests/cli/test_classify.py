@@ -44,7 +44,7 @@ def test_each_format_reads_back(cli, name):
 
 
 def test_texts_on_the_command_line(cli):
-    for arguments in (("--text", "iyi", "kötü", "masa"), ("--text", "iyi", "--text", "kötü", "--text", "masa")):
+    for arguments in (("--text", "iyi", "kötü", "masa"), ("--text=iyi", "- kötü", "--text", "masa")):
         assert [row["prediction"] for row in cli("classify", *arguments).rows] == ["positive", "negative", "neutral"]
 
 
@@ -97,6 +97,7 @@ def test_the_translation_is_read_where_it_is_in_the_language_needed(cli, tmp_pat
         (b"", ["in.csv", "-o", "in.csv"], "replace an input"),
         (b"iyi,0.5\n", ["in.csv", "--add-words", "bad.csv", "-o", "bad.csv"], "replace an input"),
         (b"", [], "--text"),
+        (b"", ["in.csv", "--text", "iyi"], "either FILE"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

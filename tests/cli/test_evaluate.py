@@ -54,6 +54,8 @@ def test_predictions_are_read_in_the_coding_of_the_labels(cli, file):
     file.write_text("text,label,guess\na,1,1\nb,0,0\nc,-1,0\n", encoding="utf-8")
     result = json.loads(cli("evaluate", file, "--prediction-column", "guess", "--json").out)
     assert result["confusion"]["neutral"]["neutral"] == result["confusion"]["negative"]["neutral"] == 1
+    file.write_text("text,label,guess\na,5,1\nb,1,0\nc,2,0\n", encoding="utf-8")
+    assert json.loads(cli("evaluate", file, "--prediction-column", "guess", "--json").out)["accuracy"] == 1
 
 
 @pytest.mark.parametrize(

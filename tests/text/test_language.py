@@ -29,13 +29,16 @@ def language_file(tmp_path):
     [
         ("YAXŞIDIR", "positive"),
         ("yaxşı deyil", "negative"),
+        ("yaxşı deyildi", "negative"),
+        ("acı", "negative"),
         ("keyfiyyətli", "positive"),
         ("keyfiyyətsizdir", "negative"),
         ("yaxşı amma bahadır", "negative"),
     ],
 )
-def test_a_language_file_gives_a_new_language_its_rules(language_file, text, prediction):
-    lexicon = {"yaxşı": 0.7, "keyfiyyət": 0.5, "baha": -0.5}
+def test_a_language_file_gives_a_new_language_its_rules(language_file, tmp_path, text, prediction):
+    lexicon = tmp_path / "words.csv"
+    lexicon.write_text("yaxşı,0.7\nkeyfiyyət,0.5\nbaha,-0.5\nACI,-0.5\n", encoding="utf-8")
     (verdict,) = xlsenti.classify([text], lexicon=lexicon, language_file=language_file(AZERBAIJANI))
     assert verdict.prediction == prediction
 
@@ -56,6 +59,8 @@ def test_a_language_file_adds_to_a_built_in_language(language_file):
         ('rules.mine.unless = ["later"]', "not an earlier rule"),
         ('rules = ["nicht"]', "must be a table"),
         ("respellings = { '(' = 'x' }", "pattern"),
+        ('rules.negaton.words = ["nicht"]', "'negaton' acts on nothing"),
+        ("code = 5", "'code' cannot be"),
         ('code = "de"', "is for 'de', not 'tr'"),
     ],
 )

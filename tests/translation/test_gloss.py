@@ -41,7 +41,7 @@ def table(folder: Path, name: str, *rows: str) -> Path:
         ("I can't open", "açamıyorum"),
         ("no smell", "koku yok"),
         ("It is not. Good", "değil. iyi"),
-        ("good Xyzzy :) http://a-b.org/c-d\nbad", "iyi Xyzzy :) http://a-b.org/c-d\nkötü"),
+        ("good Xyzzy :) http://a-b.org/c-d\nBad", "iyi Xyzzy :) http://a-b.org/c-d\nkötü"),
         ("The", "The"),
     ],
 )

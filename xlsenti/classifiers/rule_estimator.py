@@ -50,8 +50,9 @@ class RuleClassifier(TextEstimator):
         return self.coding_.encode([v.prediction or (POSITIVE if self.binary_ else NEUTRAL) for v in verdicts])
 
     def decision_function(self, X: Iterable[object]) -> NDArray[np.float64]:
-        """The score from -1 to 1; above 0 leans positive."""
-        return np.array([verdict.score or 0.0 for verdict in self._judge(X)])
+        """The score. Above 0 it leans positive; with two classes it leans to `classes_[1]`, as scikit-learn expects."""
+        scores = np.array([verdict.score or 0.0 for verdict in self._judge(X)])
+        return -scores if self.binary_ and self.classes_[1] == self.coding_.encode([NEGATIVE])[0] else scores
 
     def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]:
         check_is_fitted(self)

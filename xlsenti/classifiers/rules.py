@@ -9,7 +9,7 @@ import numpy as np
 
 from xlsenti.classifiers.explaining import explain_rows
 from xlsenti.classifiers.matching import Matcher, Matches
-from xlsenti.classifiers.terms import Found, TermIndex
+from xlsenti.classifiers.terms import ADDED, Found, TermIndex
 from xlsenti.classifiers.verdict import (
     DECIMALS,
     NEGATIVE,
@@ -116,21 +116,20 @@ def load_rules(
     if add_words is None:
         return Rules(chosen, None, rules)
     added = _as_lexicon(add_words, chosen.language)
-    return Rules(
-        chosen, Lexicon((e._replace(source=e.source or "added") for e in added.entries), chosen.language), rules
-    )
+    return Rules(chosen, Lexicon((e._replace(source=e.source or ADDED) for e in added.entries), chosen.language), rules)
 
 
 def load_lexicon(
     lexicon: LexiconLike | None, lang: str | None = None, language_file: str | Path | None = None
 ) -> Lexicon:
     """A lexicon from a file or mapping, or the shipped one, in the language that the options name."""
-    if lang is None and isinstance(lexicon, str | Path):
-        lexicon = read_lexicon(lexicon, default=get_language(None, language_file).code)
-    if isinstance(lexicon, Lexicon) and lang is None:
+    if lang is None and isinstance(lexicon, Lexicon | str | Path):
+        default = get_language(None, language_file).code
+        stated = lexicon if isinstance(lexicon, Lexicon) else read_lexicon(lexicon, default=default)
         if language_file is None:
-            return lexicon
-        lang = lexicon.language.code
+            return stated
+        # A file is read again, as the language file's casing decides which of its terms are alike.
+        lang = stated.language.code
     language = get_language(lang, language_file)
     return shipped_lexicon(language) if lexicon is None else _as_lexicon(lexicon, language)
 

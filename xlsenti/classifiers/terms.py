@@ -13,6 +13,7 @@ from xlsenti.text import Word
 from xlsenti.text.grammar import Grammar
 
 NO_ENTRY = -1
+ADDED = "added"
 MOST_RULES = 62
 AS_WRITTEN = 1 << MOST_RULES
 """Among the cues, marks an entry that has the word's tags itself, so that its score already allows for them."""
@@ -99,14 +100,14 @@ class TermIndex:
 
     def lookup(self, term: str) -> Found | None:
         """The entry that a word or phrase is a form of."""
-        if exact := self._lexicon.get(self._lexicon.normal(term)):
-            index = self._entry_of.get(self.reader.key(term))
-            return Found(exact if index is None else self.entries[index], False)
+        if (index := self._entry_of.get(self.reader.key(term))) is not None:
+            return Found(self.entries[index], False)
         paths, meaning = START, None
         for word in self.reader.words(term):
             paths, meaning = self.step(paths, word)
         if meaning is None or meaning.entry == NO_ENTRY:
-            return None
+            unused = self._lexicon.get(self._lexicon.normal(term))
+            return Found(unused, False) if unused else None
         return Found(self.entries[meaning.entry], bool(meaning.cues & self._cues_of_tag.get("negated", 0)))
 
     def can_continue(self, word: Word) -> bool:
@@ -117,7 +118,14 @@ class TermIndex:
         alike = defaultdict(list)
         for entry in entries:
             alike[self.reader.key(entry.term)].append(entry)
-        return {key: merge_entries(group) for key, group in alike.items() if key}
+        merged = {key: merge_entries(group) for key, group in alike.items() if key}
+        # People list verbs by their stems too. The shipped lists, which have sources, mean the imperative by that.
+        for key, entry in list(merged.items()):
+            if len(key) == 1 and entry.source in ("", ADDED):
+                word = self.reader.read(key[0])[0]
+                if word.pos == "verb" and word.lemma.startswith(word.spelling):
+                    merged.setdefault((word.lemma,), entry)
+        return merged
 
     def _overlay(self, entries: dict[Key, Entry], added: dict[Key, Entry]) -> dict[Key, Entry]:
         """Scoring `bayılmak` must also rescore `bayıldım`, and scoring `ince` must rescore `çok ince`."""

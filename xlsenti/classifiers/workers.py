@@ -64,7 +64,9 @@ def map_batches(
 def _start(work: Callable[[list[str]], Any]) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for stop in signal.Signals:
+        if stop.name in ("SIGINT", "SIGHUP"):  # these reach the parent too, which stops the pool
+            signal.signal(stop, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

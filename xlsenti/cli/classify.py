@@ -1,5 +1,6 @@
 """xlsenti classify."""
 
+import re
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -13,9 +14,21 @@ from xlsenti.cli.verdicts import output_verdicts
 from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
 
 
-@click.command(epilog="Example: xlsenti classify reviews.csv -o labelled.xlsx")
-@click.argument("inputs", nargs=-1, metavar="FILE | --text TEXT...")
-@click.option("--text", "are_texts", is_flag=True, help="Classify the texts that follow, not a file.")
+class _ManyTexts(click.Command):
+    """Lets `--text` take all the arguments up to the next option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            follows_text = spread[-2:-1] == ["--text"] or (bool(spread) and spread[-1].startswith("--text="))
+            is_text = follows_text and not re.fullmatch(r"--?[a-z]\S*", argument)
+            spread += ["--text", argument] if is_text else [argument]
+        return super().parse_args(ctx, spread)
+
+
+@click.command(cls=_ManyTexts, epilog="Example: xlsenti classify reviews.csv -o labelled.xlsx")
+@click.argument("file", required=False)
+@click.option("--text", "texts", multiple=True, metavar="TEXT...", help="Texts to classify, in place of a file.")
 @classifier_options
 @options.binary_option
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
@@ -24,8 +37,8 @@ from xlsenti.corpus import Corpus, ReadOptions, Table, open_corpus
 @click.option("--workers", type=click.IntRange(1), help="Processes for a large file. [default: the cores, up to 3]")
 @options.seed_option
 def command(
-    inputs: tuple[str, ...],
-    are_texts: bool,
+    file: str | None,
+    texts: tuple[str, ...],
     choice: ClassifierChoice,
     binary: bool,
     explain: bool,
@@ -35,10 +48,10 @@ def command(
     seed: int,
 ) -> None:
     """Label each row positive, negative or neutral, and score it from -1 to 1."""
-    if not inputs or (len(inputs) > 1 and not are_texts):
-        raise click.UsageError("give one FILE, or --text and the texts to classify.")
+    if (file is None) == (not texts):
+        raise click.UsageError("give either FILE, or --text and the texts to classify.")
     classifier = choice.load()
-    opened = _typed(inputs) if are_texts else open_corpus(inputs[0], choice.reading(reading, classifier))
+    opened = _typed(texts) if file is None else open_corpus(file, choice.reading(reading, classifier))
     with opened as corpus:
         judged = judge_corpus(classifier, corpus, binary=binary, explain=explain, workers=workers or usable_cores())
         output_verdicts(judged, corpus, writing, choice.files, explain)

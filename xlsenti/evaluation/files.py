@@ -4,7 +4,7 @@ from pathlib import Path
 
 from xlsenti.classifiers.linear.classes import Scale, labels_on, star_label
 from xlsenti.classifiers.verdict import Classifier, Verdict
-from xlsenti.corpus import Corpus, ReadOptions, decode_labels, open_corpus, parse_number
+from xlsenti.corpus import Corpus, ReadOptions, decode_labels, open_corpus
 from xlsenti.corpus.columns import given_column
 from xlsenti.corpus.documents import read_documents
 from xlsenti.corpus.labels import label_value
@@ -78,6 +78,7 @@ def _predictions(corpus: Corpus, name: str, labels: list[str], scale: Scale, opt
 def decode_predictions(
     cells: list[str], labels: list[str], numbers: list[int], path: Path, options: ReadOptions
 ) -> list[str | None]:
-    """The classes in a column of predictions. Numbers share one coding: a 0 is neutral if some label is -1."""
-    are_numbers = all(any(parse_number(cell) is not None for cell in set(both)) for both in (labels, cells))
-    return decode_labels(cells + labels * are_numbers, numbers * 2, path, options.label_map)[: len(cells)]
+    """The classes in a column of predictions. They have the labels' coding if all their values are among those."""
+    if set(map(label_value, set(cells))) <= {None, *map(label_value, set(labels))}:
+        return decode_labels(cells + labels, numbers * 2, path, options.label_map)[: len(cells)]
+    return decode_labels(cells, numbers, path, options.label_map)

@@ -27,9 +27,10 @@ class GenericMorphology:
         self._grammar = grammar
         self._alphabet = Alphabet(grammar)
         self._vocabulary = vocabulary
-        # Function words and cues are short and frequent, so they neither have other forms nor are any.
+        # Function words and cues are short and frequent, so they are no forms of other words.
         cues = (word for rule in grammar.rules for word in rule.words if " " not in word)
         self._whole = {self._alphabet.lower(word) for word in (*cues, *grammar.function_words, *grammar.clause_words)}
+        self._long_cues = sorted((word for word in self._whole if len(word) >= _SHORTEST_GUESSED), reverse=True)
         self._common = common_words().get(grammar.code, frozenset())
         self._prefixes = tuple(map(self._alphabet.fold, grammar.negative_prefixes))
         self._suffixes = tuple(map(self._alphabet.fold, grammar.negative_suffixes))
@@ -63,6 +64,8 @@ class GenericMorphology:
             return Word.plain(word)
         folded = self._alphabet.fold(word)
         bases = [Base(word), *(Base(term, self._negates(folded, term)) for term in self._relatives(word))]
+        if self._stemmer is None:
+            bases += [Base(cue) for cue in self._long_cues if word.startswith(cue)][:1]
         for prefix, typed in zip(self._prefixes, self._grammar.negative_prefixes, strict=True):
             if folded.startswith(prefix) and len(word) - len(typed) >= _SHORTEST_STEM - 1:
                 bases += [Base(term, True) for term in self._relatives(word[len(typed) :])]

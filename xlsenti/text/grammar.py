@@ -71,7 +71,9 @@ def read_language_file(path: str | Path) -> dict[str, Any]:
     """The settings in a user's language file, checked."""
     try:
         settings = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
-        for pattern, replacement in load_grammar(str(settings.get("code", "")), settings).respellings.items():
+        if not isinstance(code := settings.get("code", ""), str):
+            raise InputError(f"'code' cannot be {code!r:.60}")
+        for pattern, replacement in load_grammar(code, settings).respellings.items():
             re.sub(pattern, replacement, "")
     except OSError as error:
         raise InputError(f"cannot read the language file: {error.strerror}. Check its path.", path) from error
@@ -99,6 +101,8 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
         raise InputError('each rule must be a table, as in rules.negation.words = ["not"]')
     rules = [_record(Rule, {**table, "name": name}) for name, table in tables.items()]
     for i, rule in enumerate(rules):
+        if rule.words and not (rule.before or rule.after or rule.itself or rule.score):
+            raise InputError(f"the rule '{rule.name}' acts on nothing; correct its name, or give it before or after")
         if unknown := {*rule.only, *rule.unless} - {earlier.name for earlier in rules[:i]}:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
     return _record(Grammar, {**merged, "code": code, "rules": rules})

@@ -10,16 +10,17 @@ TOKEN = regex.compile(
       (?:https?://|www\.)\S+
     | (?<!\w)@\w++
     | </?3++(?!\d) | \^_*+\^ | -_++-
-    | [:;=]'?-?(?:\)++|\(++) | (?<!\d)[:;=]-?(?:[DdPpSs]++|[/|*])(?![\w/])
+    | [:;=]'?-?(?:\)++|\(++(?!\w)) | (?:(?<!\d)[:;=]-?[Dd]++|(?<!\w)[:;=]-?(?:[PpSs]++|[/|*]))(?![\w/])
     | \d++(?:[.,/:]\d++)*+
-    | \p{L}[\p{L}\p{M}\u00ad\u200c]*+(?:['’`´]\p{L}[\p{L}\p{M}]*+)?
+    | \p{L}[\p{L}\p{M}\u00ad\u200c]*+(?:(?:['’`´]|&apos;|&\#(?:0?39|x27|8217);)\p{L}[\p{L}\p{M}]*+)?
     | [.!?…]++
-    | \n
+    | &\#?\w{2,6}+;
+    | \n(?!\p{Ll})  # Before a small letter, a line break only wraps a sentence.
     | [^\s\p{M}\p{C}\p{Emoji_Modifier}]
     """,
     regex.VERBOSE,
 )
-APOSTROPHE = regex.compile("['’`´]")
+APOSTROPHE = regex.compile("['’`´]|&apos;|&#(?:0?39|x27|8217);")
 
 _SENTENCE_END = regex.compile(
     r"""
