@@ -112,7 +112,7 @@ class Tokens(dict[str, Token]):
         else:
             lemma = word.lemma if "plural" in word.tags else spelling
         if known := next((form for form in forms if form in self._nouns), None):
-            if spelling == known or pos == "noun" or "plural" in word.tags:
+            if pos in ("noun", self._reader.read(known)[0].pos) or spelling == known or "plural" in word.tags:
                 lemma, pos = known, "noun"
         elif word.pos == "noun" and (self._verbal.search(word.lemma) or self._reader.read(lemma)[0].pos not in _NOUNS):
             return Token()
