@@ -46,27 +46,27 @@ def _training(no_lexicon: bool, keep_shares: bool, no_calibration: bool, **given
     return Training(use_lexicon=not no_lexicon, balanced=not keep_shares, calibrated=not no_calibration, **given)
 
 
-def _choice(name: str, kind: object, text: str) -> click.Option:
-    choices = get_args(kind)
-    return click.Option([name], type=click.Choice(choices), default=choices[0], help=text)
-
-
 training_options = options.bundle(
     "training",
     _training,
-    _choice("--classifier", Method, "auto is the most accurate; the others are the theses', over words alone."),
+    options.choice(
+        "--classifier", Method, "auto is the most accurate; the others are the theses', over words alone.", "auto"
+    ),
     click.Option(["--no-lexicon"], is_flag=True, help="Let auto learn from the labels alone, without the rules."),
-    _choice("--form", Form, "folded is the typed word in plain lower case; token is its standard spelling."),
+    options.choice(
+        "--form", Form, "folded is the typed word in plain lower case; token is its standard spelling.", "folded"
+    ),
     click.Option(["--ngrams"], type=click.IntRange(1, 2), default=2, help="1: words. 2, the default: pairs too."),
     click.Option(["--stop-words"], is_flag=True, help="Remove stop words."),
     click.Option(["--negation"], is_flag=True, help="Tag up to four words after a negator."),
     click.Option(["--replace-numbers"], is_flag=True, help="Take all numbers as one word."),
     click.Option(["--min-count"], type=click.IntRange(1), metavar="N", help="Drop features that fewer rows have."),
-    _choice("--weighting", Weighting, "The features' values, for nb, svm and maxent."),
-    _choice("--selection", Selection, "Information gain, or the plain or weighted likelihood ratio."),
+    options.choice("--weighting", Weighting, "The features' values, for nb, svm and maxent.", "binary"),
+    options.choice("--selection", Selection, "Information gain, or the plain or weighted likelihood ratio.", "all"),
     click.Option(
         ["--keep"], type=click.IntRange(1), default=1000, metavar="N", help="Features to select. [default: 1000]"
     ),
+    click.Option(["--cost"], type=float, default=Training.cost, metavar="C", help="svm's C. [default: 0.05]"),
     click.Option(["--keep-shares"], is_flag=True, help="Expect the labelled rows' class shares, not equal ones."),
     click.Option(["--no-calibration"], is_flag=True, help="Keep the classifier's own decisions, as the theses do."),
 )

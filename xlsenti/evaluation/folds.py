@@ -43,7 +43,7 @@ class Folds:
         """Judge each row by a classifier that was trained on the other folds."""
         labels, texts = list(examples.labels), as_texts(examples.texts)
         fold = self.assign(examples)
-        verdicts = self._verdicts(examples, fold, trainer)
+        verdicts = self.verdicts(examples, fold, trainer)
         judged = [polarity(label) if label and self.binary else label for label in labels]
         parts = ([row for row in range(len(texts)) if fold[row] == number] for number in range(self.count))
         return Study(
@@ -53,7 +53,7 @@ class Folds:
             and compare(
                 judged,
                 verdicts,
-                self._verdicts(examples, fold, against),
+                self.verdicts(examples, fold, against),
                 folds=fold,
                 binary=self.binary,
                 seed=self.seed,
@@ -74,7 +74,7 @@ class Folds:
         fold[rows] = assign_folds(marks, one_hot(used.labels, classes).argmax(axis=1), self.count, self.seed)
         return list(map(int, fold))
 
-    def _verdicts(self, examples: Examples, fold: Sequence[int], trainer: Trainer) -> list[Verdict]:
+    def verdicts(self, examples: Examples, fold: Sequence[int], trainer: Trainer) -> list[Verdict]:
         verdicts = [
             Verdict(NEUTRAL, None) if text.strip() else Verdict(None, None) for text in as_texts(examples.texts)
         ]

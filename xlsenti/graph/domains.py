@@ -72,9 +72,9 @@ def compare_domains(
     wanted = _shuffled(target, "the target", seed)
     offered = {name: _shuffled(texts, name, seed) for name, texts in (sources or {}).items()}
     rows = min(_MOST_ROWS, *map(len, (wanted, *offered.values())))
-    complexity = _complexity(wanted, "the target", reader)
+    complexity = measure_complexity(wanted, "the target", reader)
     compared = (
-        Source(name, _complexity(texts, name, reader), *_similarity(texts[:rows], wanted[:rows], name, language))
+        Source(name, measure_complexity(texts, name, reader), *_similarity(texts[:rows], wanted[:rows], name, language))
         for name, texts in offered.items()
     )
     ranked = tuple(sorted(compared, key=lambda source: source.similarity.jensen_shannon))
@@ -92,10 +92,11 @@ def _shuffled(texts: Iterable[object], name: str, seed: int) -> list[str]:
     return [kept[row] for row in np.random.default_rng(seed).permutation(len(kept))]
 
 
-def _complexity(texts: list[str], name: str, reader: NgramReader) -> Complexity:
-    enough = np.searchsorted(np.cumsum([len(text.split()) for text in texts]), 2 * _MOST_WORDS) + 1
+def measure_complexity(texts: list[str], name: str, reader: NgramReader, most_words: int = _MOST_WORDS) -> Complexity:
+    """Of the first `most_words` words, as `reader` tells them apart."""
+    enough = np.searchsorted(np.cumsum([len(text.split()) for text in texts]), 2 * most_words) + 1
     ngrams = reader.read(texts[:enough])
-    uses = np.flatnonzero(np.array([word[0].isalpha() for word in ngrams.words])[ngrams.term])[:_MOST_WORDS]
+    uses = np.flatnonzero(np.array([word[0].isalpha() for word in ngrams.words])[ngrams.term])[:most_words]
     if not len(uses):
         raise InputError(f"{name} has no words to measure; check that its text column was the one read")
     terms_by_text = np.unique(np.column_stack([ngrams.term[uses], ngrams.row[uses]]), axis=0)

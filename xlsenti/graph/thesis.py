@@ -20,7 +20,7 @@ from xlsenti.numeric.neighbours import Points, Rows
 
 log = logging.getLogger(__name__)
 
-_GRID = {
+GRID = {
     "k_labelled": (0.05, 0.1, 0.2, 0.3, 0.4, 0.5),
     "k_unlabelled": (5, 10, 20, 50, 100, 200),
     "beta": (0.2, 0.5, 1, 2, 5),
@@ -36,7 +36,7 @@ def label_by_graph(task: Task, rules: Rules, settings: Settings) -> Answers:
     """Build the graph, run the solver that `settings` name, and decide each unlabelled row."""
     points = represent(rules, task.texts, task.titles, settings.components)
     parameters = search_parameters(task, points, rules, settings) if settings.tune else None
-    problem = _Problem(task, points, rules, settings)
+    problem = Problem(task, points, rules, settings)
     if task.priors is None and (settings.balancing != "none" or settings.method == "rank"):
         shares = ", ".join(f"{share:.0%} {name}" for name, share in zip(task.classes, problem.priors, strict=True))
         log.info("taking the unlabelled rows to be %s, as the labelled ones are; --priors says otherwise", shares)
@@ -58,7 +58,7 @@ def search_parameters(task: Task, points: Points, rules: Rules, settings: Settin
         examples = [task.examples[row] for row in rows]
         examples[: len(hidden)] = (example._replace(label=None) for example in examples[: len(hidden)])
         part = replace(task, examples=examples, own=len(known) + len(unknown))
-        trials.append(_Problem(part, points[rows], rules, settings))
+        trials.append(Problem(part, points[rows], rules, settings))
 
     def mean_f(parameters: Parameters) -> float:
         predicted = np.zeros_like(truth)
@@ -69,7 +69,7 @@ def search_parameters(task: Task, points: Points, rules: Rules, settings: Settin
     best = settings.parameters(task.has_source)
     scores = {best: mean_f(best)}
     for name in settings.open_parameters:
-        others = (best._replace(**{name: value}) for value in _GRID[name])  # type: ignore[arg-type]
+        others = (best._replace(**{name: value}) for value in GRID[name])  # type: ignore[arg-type]
         scores |= {other: mean_f(other) for other in others if other not in scores}
         best = max(scores, key=scores.__getitem__)
     chosen = " ".join(f"--{name.replace('_', '-')} {getattr(best, name):g}" for name in settings.open_parameters)
@@ -77,20 +77,33 @@ def search_parameters(task: Task, points: Points, rules: Rules, settings: Settin
     return best
 
 
-class _Problem:
-    """A task as nodes. Equal unlabelled texts are one node, so that they get one answer and crowd no other out."""
+class Problem:
+    """A task as nodes. Equal unlabelled texts are one node, so that they get one answer and crowd no other out.
 
-    def __init__(self, task: Task, points: Points, rules: Rules, settings: Settings) -> None:
+    LPαβ starts from `initial`, each row's class probabilities, or else from those of the default linear model.
+    """
+
+    def __init__(
+        self, task: Task, points: Points, rules: Rules, settings: Settings, initial: Floats | None = None
+    ) -> None:
         self._task, self._settings = task, settings
         first: dict[str, int] = {}
         twins = [first.setdefault(task.texts[row], row) for row in task.unlabelled.tolist()]
         nodes, self._node_of = np.unique(np.array(twins, np.intp), return_inverse=True)
         self._labelled, self._unlabelled = points[task.labelled], points[nodes]
         self._labels = task.labels[task.labelled]
-        self._initial = self._predictions(rules, nodes) if settings.method == "lp-alpha-beta" else None
+        self._initial = None
+        if settings.method == "lp-alpha-beta":
+            self._initial = self._predictions(rules, nodes) if initial is None else initial[nodes]
         self.priors = self._labels.mean(axis=0) if task.priors is None else task.priors
 
     def solve(self, parameters: Parameters) -> Answers:
+        settings, task = self._settings, self._task
+        hierarchical = settings.is_hierarchical(task.has_source)
+        return answer(self.probabilities(parameters), task.classes, self.priors, settings.balancing, hierarchical)
+
+    def probabilities(self, parameters: Parameters) -> Floats:
+        """Each unlabelled row's, before any balancing."""
         settings, labels, beta = self._settings, self._labels, parameters.beta
         sizes = parameters.labelled_neighbours(len(labels)), parameters.k_unlabelled
         graph = propagation.Graph.link(
@@ -105,10 +118,7 @@ class _Problem:
             masses = propagation.lp_gamma(graph, labels, beta)
         else:
             masses = propagation.lp(graph, labels)
-        hierarchical = settings.is_hierarchical(self._task.has_source)
-        return answer(
-            proportions(masses)[self._node_of], self._task.classes, self.priors, settings.balancing, hierarchical
-        )
+        return np.asarray(proportions(masses)[self._node_of])
 
     def _predictions(self, rules: Rules, nodes: Rows) -> Floats:
         """Those of a linear model that has seen the labelled rows."""

@@ -21,8 +21,6 @@ from xlsenti.numeric.calibration import Calibration
 from xlsenti.numeric.metrics import Floats
 from xlsenti.numeric.shares import balanced
 
-_SVM_COST = 0.05
-
 
 @dataclass(frozen=True)
 class Baseline:
@@ -74,8 +72,8 @@ class Baseline:
             bayes = MultinomialNB().fit(matrix, labels, row_weights)
             found = bayes.feature_log_prob_, bayes.class_log_prior_
             return (np.diff(found[0], axis=0), np.diff(found[1])) if len(bayes.classes_) == 2 else found
-        is_svm = self.training.classifier == "svm"
-        solver = LinearSVC(C=_SVM_COST, random_state=self.training.seed) if is_svm else LogisticRegression(max_iter=300)
+        is_svm, cost = self.training.classifier == "svm", self.training.cost
+        solver = LinearSVC(C=cost, random_state=self.training.seed) if is_svm else LogisticRegression(max_iter=300)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             solver.fit(matrix, labels, row_weights)

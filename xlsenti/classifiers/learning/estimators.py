@@ -89,6 +89,7 @@ class SupervisedClassifier(ModelEstimator):
         weighting: Weighting = "binary",
         selection: Selection = "all",
         keep: int = 1000,
+        cost: float = Training.cost,
         balanced: bool = True,
         calibrated: bool = True,
         expand: Examples | None = None,
@@ -114,6 +115,7 @@ class SupervisedClassifier(ModelEstimator):
         self.weighting = weighting
         self.selection = selection
         self.keep = keep
+        self.cost = cost
         self.balanced = balanced
         self.calibrated = calibrated
         self.expand = expand

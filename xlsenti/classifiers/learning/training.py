@@ -37,6 +37,8 @@ class Training:
     selection: Selection = "all"
     keep: int = 1000
     """How many features a selection keeps."""
+    cost: float = 0.05
+    """The C of `svm`. The theses' libraries have 1, which overfits."""
     balanced: bool = True
     """Whether each class counts the same, however many rows it has."""
     calibrated: bool = True
@@ -49,6 +51,8 @@ class Training:
                 raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
         if self.keep < 1 or (self.min_count is not None and self.min_count < 1):
             raise InputError("keep and min_count must be at least 1")
+        if not self.cost > 0:
+            raise InputError(f"cost must be above 0, not {self.cost!r}")
         if self.classifier == "auto" and (self.weighting, self.selection) != ("binary", "all"):
             raise InputError("auto weighs features itself; for a weighting or selection choose nb, svm or maxent")
 
