@@ -73,3 +73,18 @@ def test_bad_labels(cli, file, content, message):
     assert (run.status, run.out) == (2, "")
     assert message in run.err
     assert f"Error: {file}" in run.err
+
+
+def test_agreement_and_kappa_between_two_columns_of_labels(cli, tmp_path):
+    pairs = ["olumlu,olumlu"] * 20 + ["olumlu,olumsuz"] * 5 + ["olumsuz,olumlu"] * 10 + ["olumsuz,olumsuz"] * 15
+    (tmp_path / "two.csv").write_text("text,ayse,ali\n" + "".join(f"iyi,{pair}\n" for pair in pairs), encoding="utf-8")
+    command = "evaluate", tmp_path / "two.csv", "--label-column", "ayse", "--prediction-column", "ali"
+    assert "agreement 70.0%; Cohen's κ 0.400" in cli(*command).out
+    assert json.loads(cli(*command, "--json").out)["kappa"] == pytest.approx(0.4)
+
+
+def test_kappa_is_undefined_with_one_class(cli, tmp_path):
+    (tmp_path / "one.csv").write_text("text,label,other\niyi,olumlu,olumlu\n", encoding="utf-8")
+    assert (
+        json.loads(cli("evaluate", tmp_path / "one.csv", "--prediction-column", "other", "--json").out)["kappa"] is None
+    )

@@ -31,7 +31,7 @@ _RULES = "rules"
 @click.command(epilog="Example: xlsenti evaluate labelled.csv --binary")
 @click.argument("file")
 @classifier_options
-@click.option("--prediction-column", metavar="NAME", help="Judge this column's predictions, not a classifier.")
+@click.option("--prediction-column", metavar="NAME", help="Judge this column, or a second person's labels.")
 @click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate what train would learn from FILE.")
 @click.option(
     "--against",
@@ -128,6 +128,8 @@ def _other(name: str, language: Language) -> Classifier:
 def _print_study(study: Study, against: str | None) -> None:
     result = study.evaluation
     print_evaluation(result)
+    kappa = "undefined, as only one class occurs" if result.kappa is None else f"{result.kappa:.3f}"
+    click.echo(f"\nagreement {result.accuracy:.1%}; Cohen's κ {kappa}")
     if not result.classes.keys().isdisjoint(STARS):
         click.echo(f"\nmean F {result.mean_f:.3f}; mean squared error {result.mean_squared_error:.3f}")
     if study.folds:

@@ -34,6 +34,8 @@ class Evaluation:
     """The mean of accuracy and macro F1 (Ponomareva 2014, equation 3.4)."""
     mean_squared_error: float
     """In stars, or in steps from negative through neutral to positive."""
+    kappa: float | None
+    """Cohen's κ, from -1 to 1. Between two columns of labels, `accuracy` is their percentage agreement."""
     classes: dict[str, ClassFigures]
     confusion: dict[str, dict[str, int]]
     """By label, then by prediction."""
@@ -77,6 +79,7 @@ def evaluate(
         **{name: float(figure(table)) for name, figure in figures.items()},
         mean_f=float(metrics.mean_f(table)),
         mean_squared_error=metrics.mean_squared_error(whole),
+        kappa=metrics.cohens_kappa(table),
         classes={name: ClassFigures(float(p), float(r), float(f), int(n)) for name, p, r, f, n in per_class if n},
         confusion={label: {prediction: pairs[label, prediction] for prediction in names} for label in names},
         confidence_interval={name: _interval(figure(draws), float(figure(table))) for name, figure in figures.items()},

@@ -51,6 +51,13 @@ def mean_f(table: ArrayLike) -> Floats:
     return (accuracy(table) + macro_f1(table)) / 2
 
 
+def cohens_kappa(table: ArrayLike) -> float | None:
+    """The agreement beyond chance (Ponomareva 2014, 5.3). None where both sides only ever name one class."""
+    counts = np.asarray(table, float)
+    chance = float(counts.sum(axis=0) @ counts.sum(axis=1) / counts.sum() ** 2)
+    return (float(accuracy(counts)) - chance) / (1 - chance) if chance < 1 else None
+
+
 def resampled(table: ArrayLike, seed: int, draws: int = 2000) -> Floats:
     """Tables that the same classifier might give on other rows with the same class sizes.
 
