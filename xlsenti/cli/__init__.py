@@ -1,5 +1,6 @@
 """The xlsenti command. Each subcommand is a module with a `command`, which parses, calls the library and prints."""
 
+import atexit
 import gc
 import importlib
 import logging
@@ -25,6 +26,7 @@ COMMANDS = {
     "translate": "translate",
     "lexicon": "lexicon",
     "report": "report",
+    "reproduce": "reproduce",
 }
 
 
@@ -65,8 +67,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     log.setLevel(logging.INFO)
     # Rows and verdicts hold no cycles, and looking for some at the usual rate takes a fifth of a long run.
     gc.set_threshold(500_000)
+    atexit.register(gc.freeze)  # nor need the remembered words be freed one by one at the end
     # Unwinding removes half-written outputs.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:  # nohup still holds
+            signal.signal(stop, signal.default_int_handler)
     try:
         status = group.main(arguments, "xlsenti", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()

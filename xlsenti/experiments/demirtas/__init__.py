@@ -1,0 +1,1 @@
+"""Demirtas, Cross-Lingual Sentiment Analysis with Machine Translation (2013)."""

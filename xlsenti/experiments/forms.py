@@ -1,0 +1,81 @@
+"""The public data sets' own forms, where the corpus reader does not know them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from xlsenti.classifiers.linear import POLAR
+from xlsenti.corpus import Documents, ReadOptions, open_corpus, parse_number
+from xlsenti.corpus.documents import read_documents
+from xlsenti.corpus.source import Source
+from xlsenti.errors import InputError
+from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.text import get_language
+
+_ASPECT_LABEL = re.compile(r"""['"](pos|neg|neu|conflict)[a-z]*['"]\s*[,\])]""", re.IGNORECASE)
+_SO_CAL_PARTS = {"adj": "adjective", "adv": "adverb", "noun": "noun", "verb": "verb"}
+_SO_CAL_STRONGEST = 5
+
+
+class Labelled(NamedTuple):
+    documents: Documents
+    ids: list[str]
+    files: list[Path]
+
+
+class _Line(NamedTuple):
+    id: str
+    text: str
+    label: str | None
+
+
+def read_labelled(path: Path, language: str) -> Labelled:
+    """Any corpus; Demirtas's files `positive` and `negative`; or all of M-ABSA in one language, from one file of it."""
+    if path.name == "positive":
+        files = [path.with_name(label) for label in POLAR]
+        return _joined([line for file in files for line in _lines(file, language, file.name)], files)
+    if path.name == "train.txt" and "####" in Source(path).start:
+        files = sorted(path.parents[2].glob(f"*/{path.parent.name}/*.txt"))
+        return _joined([_by_aspects(line) for file in files for line in _lines(file, language, None)], files)
+    options = ReadOptions(language=language)
+    with open_corpus(path, options, labels=True) as corpus:
+        column = corpus.table.find("id")
+        ids = [] if column is None else [cell for batch in corpus.table.batches() for cell in batch.texts(column)]
+        return Labelled(read_documents(corpus, options, "required"), ids, [path])
+
+
+def so_cal_files(path: Path) -> dict[Path, str]:
+    """From the file of adjectives, each file with its part of speech."""
+    return {path.with_name(path.name.replace("adj", short, 1)): part for short, part in _SO_CAL_PARTS.items()}
+
+
+def read_so_cal(path: Path) -> Lexicon:
+    """Its words and plain phrases. Those that are patterns, such as `(fall)_#PER?#_apart`, are left out."""
+    entries = [
+        Entry(cells[0].replace("_", " "), score / _SO_CAL_STRONGEST, part, "SO-CAL")
+        for file, part in so_cal_files(path).items()
+        for cells in map(str.split, Source(file, language="en").lines())
+        if len(cells) == 2 and re.fullmatch(r"[\w'-]+", cells[0]) and (score := parse_number(cells[1]))
+    ]
+    if not entries:
+        raise InputError("no line is a word and its score; give SO-CAL's adj_dictionary1.11.txt", path)
+    return Lexicon(entries, get_language("en"))
+
+
+def _lines(file: Path, language: str, label: str | None) -> Iterator[_Line]:
+    for number, text in enumerate(Source(file, language=language).lines()):
+        yield _Line(f"{file.absolute().parent.parent.name}-{file.stem}-{number}", text.strip(), label)
+
+
+def _by_aspects(line: _Line) -> _Line:
+    """A sentence has a label if all its aspects have the same."""
+    text, _, aspects = line.text.partition("####")
+    found = {label.lower() for label in _ASPECT_LABEL.findall(aspects)}
+    return _Line(line.id, text, next((label for label in POLAR if found == {label[:3]}), None))
+
+
+def _joined(lines: list[_Line], files: list[Path]) -> Labelled:
+    texts, labels = [line.text for line in lines], [line.label for line in lines]
+    documents = Documents(texts, [""] * len(texts), texts, labels, None, list(range(len(texts))))
+    return Labelled(documents, [line.id for line in lines], files)

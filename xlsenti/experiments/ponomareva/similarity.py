@@ -1,0 +1,77 @@
+"""The similarity's components, judged by the neighbours that they give (4.2.2.4) and by propagation (6.5)."""
+
+import numpy as np
+
+from xlsenti.classifiers.rules import load_rules
+from xlsenti.experiments.ponomareva.graphs import DRAWS, LEXICON, Draw, Space, headline, thesis_rules
+from xlsenti.experiments.ponomareva.training import BY_CLASSES, tasks
+from xlsenti.experiments.setup import Setup
+from xlsenti.experiments.sheets import Curves, Findings, Sheet
+from xlsenti.graph.similarity import HYBRID
+from xlsenti.graph.units import UNITS
+from xlsenti.numeric.neighbours import label_difference
+
+_STEPS = {
+    "PWP": "words",
+    "+TitlePWP": "title",
+    "+PSP": "sentences",
+    "+features": "features",
+    "+3LastPWP": "last",
+    "+SentWP": "strengths",
+    "+3FirstPWP": "first",
+}
+_COMBINATIONS = {name: tuple(_STEPS.values())[:end] for end, name in enumerate(_STEPS, 1)} | {
+    "features alone": ("features",),
+    "all units": tuple(UNITS),
+}
+_ABLATIONS = {
+    "features": ("features",),
+    "PWP": ("words",),
+    "PWP+TitlePWP": ("words", "title"),
+    "PWP+TitlePWP+PSP": ("words", "title", "sentences"),
+    "all but the title": ("features", "words", "sentences"),
+    "all": HYBRID,
+}
+_LABELS = (50, 100, 300, 700)
+
+
+def run_neighbours(setup: Setup) -> Findings:
+    domains, rules = setup.data.rated(), thesis_rules(setup.data)
+    method = (
+        "The mean difference in stars between a review and its 100 nearest; lower is better. `+` adds a component to "
+        f"those above it. {LEXICON} The default is the similarity of `propagate --method lp-gamma`, with the shipped "
+        "lexicon. Domains without ratings are left out."
+    )
+    sheet = Sheet("similarity", "Table 4.2: difference from the neighbours", method, "ratio")
+    for name, components in _COMBINATIONS.items():
+        for reviews in domains:
+            stars, row = np.array(reviews.stars, float), f"{name}, {reviews.domain}"
+            sheet.add(row, label_difference(Space(reviews, rules, components).points, stars))
+            if set(components) == set(HYBRID):
+                sheet.add(row, label_difference(Space(reviews, load_rules("en")).points, stars), column="default")
+    return [sheet]
+
+
+def run_ablations(setup: Setup) -> Findings:
+    domains, rules = setup.data.rated(), thesis_rules(setup.data)
+    method = (
+        f"LPγ+LB with each similarity, as the mean over the domains that have ratings. {DRAWS} {LEXICON} The default "
+        "is `propagate`. The thesis has plots and few numbers: all components together are best from about 100 labels "
+        "on, and titles add 3 to 4 points with two classes."
+    )
+    findings: Findings = []
+    spaces = {domain: {name: Space(domain, rules, parts) for name, parts in _ABLATIONS.items()} for domain in domains}
+    for (task, measure), figure in zip(BY_CLASSES.items(), ("6.11", "6.12"), strict=True):
+        key, title = task.replace(" ", "-"), f"Figure {figure}: {measure} with {task}, by similarity"
+        sheet, curves = Sheet(f"ablations-{key}", title, method), Curves(key, title, "labelled rows", f"{measure}, %")
+        for domain in domains:
+            for seed in setup.seeds:
+                for count in _LABELS:
+                    draw = Draw.of(tasks(domain)[task], count, seed)
+                    for name, space in spaces[domain].items():
+                        curves.add(name, count, found := headline(space.propagate(draw, "LPγ+LB"), task))
+                        sheet.add(f"{count} labels, {name}", found, seed)
+                    if count == _LABELS[1]:
+                        sheet.add(f"{count} labels, all", headline(draw.by_default(), task), seed, "default")
+        findings += sheet, curves
+    return findings
