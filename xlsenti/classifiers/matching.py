@@ -158,10 +158,13 @@ def _without_overlaps(start: Ints, end: Ints) -> NDArray[np.bool_]:
     """Which matches remain when, from the left, each uses up its words."""
     phrases = np.flatnonzero(end - start > 1)
     reach, free = np.zeros(len(start), np.int64), 0
-    kept = []
-    for phrase, first, last in zip(phrases.tolist(), start[phrases].tolist(), end[phrases].tolist(), strict=True):
-        if first >= free:
-            kept.append(phrase)
+    reach[phrases] = end[phrases]
+    # Only phrases that run into one another need to be taken one by one.
+    clashes = np.flatnonzero(start[phrases[1:]] < np.maximum.accumulate(end[phrases[:-1]]))
+    rivals = phrases[np.union1d(clashes, clashes + 1)]
+    for phrase, first, last in zip(rivals.tolist(), start[rivals].tolist(), end[rivals].tolist(), strict=True):
+        if first < free:
+            reach[phrase] = 0
+        else:
             free = last
-    reach[kept] = end[kept]
     return np.append(0, np.maximum.accumulate(reach))[:-1] <= start
