@@ -66,7 +66,7 @@ rows_option = click.option(
     "--rows", type=click.Choice(list(HALVES)), default="all", help="The defaults were chosen on the even rows."
 )
 source_option = click.option("--source", type=click.Choice(list(SOURCES)), default="en_movies")
-draws_option = click.option("--draws", default=20)
+corpus_option = click.option("--corpus", "names", type=click.Choice(TURKISH), multiple=True, default=TURKISH)
 
 
 @cache
@@ -74,7 +74,7 @@ def corpus(data: Path, names: tuple[str, ...] | str, rows: str = "all", *, trans
     """The rows of one corpus or several, with their offline translations if asked."""
     files = [read_corpus(data / "corpora" / f"{name}.csv") for name in ([names] if isinstance(names, str) else names)]
     found = Rows.of(*([x for file in files for x in getattr(file, part)[HALVES[rows]]] for part in ("texts", "labels")))
-    codes = ("tr", "en") if str(names).lstrip("('").startswith("tr") else ("en", "tr")
+    codes = ("tr", "en") if "".join(names).startswith("tr") else ("en", "tr")
     return found._replace(translations=found.translated(Translator(*codes))) if translated else found
 
 
@@ -155,7 +155,7 @@ def supervised(data: Path, rows: str) -> None:
 @main.command()
 @data_option
 @rows_option
-@draws_option
+@click.option("--draws", default=20)
 @click.option("--method", type=click.Choice(["adapt", *SOURCES]), default="adapt", help="adapt, or cotrain's source.")
 @click.option("--corpus", "names", type=click.Choice([*TURKISH, "mix"]), multiple=True, default=[*TURKISH, "mix"])
 def robustness(data: Path, rows: str, draws: int, method: str, names: tuple[str, ...]) -> None:
@@ -186,18 +186,20 @@ def robustness(data: Path, rows: str, draws: int, method: str, names: tuple[str,
 @data_option
 @rows_option
 @source_option
-def shares(data: Path, rows: str, source: str) -> None:
-    """The estimated positive share: of five samples of up to 2,000 rows, the one furthest from the truth."""
+@corpus_option
+@click.option("--draws", default=3)
+def shares(data: Path, rows: str, source: str, names: tuple[str, ...], draws: int) -> None:
+    """The estimated positive share: of some samples of up to 2,000 rows, the one furthest from the truth."""
     show("", "true", "adapt", "cotrain", "wan")
     labelled = corpus(data, SOURCES[source], translated=True)
-    for name in TURKISH:
+    for name in names:
         for true in (0.1, 0.5, 0.9):
             estimates = [
                 (
                     adapt(drawn.texts, load_rules()).positive_share,
                     *(cotrained(labelled, drawn, method).positive_share() for method in ("auto", "wan")),
                 )
-                for drawn, _ in samples(corpus(data, name, rows, translated=True), 2000, true, 5)
+                for drawn, _ in samples(corpus(data, name, rows, translated=True), 2000, true, draws)
             ]
             worst = (
                 max(found, key=lambda share, true=true: abs(share - true)) for found in zip(*estimates, strict=True)
@@ -209,15 +211,16 @@ def shares(data: Path, rows: str, source: str) -> None:
 @data_option
 @rows_option
 @source_option
-@click.option("--draws", default=10)
-@click.option("--labels", "sizes", type=int, multiple=True, default=[50, 1000])
-def expansion(data: Path, rows: str, source: str, draws: int, sizes: tuple[int, ...]) -> None:
+@corpus_option
+@click.option("--draws", default=4)
+@click.option("--labels", "sizes", type=int, multiple=True, default=[50])
+def expansion(data: Path, rows: str, source: str, names: tuple[str, ...], draws: int, sizes: tuple[int, ...]) -> None:
     """Training on some Turkish labels, alone and with --expand, scored on other rows."""
     settings = {"auto": Training(), "no lexicon": Training(use_lexicon=False), "nb": Training("nb")}
     foreign = corpus(data, SOURCES[source], translated=True)
     added = Examples(foreign.translations, foreign.labels)
     show("", *(column for name in settings for column in (name, "gain")))
-    for name in TURKISH:
+    for name in names:
         for size in sizes:
             figures: list[object] = []
             for training in settings.values():

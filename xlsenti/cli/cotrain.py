@@ -30,7 +30,7 @@ _wan_options = options.bundle(
     "wan",
     _wan,
     click.Option(["-k", "--rounds"], help="For wan: the rounds. [default: 40]", **_COUNT),
-    click.Option(["-p", "--positives"], help="For wan: each side's picks a round. [default: rows/150]", **_COUNT),
+    click.Option(["-p", "--positives"], help="For wan: positive picks a round. [default: rows/150]", **_COUNT),
     click.Option(["-n", "--negatives"], help="For wan: the same of negative rows.", **_COUNT),
 )
 

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -26,6 +26,11 @@ def bundle(name: str, make: Callable[..., object], *options: click.Option) -> De
         return bundled
 
     return decorate
+
+
+def choice(name: str, kind: object, text: str, default: str | None = None) -> click.Option:
+    """An option that takes one of the values of a `Literal`."""
+    return click.Option([name], type=click.Choice(get_args(kind)), default=default, help=text)
 
 
 def _read_options(label_map: str | None = None, **columns: Any) -> ReadOptions:

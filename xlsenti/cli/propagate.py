@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import click
 
@@ -31,14 +31,10 @@ def _settings(priors: str | None, similarity: str | None, **given: Any) -> Setti
     return Settings(priors=None if priors is None else parse_priors(priors), similarity=components, **given)
 
 
-def _choice(name: str, kind: object, text: str, default: str | None = None) -> click.Option:
-    return click.Option([name], type=click.Choice(get_args(kind)), default=default, help=text)
-
-
 _settings_options = options.bundle(
     "settings",
     _settings,
-    _choice("--method", Method, "auto is the most accurate; the others are the thesis's graph methods.", "auto"),
+    options.choice("--method", Method, "auto is the most accurate; the others are the thesis's graph methods.", "auto"),
     click.Option(["--priors"], metavar="SHARES", help="The unlabelled rows' shares: positive=0.9,negative=0.1."),
     click.Option(
         ["--similarity"], metavar="PARTS", help=f"Some of {', '.join(COMPONENTS)}. [default: {','.join(HYBRID)}]"
@@ -49,9 +45,9 @@ _settings_options = options.bundle(
     click.Option(["--k-unlabelled"], type=int, metavar="K", help="Unlabelled neighbours."),
     click.Option(["--beta"], type=float, help="The weight of unlabelled neighbours beside labelled ones."),
     click.Option(["--alpha"], type=float, help="For lp-alpha-beta, the graph's weight beside a linear model's."),
-    _choice("--balance", Balance, "Force the class shares by class mass normalisation or by label bidding."),
-    _choice("--combination", Combination, "hier decides the polarity first and then the rating."),
-    _choice("--search", Search, "How neighbours are found. auto is approximate in large files."),
+    options.choice("--balance", Balance, "Force the class shares by class mass normalisation or by label bidding."),
+    options.choice("--combination", Combination, "hier decides the polarity first and then the rating."),
+    options.choice("--search", Search, "How neighbours are found. auto is approximate in large files."),
     click.Option(["--tune"], is_flag=True, help="Choose K, beta and alpha by cross-validation on the labelled rows."),
 )
 
