@@ -12,7 +12,9 @@ from xlsenti.classifiers.linear import save_model
 from xlsenti.classifiers.rules import load_rules
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
+from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
+from xlsenti.evaluation.plots import plot_scores
 from xlsenti.lexicon import write_lexicon
 
 
@@ -22,6 +24,7 @@ from xlsenti.lexicon import write_lexicon
 @click.option("--export-lexicon", metavar="L", help="Also write the words that were learned, as a lexicon.")
 @learning.positive_share_option
 @learning.language_options
+@plot_option
 @options.json_option
 @options.text_options
 @options.seed_option
@@ -31,6 +34,7 @@ def command(
     export_lexicon: str | None,
     positive_share: float | None,
     language: learning.LanguageChoice,
+    plot: str | None,
     as_json: bool,
     reading: ReadOptions,
     seed: int,
@@ -42,12 +46,15 @@ def command(
     with (
         learning.reserved(output, *inputs) as path,
         learning.reserved(export_lexicon, *inputs) if export_lexicon else nullcontext() as lexicon_path,
+        plot_file(plot, *inputs, output, export_lexicon) as plot_path,
     ):
         texts = read_rows(files, language.reading(reading, rules), None).texts
         adapted = adapt(texts, rules, positive_share=positive_share, seed=seed)
         save_model(adapted.model, path)
         if lexicon_path:
             write_lexicon(learned_words(adapted.model, texts), lexicon_path)
+        if plot_path:
+            plot_path.write_text(plot_scores({"rules": rules, "adapted": adapted.model}, texts), encoding="utf-8")
     if as_json:
         report = {"rows": adapted.rows, "changed": adapted.changed, "shares": learning.shares(adapted.positive_share)}
         click.echo(json.dumps(report, indent=2))

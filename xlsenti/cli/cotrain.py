@@ -14,7 +14,9 @@ from xlsenti.classifiers.linear import POLAR, save_model
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
+from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
+from xlsenti.evaluation.plots import plot_rounds
 from xlsenti.evaluation.rounds import Examiner
 from xlsenti.text.language import language_code
 from xlsenti.translation.columns import in_language
@@ -49,6 +51,7 @@ _wan_options = options.bundle(
 @click.option("--test", metavar="FILE", help="Labelled rows on which to report each round. They change nothing.")
 @click.option("--test-lang", metavar="CODE", help="Their language, if it is the sources' and not the target's.")
 @learning.language_options
+@plot_option
 @options.json_option
 @options.labelled_options
 @engine_options
@@ -65,6 +68,7 @@ def command(
     test: str | None,
     test_lang: str | None,
     language: learning.LanguageChoice,
+    plot: str | None,
     as_json: bool,
     reading: ReadOptions,
     engines: EngineChoice,
@@ -90,19 +94,26 @@ def command(
         engines.report(*map(pair.estimate, (source, target, tested), (True, False, in_source)))
         return
     inputs = (*sources, *targets, test, *language.files, *engines.files)
-    with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
+    with (
+        engines.running(*inputs, output),
+        learning.reserved(output, *inputs) as path,
+        plot_file(plot, *inputs, output) as plot_path,
+    ):
         rounds, reports = pair.rounds(source, target), []
         examiner = Examiner(pair.parallel(tested, in_source), tested.labels) if test else None
         for last in rounds:
             reports.append(_report(last, examiner, source_code, code, quietly=as_json))
         save_model(last.models().target, path)
+        if plot_path:
+            chart = plot_rounds([r["changed"] for r in reports], [r.get("balanced_accuracy", {}) for r in reports])
+            plot_path.write_text(chart, encoding="utf-8")
     if as_json:
         click.echo(json.dumps({"rounds": reports, "shares": learning.shares(last.positive_share())}, indent=2))
     else:
         learning.print_shares(last.positive_share())
 
 
-def _report(state: Round, examiner: Examiner | None, *codes: str, quietly: bool) -> dict[str, object]:
+def _report(state: Round, examiner: Examiner | None, *codes: str, quietly: bool) -> dict[str, Any]:
     found = dict(zip((*codes, "combined"), examiner.examine(state.models()), strict=True)) if examiner else {}
     if not quietly:
         done = f"{state.changed:,} labels new or changed" if state.number else "the labelled rows alone"

@@ -7,7 +7,9 @@ from dataclasses import asdict
 import click
 
 from xlsenti.cli import options, terminal
+from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions, read_corpus
+from xlsenti.evaluation.plots import plot_domains
 from xlsenti.graph.domains import Complexity, DomainAdvice, compare_domains
 from xlsenti.text import get_language
 from xlsenti.translation.columns import in_language
@@ -20,6 +22,7 @@ _MEASURES = ("cosine", "L1", "L2", "χ²", "KL", "Jensen-Shannon", "Rényi")
 @click.option("--source", "sources", metavar="FILE", multiple=True, help="Another domain. Give it again for more.")
 @click.option("--lang", metavar="CODE", help="The language of all the files. [default: tr]")
 @click.option("--language-file", metavar="FILE", help=options.LANGUAGE_FILE.help)
+@plot_option
 @options.json_option
 @options.text_options
 @options.seed_option
@@ -28,6 +31,7 @@ def command(
     sources: tuple[str, ...],
     lang: str | None,
     language_file: str | None,
+    plot: str | None,
     as_json: bool,
     reading: ReadOptions,
     seed: int,
@@ -36,7 +40,10 @@ def command(
     language = get_language(lang, language_file)
     reading = in_language(reading, language.code, assumed=lang is None)
     texts = {file: read_corpus(file, reading, labels="ignore").texts for file in dict.fromkeys((target, *sources))}
-    result = compare_domains(texts[target], {file: texts[file] for file in sources}, language, seed)
+    with plot_file(plot, *texts, language_file) as plot_path:
+        result = compare_domains(texts[target], {file: texts[file] for file in sources}, language, seed)
+        if plot_path:
+            plot_path.write_text(plot_domains(result), encoding="utf-8")
     if not as_json:
         _print(target, result)
         return

@@ -1,0 +1,49 @@
+"""What `cotrain`, `adapt` and `domains` found, each as an SVG chart."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from xlsenti.classifiers.verdict import Classifier
+from xlsenti.evaluation.report.charts import Labels, bar_chart, line_chart
+
+if TYPE_CHECKING:  # the graph package is slow to import, and `adapt` has no use for it
+    from xlsenti.graph.domains import DomainAdvice
+
+_SAMPLE = 10_000
+_SCORE_BINS = np.linspace(-1, 1, 21)
+
+
+def plot_rounds(changed: Sequence[int], accuracies: Sequence[Mapping[str, float]]) -> str:
+    """Each model's accuracy by round, or where nothing was tested, how many labels each round changed."""
+    if not accuracies[0]:
+        return line_chart(
+            {"changed": list(enumerate(changed))}, Labels("Co-training", "Round", "Labels new or changed")
+        )
+    series = {name: [(i, 100 * found[name]) for i, found in enumerate(accuracies)] for name in accuracies[0]}
+    return line_chart(series, Labels("Co-training", "Round", "Balanced accuracy, %"))
+
+
+def plot_scores(classifiers: Mapping[str, Classifier], texts: Sequence[str]) -> str:
+    """How each classifier's scores are spread over an even sample of the texts."""
+    sample, middles = texts[:: len(texts) // _SAMPLE + 1], ((_SCORE_BINS[1:] + _SCORE_BINS[:-1]) / 2).tolist()
+    series = {}
+    for name, classifier in classifiers.items():
+        scores = [verdict.score for verdict in classifier.judge(sample) if verdict.score is not None]
+        shares = 100 * np.histogram(scores, _SCORE_BINS)[0] / max(len(scores), 1)
+        series[name] = list(zip(middles, shares.tolist(), strict=True))
+    return line_chart(series, Labels("Scores before and after adapting", "Score", "Rows, %"))
+
+
+def plot_domains(advice: "DomainAdvice") -> str:
+    """Each source's distance from the target, or with no source the target's complexity beside the boundary."""
+    if not advice.sources:
+        ratios = {"target": advice.target.type_token_ratio, "complex above": advice.target.boundary}
+        return bar_chart(ratios, Labels("Complexity", y="Type/token ratio"))
+    distances = {
+        f"{rank}. {Path(source.name).stem}": source.similarity.jensen_shannon
+        for rank, source in enumerate(advice.sources, 1)
+    }
+    return bar_chart(distances, Labels("Distance from the target", "Source", "Jensen-Shannon divergence"))
