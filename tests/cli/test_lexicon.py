@@ -12,10 +12,12 @@ from tests.lexicon.engines import scores
 from tests.translation.fixtures import cache_dir, serve  # noqa: F401
 from xlsenti import read_lexicon
 
+ENGLISH = "Incredible good great love nice superb perfect happy amazing wonderful pleasant best"
 FILES = {
     "en.tsv": "term\tscore\ngood\t0.8\nbad\t-0.6\n",
     "tr.tsv": "iyi\t0.8\nkötü\t-0.6\nthe\t0.1\n:)\t0.5\n",
     "dict.tsv": "good\tiyi\nexcellent\tharika\nbad\tkötü\nterrible\tkötü\ntable\tmasa\n",
+    "bare.csv": "".join(f"{word},0.5\n" for word in ENGLISH.split()),
     "back.tsv": "iyi\tgood\nkötü\tbad\n",
     "broken.tsv": "term\tscore\ngood\t0.8\nbad\tvery\n",
     "replies.csv": "en,tr\ngood,iyi\nbad,kötü\ngood.,Güzel.\n",
@@ -81,6 +83,32 @@ def test_a_service_that_refuses_leaves_no_lexicon(run, request):
     assert (result.status, Path("out.tsv").exists()) == (1, False)
 
 
+def test_a_failure_leaves_a_partial_lexicon_and_status_1(run, request):
+    server = request.getfixturevalue("serve")(fault=lambda texts: 403 if "good." in texts else None)
+    line = f"translate en.tsv --engine libre --engine-url {server.url} --no-filter --context punctuation -o out.tsv"
+    result = run(line)
+    assert (result.status, len(read_lexicon("out.tsv"))) == (1, 2)
+    assert "Error: out.tsv is incomplete" in result.err
+    assert result.err.endswith("run it again to resume.\n")
+
+
+@pytest.mark.parametrize("command", ["translate en.tsv", "build"])
+@pytest.mark.parametrize("output", ["absent/out.tsv", "out.xlsx", "reviews.csv", "."])
+def test_a_bad_output_costs_no_request(run, request, command, output):
+    server = request.getfixturevalue("serve")()
+    result = run(f"{command} --engine libre --engine-url {server.url} --source-corpus reviews.csv -o {output}")
+    assert (result.status, server.sent) == (2, [])
+
+
+def test_the_language_of_a_bare_list(run):
+    assert "tr.tsv states no language, so it is taken to be 'tr'" in run("merge tr.tsv -o out.tsv").err
+    assert "states no language" not in run("merge bare.csv --lang en -o stated.tsv").err
+    Path("en.toml").write_text('code = "en"', encoding="utf-8")
+    for others in ("stated.tsv", "--language-file en.toml"):
+        assert run(f"merge bare.csv {others} -o out.tsv").status == 0
+        assert "incredible" in read_lexicon("out.tsv")
+
+
 def test_filter(run):
     assert run("filter tr.tsv -o out.tsv").status == 0
     assert list(read_lexicon("out.tsv")) == [":)", "iyi", "kötü"]
@@ -131,6 +159,16 @@ def test_evaluate(run):
         ("build --to az -o out.tsv", "--dictionary"),
         ("compile --sentiwordnet en.tsv -o out.tsv", "en.tsv, row 1"),
         ("filter tr.tsv", "-o"),
+        (
+            "merge tr.tsv bare.csv -o out.tsv",
+            "bare.csv: the terms look like 'en', not 'tr'; say which they are with --lang",
+        ),
+        ("filter bare.csv -o out.tsv", "--lang"),
+        ("evaluate bare.csv", "--lang"),
+        ("lookup good --lexicon bare.csv", "--lang"),
+        ("mine reviews.csv --lexicon bare.csv -o out.tsv", "--lang"),
+        ("merge tr.tsv -o out.xlsx", "name it .tsv"),
+        ("compile -o out.JSONL", "name it .tsv"),
         ("evaluate tr.tsv --gold absent-positive.txt", "absent-positive.txt"),
     ],
 )

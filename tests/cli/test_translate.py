@@ -195,3 +195,31 @@ def test_the_default_engine_is_a_dictionary_that_needs_no_cache(run):
     assert run("--dictionary", "own.tsv", "-o", "out.csv")[0] == 0
     assert read()[1] == ["good kettle", "iyi çaydanlık"]
     assert not Path("cache").exists()
+
+
+def test_a_limit_that_buys_nothing_names_the_one_needed(run, server):
+    assert "run it again with --max-chars 25 or more" in run(*libre(server), "--max-chars", "24")[1]
+    assert "run it again to resume" in run(*libre(server), "--max-chars", "25")[1]
+    assert server.sent == REVIEWS[:1]
+
+
+def test_a_dictionary_in_the_wrong_direction_is_refused(run):
+    Path("words.csv").write_text("iyi;good\nkötü;bad\n", encoding="utf-8")
+    status, printed = run("--dictionary", "words.csv", "-o", "out.csv")
+    assert (status, "words.csv: it runs in the wrong direction" in printed) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "good;iyi\n"),
+        ("a.csv", "source;target\ngood;iyi\n"),
+        ("a.csv", "tr;en\niyi;good\n"),
+        ("tr-en.csv", "iyi;good\n"),
+    ],
+)
+def test_a_round_trip_reads_the_dictionary_both_ways(run, name, content):
+    write([("text",), ("good",)])
+    Path(name).write_text(content, encoding="utf-8")
+    assert run("--dictionary", name, "--round-trip", "-o", "out.csv")[0] == 0
+    assert read()[1] == ["good", "iyi", "good"]

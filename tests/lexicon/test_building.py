@@ -23,7 +23,7 @@ GERMAN = Path(__file__).parents[2] / "lexicons" / "languages" / "de.toml"
 PAIRS = [
     Pair(*row.split("="))
     for row in (
-        *("excellent=əla", "superb=əla", "terrible=pis", "bad=pis", "table=masa", "to disappoint=məyus etmək (kimi)"),
+        *("excellent=əla", "superb=əla", "terrible=pis", "bad=pis", "table=masa", "to disappoint=məyus etmək"),
         *("nice=yer", "place=yer", "ground=yer", "earth=yer", "seat=yer", "location=yer", "floor=yer", "zero=0"),
     )
 ]

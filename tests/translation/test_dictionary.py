@@ -122,3 +122,22 @@ def test_ranking() -> None:
 def test_shipped_dictionaries() -> None:
     assert shipped_dictionary(EN, TR).translations("boring")[0] == "sıkıcı"
     assert shipped_dictionary(TR, EN).translations("beğenmek")[0] == "like"
+
+
+@pytest.mark.parametrize(
+    ("row", "pairs"),
+    [
+        ("good\tiyi, güzel; hoş", [Pair("good", "iyi"), Pair("good", "güzel"), Pair("good", "hoş")]),
+        ("good\t1. iyi 2. güzel", [Pair("good", "iyi"), Pair("good", "güzel")]),
+        ("good / fine\t1. sınıf", [Pair("good", "1. sınıf"), Pair("fine", "1. sınıf")]),
+        ("incredible\tinanılmaz (sıfat)", [Pair("incredible", "inanılmaz", "adjective")]),
+        ("rich\tcanlı (renk, ses), zengin", [Pair("rich", "canlı", narrowed=True), Pair("rich", "zengin")]),
+        ("To like\tbeğenmek", [Pair("like", "beğenmek", "verb")]),
+        ("to be fair\tdoğrusu", [Pair("to be fair", "doğrusu")]),
+        ("wink\t;)", [Pair("wink", ";)")]),
+    ],
+)
+def test_cells_are_split_and_cleaned(tmp_path: Path, row: str, pairs: list[Pair]) -> None:
+    (tmp_path / "a.tsv").write_text(f"en\ttr\n{row}\n", encoding="utf-8")
+    assert read_dictionary(tmp_path / "a.tsv", EN, TR).pairs == pairs
+    assert read_dictionary(tmp_path / "a.tsv", TR, EN).pairs == [pair.reversed() for pair in pairs]

@@ -43,6 +43,12 @@ def table(folder: Path, name: str, *rows: str) -> Path:
         ("It is not. Good", "değil. iyi"),
         ("good Xyzzy :) http://a-b.org/c-d\nBad", "iyi Xyzzy :) http://a-b.org/c-d\nkötü"),
         ("The", "The"),
+        ("It no longer works", "artık çalışmıyor"),
+        ("I don't think this is good", "bu iyi değil"),
+        ("I don't think it is not good", "iyi"),
+        ("I don't think", "düşünmüyorum"),
+        ("no it is not good", "iyi değil"),
+        ("good ; bad .\n\n good", "iyi; kötü.\n\niyi"),
     ],
 )
 def test_english(engines: dict[str, GlossEngine], text: str, gloss: str) -> None:
@@ -64,6 +70,11 @@ def test_english(engines: dict[str, GlossEngine], text: str, gloss: str) -> None
         ("sorun çıkmadı", "not come out problem"),
         ("hayal kırıklığına uğradım", "be disappointed"),
         ("çok büyük", "very big"),
+        ("ne güzel ne kullanışlı", "neither nice nor useful"),
+        ("ne güzel, ne kullanışlı", "what nice, what useful"),
+        ("beğenmedim değil", "like"),
+        ("beğenmeyeceğinizi sanmıyorum", "think like"),
+        ("beğenmedim olmamış", "not like not be"),
     ],
 )
 def test_turkish(engines: dict[str, GlossEngine], text: str, gloss: str) -> None:
@@ -92,6 +103,19 @@ def test_rules_read_the_gloss(engines: dict[str, GlossEngine], source: str, text
     assert (verdict.score > 0) == (label == "positive")
 
 
+@pytest.mark.parametrize(("source", "target"), [("en", "tr"), ("tr", "en")])
+def test_negated_sentences_keep_their_polarity(engines: dict[str, GlossEngine], source: str, target: str) -> None:
+    lines = Path(__file__).with_name("negated_sentences.txt").read_text(encoding="utf-8").splitlines()
+    signs = {line[5:]: int(f"{line[3]}1") for line in lines if line.startswith(source) and line[4] != "?"}
+    verdicts = xlsenti.classify(engines[source].translate(list(signs)), target)
+    assert not [text for text, verdict in zip(signs, verdicts, strict=True) if (verdict.score or 0) * signs[text] <= 0]
+
+
+def test_a_dictionarys_negator_is_not_added_to_the_verbs(tmp_path: Path) -> None:
+    own = table(tmp_path, "own.tsv", "no longer=artık değil", "work=çalışmak")
+    assert translate(["It no longer works"], "en", "tr", dictionaries=[own]) == ["artık çalışmıyor"]
+
+
 @SEEDED
 @given(
     st.sampled_from(["I", "we", "they"]),
@@ -106,7 +130,30 @@ def test_negation_survives_a_round_trip(
     assert ("not" in back.split()) == negated
 
 
-WORDS = st.sampled_from(["not", "no", "i", "the", "good", "değil", "yok", "asla", "bir", "olmadı", ",", "-", "'", "\n"])
+WORDS = st.sampled_from(
+    [
+        "not",
+        "no",
+        "i",
+        "the",
+        "good",
+        "değil",
+        "yok",
+        "asla",
+        "bir",
+        "olmadı",
+        "ne",
+        "think",
+        "or",
+        "is",
+        "without",
+        "sanmam",
+        ",",
+        "-",
+        "'",
+        "\n",
+    ]
+)
 
 
 @SEEDED

@@ -16,7 +16,7 @@ import click
 
 from xlsenti.cli import options
 from xlsenti.translation import ENGINES, Budget, EngineOptions, Estimate, Settings, Translator
-from xlsenti.translation.engines import share_options
+from xlsenti.translation.engines import language_tag, share_options
 from xlsenti.translation.tables import saving_translations, tagged
 
 
@@ -51,8 +51,9 @@ class EngineChoice:
         return [os.fspath(file) for file in (*self.options.dictionaries, *tables)]
 
     def translator(self, source: str, target: str) -> Translator:
-        """The translator of a command that takes one engine."""
-        return self._translator(source, target, self.names[0], self.options)
+        """The translator of a command that takes one engine. Dictionaries run in the direction first asked for."""
+        is_way_back = bool(self._made and self.options.dictionaries) and self._made[0].target == language_tag(source)
+        return self._translator(source, target, self.names[0], replace(self.options, backwards=is_way_back))
 
     def translators(self, source: str, target: str) -> dict[str, Translator]:
         """A translator for each engine named, if any. The command may have its own use for `options.dictionaries`."""

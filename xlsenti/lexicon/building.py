@@ -1,7 +1,6 @@
 """Build a language's lexicon from English opinions and a dictionary, with no judgements in that language."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -33,7 +32,6 @@ _ATTESTED = 0.2
 """The gain in evidence for each power of ten by which a term is more frequent than once in a million words."""
 _NARROWED = 0.3
 """The likelihood of a translation that holds only in the case that its brackets name."""
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _FORMS = 40_000
 _MOST_ORIGINS = 5
 _EMOJI = "model-labelled/emoji"
@@ -89,11 +87,11 @@ def build_lexicon(
 
 
 def _links(findings: Findings, summary: Summary) -> list[_Link]:
-    links = []
-    for source, translation, pos, synset in findings.pairs:
-        term = " ".join(_ASIDE.sub("", translation).split())
-        if has_letter(term):
-            links.append(_Link(term, (source, pos, synset), 1 if term == translation else _NARROWED, findings.name))
+    links = [
+        _Link(term, (source, pos, synset), _NARROWED if narrowed else 1, findings.name)
+        for source, term, pos, synset, narrowed in findings.pairs
+        if has_letter(term)
+    ]
     dropped = {**findings.dropped, "with no letters": len(findings.pairs) - len(links)}
     summary.record(findings.name, [link.term for link in links], dropped)
     return links

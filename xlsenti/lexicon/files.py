@@ -1,7 +1,9 @@
 """Lexicon files: xlsenti's own, the shipped ones, and users' lists in any table format."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from xlsenti.corpus import Table, atomic_output, open_table, parse_number
@@ -11,11 +13,17 @@ from xlsenti.lexicon.lexicon import Entry, Lexicon
 from xlsenti.shipped import DATA
 from xlsenti.text import Language, get_language
 
+log = logging.getLogger(__name__)
+
 FORMAT = 1
 
 TERM_NAMES = ("term", "word", "phrase", "terim", "kelime", "sözcük", "ifade")
 SCORE_NAMES = ("score", "puan", "skor", "tone", "ton", "değer", "value", "weight", "polarity", "polarite", "sentiment")
 _NOTE = re.compile(r"#\s*([a-z][a-z -]*):\s*(.*)")
+_OTHER_FORMATS = (
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz", ".zip"),
+    *(".json", ".jsonl", ".ndjson", ".pos", ".neg", ".review"),
+)
 
 
 def is_shipped(language: Language) -> bool:
@@ -32,13 +40,22 @@ def shipped_lexicon(language: Language) -> Lexicon:
 
 
 def read_lexicon(
-    path: str | Path, language: Language | None = None, *, default: str = "tr", encoding: str | None = None
+    path: str | Path,
+    language: Language | None = None,
+    *,
+    default: str = "tr",
+    encoding: str | None = None,
+    assumed: bool = False,
+    option: str = "--lang",
 ) -> Lexicon:
-    """Read a table of terms and scores. Its language is the one that it states, or else `language` or `default`."""
-    names = (*TERM_NAMES, *SCORE_NAMES, *Entry._fields)
+    """Read a table of terms and scores. Its language is the one that it states, or else `language` or `default`.
+
+    Where that is the default or only `assumed`, a list that is plainly in another is refused, naming `option`.
+    """
     code = language.code if language else default
-    with open_table(path, encoding=encoding, language=code, names=names, lines=False) as table:
-        notes = {note[1]: note[2].strip() for note in map(_NOTE.match, table.preamble) if note}
+    with _open(path, code, encoding) as table:
+        notes = _notes(table)
+        is_guess = "language" not in notes and (assumed or language is None)
         if (parse_number(notes.pop("format", "1")) or FORMAT + 1) > FORMAT:
             raise InputError(f"its format is newer than {FORMAT}, the latest known here; upgrade xlsenti", path)
         stated = get_language(notes.pop("language", code))
@@ -48,11 +65,35 @@ def read_lexicon(
         entries = list(_entries(table))
     if not entries:
         raise InputError("there are no terms in it; give a table of terms and scores", path)
+    if is_guess:
+        from xlsenti.lexicon.detection import other_language
+
+        if other := other_language([entry.term for entry in entries], code):
+            raise InputError(f"the terms look like '{other}', not '{code}'; say which they are with {option}", path)
+        log.info("%s states no language, so it is taken to be '%s'; %s names another", path, code, option)
     return Lexicon(entries, language or stated, notes)
+
+
+def stated_language(path: str | Path) -> str | None:
+    with _open(path) as table:
+        return _notes(table).get("language")
+
+
+def check_output(path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Refuse, before any work is done, a path that `write_lexicon` would refuse."""
+    if (suffix := Path(path).suffix.lower()) in _OTHER_FORMATS:
+        raise InputError(f"a lexicon is written as tab-separated text, not as {suffix}; name it .tsv", path)
+    with suppress(_RehearsalError), atomic_output(path, inputs):
+        raise _RehearsalError
+
+
+class _RehearsalError(Exception):
+    """Abandons an output."""
 
 
 def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
     """Write UTF-8 TSV, with the optional columns that some entry fills."""
+    check_output(path)
     entries = lexicon.entries
     header = [name for i, name in enumerate(Entry._fields) if i < 2 or any(e[i] not in ("", None) for e in entries)]
     notes = {"format": str(FORMAT), "language": lexicon.language.code, **lexicon.notes}
@@ -62,6 +103,15 @@ def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Pat
         stream.write(top.encode())
         with delimited.writer(stream, header, "\t", raw_cells=False) as write:
             write(rows)
+
+
+def _open(path: str | Path, code: str = "tr", encoding: str | None = None) -> AbstractContextManager[Table]:
+    names = (*TERM_NAMES, *SCORE_NAMES, *Entry._fields)
+    return open_table(path, encoding=encoding, language=code, names=names, lines=False)
+
+
+def _notes(table: Table) -> dict[str, str]:
+    return {note[1]: note[2].strip() for note in map(_NOTE.match, table.preamble) if note}
 
 
 def _shipped_path(language: Language) -> Path:

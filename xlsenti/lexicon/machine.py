@@ -4,7 +4,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from xlsenti.errors import InputError, XlsentiError
 from xlsenti.lexicon.contexts import CONTEXTS, Setting, extracted, texts_of
@@ -43,6 +43,8 @@ class Machine:
     target_texts: Sequence[str] | None = None
     filtered: bool = True
     collocation_share: float = 0.1
+    failures: list[str] = field(default_factory=list, init=False, compare=False)
+    """What a failure or a spent quota left out of the last `findings`, and how to resume."""
 
     def __post_init__(self) -> None:
         if unknown := [name for name in self.contexts if name not in CONTEXTS]:
@@ -66,6 +68,7 @@ class Machine:
         """What each engine gives the terms alone, and then in each context. `listed` are the dictionaries' terms."""
         if not self.translators:
             return []
+        self.failures.clear()
         terms, judge = most_useful_first(lexicon), _Judge(self, lexicon.language, target, listed)
         setting = Setting(terms, {}, lexicon.language, target, self.source_texts)
         for name in self.contexts:  # one that cannot work must fail before anything is billed
@@ -145,6 +148,8 @@ class _Judge:
         if outcome.remaining:
             found.dropped["not translated"] = outcome.remaining
             found.shortfall = f"{found.name}: {outcome.shortfall()}"
+        if outcome.failed:
+            self._machine.failures.append(found.shortfall)
         return {text: reply for text, reply in zip(texts, outcome.translations, strict=True) if reply is not None}
 
     def _check_variety(self, name: str, replies: dict[str, str]) -> None:

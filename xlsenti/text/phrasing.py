@@ -1,7 +1,8 @@
 """How a language negates and inflects, as far as a word-by-word gloss needs to know."""
 
+import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from typing import Protocol
@@ -40,11 +41,29 @@ class Phrasing:
     """Words that a negation reaches across."""
     auxiliaries: Mapping[str, Sequence[str]] = field(default_factory=dict)
     light_verbs: Sequence[str] = ()
+    reporting: Sequence[str] = ()
+    """Verbs such as `think`, whose negation belongs to the clause that they report."""
+    copulas: Sequence[str] = ()
+    """Words that a following negation looks past."""
+    manners: Sequence[str] = ()
+    """Adverbs that are negated with their verb."""
+    correlatives: Sequence[str] = ()
+    """Words that negate only in pairs."""
+    alternatives: Sequence[str] = ()
+    """Conjunctions that repeat the negation before them."""
+    sufficiency: Sequence[str] = ()
+    """Words such as `enough`, which add nothing after a negated word."""
+    affirmation: re.Pattern[str] | None = None
+    """Matches the headwords around a negation that affirms."""
     forms: Forms | None = None
+
+    def affirms(self, headwords: Iterable[str]) -> bool:
+        return bool(self.affirmation and self.affirmation.match(" ".join(headwords)))
 
 
 def get_phrasing(code: str) -> Phrasing:
     text = (resources.files("xlsenti.text") / "phrasing.toml").read_text(encoding="utf-8")
     table = tomllib.loads(text).get(code, {})
     forms = _FORMS[code](**table.pop("irregular")) if code in _FORMS else None
-    return Phrasing(**table, forms=forms)
+    affirmation = re.compile("|".join(table.pop("affirming"))) if "affirming" in table else None
+    return Phrasing(**table, affirmation=affirmation, forms=forms)

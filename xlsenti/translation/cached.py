@@ -7,9 +7,9 @@ from dataclasses import replace
 from xlsenti.text.language import get_language
 from xlsenti.translation import pieces
 from xlsenti.translation.cache import Cache, open_cache
-from xlsenti.translation.dispatch import Dispatch
+from xlsenti.translation.dispatch import BudgetError, Dispatch
 from xlsenti.translation.engine import Engine, Profile, TooLargeError
-from xlsenti.translation.outcome import Estimate
+from xlsenti.translation.outcome import Attempt, Estimate
 from xlsenti.translation.pace import Pace
 from xlsenti.translation.settings import Budget, Progress, Settings
 
@@ -29,8 +29,6 @@ class CachedEngine:
         self._pace = Pace(settings.rate or profile.rate, settings.patience)
         self._scope = (profile.name, profile.address, profile.model, source, target)
         self._language = get_language(source)
-        kept = "Finished texts are cached: run it again to resume"
-        self._resume = kept if settings.cache else "Nothing was cached: run it with the cache to be able to resume"
 
     def survey(self, texts: Sequence[str]) -> tuple[dict[str, str], Estimate]:
         """The translations that are in the cache, and what the others would take."""
@@ -41,8 +39,7 @@ class CachedEngine:
         batches = pieces.pack(unsent, self._profile.batch_texts, self._profile.batch_characters)
         return made, Estimate(len(texts), len(made), sum(map(len, unsent)), len(list(batches)))
 
-    def translate(self, texts: Sequence[str], progress: Progress) -> tuple[dict[str, str], str]:
-        """The translations that could be had, and what to tell the user if some are missing."""
+    def translate(self, texts: Sequence[str], progress: Progress) -> Attempt:
         known: dict[str, str] = {}
 
         def keep(translations: dict[str, str]) -> None:
@@ -62,14 +59,25 @@ class CachedEngine:
                     dispatch.run(unsent)
                 except KeyboardInterrupt:
                     left = len(texts) - len(_joined(plan, known))
-                    log.warning("%s of %s texts remain untranslated. %s.", f"{left:,}", f"{len(texts):,}", self._resume)
+                    log.warning(
+                        "%s of %s texts remain untranslated. %s.", f"{left:,}", f"{len(texts):,}", self._resume()
+                    )
                     raise
                 if not (isinstance(dispatch.stop, TooLargeError) and self._narrow(dispatch.stop.profile)):
                     break
             made = _joined(plan, known)
             # Long texts are also kept whole, so that they are found whatever the limits are next time.
             cache.put({text.strip(): made[text].strip() for text in made if len(plan[text]) > 1})
-        return made, f"{self._profile.name}: {dispatch.stop or dispatch.problem}. {self._resume}."
+        cause = dispatch.stop or dispatch.problem
+        needed = cause.needed if isinstance(cause, BudgetError) else 0
+        return Attempt(made, f"{self._profile.name}: {cause}. {self._resume(needed)}.", failed=not needed)
+
+    def _resume(self, needed: int = 0) -> str:
+        """How to go on, if the next text takes `needed` characters of the budget."""
+        limit = f" with --max-chars {needed} or more" if needed > self._budget.limit else ""
+        if self._settings.cache:
+            return f"Finished texts are cached: run it again{limit} to resume"
+        return f"Nothing was cached: run it with the cache{limit and ' and'}{limit} to be able to resume"
 
     def _plan(
         self, texts: Sequence[str], cache: Cache, known: dict[str, str]

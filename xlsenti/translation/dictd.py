@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xlsenti.errors import InputError
+from xlsenti.translation.senses import NOTE, senses
 
 LARGEST = 500_000_000
 """Bytes of unpacked entries."""
@@ -15,9 +16,8 @@ LARGEST = 500_000_000
 _SUFFIXES = (".index", ".dict.dz", ".dict")
 _DIGITS = {digit: value for value, digit in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")}
 _SENSE_NUMBER = re.compile(r"^\s*\d+\.\s+")
-_ASIDE = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|\{[^{}]{0,200}\}")
 _RUN_ON = re.compile(r"[.!?](?:\s|$)|\S {2}\S")
-_NOTE = re.compile(r'\s*(?:"|see\b|synonyms?:|note:)', re.IGNORECASE)
+_REMARK = re.compile(r'\s*(?:"|see\b|synonyms?:|note:)', re.IGNORECASE)
 _TRANSLATION = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,3}")
 _MISREAD_L = re.compile(r"I(?<=[a-zâçğıîöşûü]I)")
 """Scanned dictionaries have a capital I for l inside words."""
@@ -70,16 +70,16 @@ def _number(digits: str) -> int:
 
 
 def _pairs(entry: str) -> Iterator[tuple[str, str]]:
-    heading, *senses = entry.strip().split("\n")
+    heading, *lines = entry.strip().split("\n")
     headwords = _terms(heading.partition(" /")[0])
-    for line in senses:
+    for line in lines:
         sense = _SENSE_NUMBER.sub("", line)
         if _AFFIX.match(sense):
             return
-        if _NOTE.match(sense) or _CROSS_REFERENCE.match(sense):
+        if _REMARK.match(sense) or _CROSS_REFERENCE.match(sense):
             continue
         # Idioms and derived words follow a full stop or a double space, and the later senses are theirs.
-        bare = _ASIDE.sub("", _ASIDE.sub("\0", sense.strip()))
+        bare = NOTE.sub("", NOTE.sub("\0", sense.strip()))
         run_on = _RUN_ON.search(bare.replace("\0", "\t"))
         own = bare[: run_on.start()] if run_on else bare
         if run_on and run_on[0][1:3] == "  ":
@@ -93,5 +93,4 @@ def _pairs(entry: str) -> Iterator[tuple[str, str]]:
 
 
 def _terms(text: str) -> list[str]:
-    terms = (" ".join(term.split()) for term in re.split("[,;]", _ASIDE.sub("", text)))
-    return [term for term in terms if _TRANSLATION.fullmatch(term)]
+    return [term for term, _ in senses(text) if _TRANSLATION.fullmatch(term)]

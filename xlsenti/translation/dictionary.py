@@ -4,7 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from xlsenti.corpus import Table, open_table
 from xlsenti.errors import InputError
 from xlsenti.shipped import DATA, table_text
 from xlsenti.text import Language
+from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation import dictd
+from xlsenti.translation.senses import senses
 from xlsenti.translation.wordnet import shipped_synsets, synset_id
 
 log = logging.getLogger(__name__)
@@ -30,7 +32,7 @@ _LANGUAGE_NAMES = {
 }
 _PARTS_OF_SPEECH = {
     short: pos
-    for pos, shorts in {"noun": "n", "verb": "v", "adjective": "a adj", "adverb": "r adv"}.items()
+    for pos, shorts in {"noun": "n isim", "verb": "v fiil", "adjective": "a adj sıfat", "adverb": "r adv zarf"}.items()
     for short in (pos, *shorts.split())
 }
 
@@ -42,6 +44,11 @@ class Pair(NamedTuple):
     target: str
     pos: str = ""
     synset: str = ""
+    narrowed: bool = False
+    """Whether a note limited it to some case, as in `açmak (renk)`."""
+
+    def reversed(self) -> "Pair":
+        return self._replace(source=self.target, target=self.source)
 
 
 class Dictionary:
@@ -66,11 +73,10 @@ class Dictionary:
         """
 
         def rank(pair: Pair) -> tuple[int, float]:
-            senses = self.translations(pair.source)
-            return senses.index(pair.target), -(frequency(pair.source) if frequency else len(senses))
+            targets = self.translations(pair.source)
+            return targets.index(pair.target), -(frequency(pair.source) if frequency else len(targets))
 
-        pairs = (Pair(pair.target, pair.source, pair.pos, pair.synset) for pair in sorted(self.pairs, key=rank))
-        return Dictionary(pairs, self.name, self.unjoined)
+        return Dictionary(map(Pair.reversed, sorted(self.pairs, key=rank)), self.name, self.unjoined)
 
 
 def shipped_dictionary(source: Language, target: Language) -> Dictionary:
@@ -82,17 +88,18 @@ def shipped_dictionary(source: Language, target: Language) -> Dictionary:
             "give yours with --dictionary, or choose another --engine"
         )
     rows = [line.split("\t") for line in table_text(name).splitlines() if not line.startswith("#")]
-    return Dictionary((Pair(*row[:4]) for row in rows[1:]), name)
+    return Dictionary((Pair(row[0], row[1], row[2], row[3]) for row in rows[1:]), name)
 
 
-def read_dictionary(path: str | Path, source: Language, target: Language) -> Dictionary:
+def read_dictionary(path: str | Path, source: Language, target: Language, *, backwards: bool = False) -> Dictionary:
     """Read a dictionary from `source` to `target`.
 
     A table's columns are those named after the two languages, or else its first two. Wordnet links lead from or to
     English. A dictd dictionary is named by its .index, .dict or .dict.dz file. A file whose name has the two languages
-    the other way round, as `freedict-eng-tur` has for Turkish to English, is read from right to left.
+    the other way round, as `freedict-eng-tur` has for Turkish to English, is read from right to left. With
+    `backwards`, so is one whose name does not tell.
     """
-    if _names_pair(Path(path), target, source):
+    if _names_pair(Path(path), target, source) or (backwards and not _names_pair(Path(path), source, target)):
         return _read(path, target, source).reversed()
     return _read(path, source, target)
 
@@ -113,12 +120,12 @@ def _read(path: str | Path, source: Language, target: Language) -> Dictionary:
             if _is_wordnet(table):
                 pairs = list(_links(table, source, target, unjoined))
             else:
-                pairs = list(_columns(table, source, target))
+                pairs = list(_plain_verbs(_columns(table, source, target), source, target))
     if unjoined:
         log.info("%s: %d links, such as %s, are to no synset of WordNet 3.0", path, len(unjoined), unjoined[0])
     if not pairs:
         raise InputError("there are no translations in it; give a table of words and their translations", path)
-    tidy = (Pair(_tidy(pair.source, source), _tidy(pair.target, target), pair.pos, pair.synset) for pair in pairs)
+    tidy = (Pair(_tidy(pair.source, source), _tidy(pair.target, target), *pair[2:]) for pair in pairs)
     return Dictionary(tidy, Path(path).name, len(unjoined))
 
 
@@ -166,6 +173,23 @@ def _columns(table: Table, source: Language, target: Language) -> Iterator[Pair]
     columns = [next(unnamed) if column is None else column for column in (left, right)]
     for batch in table.batches():
         kinds = [""] * len(batch.rows) if pos is None else batch.texts(pos)
-        for word, translation, kind in zip(*map(batch.texts, columns), kinds, strict=True):
-            if word.strip() and translation.strip():
-                yield Pair(word, translation, _PARTS_OF_SPEECH.get(kind.strip("{}(). ").lower(), ""))
+        for left_cell, right_cell, kind in zip(*map(batch.texts, columns), kinds, strict=True):
+            for (word, notes), (translation, more) in product(senses(left_cell), senses(right_cell)):
+                named = [_PARTS_OF_SPEECH.get(note.strip("{}(). ").lower(), "") for note in (kind, *notes, *more)]
+                yield Pair(word, translation, next(filter(None, named), ""), narrowed=not all(named[1:]))
+
+
+def _plain_verbs(pairs: Iterable[Pair], source: Language, target: Language) -> Iterator[Pair]:
+    """`to like` is the verb `like`. `to be fair` stays, where its part of speech or its translation is no verb."""
+    if target.code == "en" != source.code:
+        yield from map(Pair.reversed, _plain_verbs(map(Pair.reversed, pairs), target, source))
+        return
+    forms = get_phrasing(target.code).forms
+    for pair in pairs:
+        marked = source.code == "en" and pair.source.lower().startswith("to ")
+        if marked and (
+            pair.pos == "verb" if pair.pos else not forms or forms.is_verb(target.lower(pair.target), expected=True)
+        ):
+            yield pair._replace(source=pair.source[3:], pos="verb")
+        else:
+            yield pair

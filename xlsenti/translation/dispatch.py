@@ -32,6 +32,14 @@ _BATCH_FAILURES = 2
 _FAILURES_IN_A_ROW = 30
 
 
+class BudgetError(EngineError):
+    """The user's own limit does not reach to the next text, which has `needed` characters."""
+
+    def __init__(self, limit: float, needed: int) -> None:
+        super().__init__(f"the next text, of {needed:,} characters, would pass --max-chars {limit:.0f}")
+        self.needed = needed
+
+
 @dataclass(eq=False)
 class _Job:
     texts: list[str]
@@ -103,7 +111,7 @@ class Dispatch:
                 if self._flying:  # a refusal may yet give characters back
                     self._pace.next_start = monotonic() + 0.05
                 else:
-                    self.stop = EngineError(f"the next text would pass --max-chars {self._budget.limit:.0f}")
+                    self.stop = BudgetError(self._budget.limit, len(job.texts[0]))
                 return
             fitting = next(pack(job.texts, len(job.texts), int(left)))
             self._waiting.appendleft(_Job(job.texts[len(fitting) :], job.failures))

@@ -35,6 +35,8 @@ class EngineOptions:
     url: str | None = None
     model: str | None = None
     timeout: float | None = None
+    backwards: bool = False
+    """Whether the dictionaries were given for the opposite direction."""
 
     def __post_init__(self) -> None:
         if any(isinstance(paths, str | PathLike) for paths in (self.dictionaries, self.tables)):
@@ -49,6 +51,7 @@ _FLAGS = {
     "url": "--engine-url",
     "model": "--engine-model",
     "timeout": "--engine-timeout",
+    "backwards": "reading dictionaries backwards",
 }
 
 
@@ -88,4 +91,4 @@ def _engine_class(name: str) -> Callable[..., Engine]:
 
 def _given(options: EngineOptions) -> dict[str, Any]:
     # An empty address counts as given: an unset shell variable must not send text to the default one.
-    return {key: value for key, value in vars(options).items() if value not in (None, (), [])}
+    return {key: value for key, value in vars(options).items() if value not in (None, False, (), [])}

@@ -1,6 +1,5 @@
 """The `dictionary` engine: an offline gloss that keeps negation. It is for classifiers, and is not prose."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -10,21 +9,28 @@ from xlsenti.text import get_language
 from xlsenti.text.bulk import collection_paused
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
-from xlsenti.translation.gloss_terms import TermFinder
+from xlsenti.translation.gloss_terms import GLUE, TermFinder
 from xlsenti.translation.gloss_writers import InflectingWriter, PlainWriter
-
-_SPACE_BEFORE_STOP = re.compile(r" (?:(?=[.,!?…\n]|[;:](?: |$))|(?<=\n ))")
 
 
 class GlossEngine:
-    """Glosses with the shipped dictionary, or else with `dictionaries`, of which an earlier one's senses rank first."""
+    """Glosses with the shipped dictionary, or else with `dictionaries`, of which an earlier one's senses rank first.
+
+    `backwards` says that they were given for the opposite direction.
+    """
 
     @collection_paused()
-    def __init__(self, source: str, target: str, dictionaries: Sequence[str | PathLike[str]] = ()) -> None:
+    def __init__(
+        self, source: str, target: str, dictionaries: Sequence[str | PathLike[str]] = (), backwards: bool = False
+    ) -> None:
         languages = get_language(source), get_language(target)
         if dictionaries:
-            pairs = (pair for path in dictionaries for pair in read_dictionary(Path(path), *languages).pairs)
-            dictionary = Dictionary(pairs)
+            from xlsenti.translation.dictionary_languages import check_languages
+
+            read = [read_dictionary(Path(path), *languages, backwards=backwards) for path in dictionaries]
+            for one in read:
+                check_languages(one, *languages)
+            dictionary = Dictionary(pair for one in read for pair in one.pairs)
         else:
             dictionary = shipped_dictionary(*languages)
         reading, writing = (get_phrasing(language.code) for language in languages)
@@ -42,4 +48,6 @@ class GlossEngine:
     def translate(self, texts: Sequence[str]) -> list[str]:
         """A word that the dictionary lacks stays as typed, and so does a text of which nothing else would be left."""
         glosses = (" ".join(filter(None, self._writer.write(self._finder.terms(text)))) for text in texts)
-        return [_SPACE_BEFORE_STOP.sub("", gloss) or text for gloss, text in zip(glosses, texts, strict=True)]
+        before, after = f" {GLUE}", f"{GLUE} "
+        glued = (gloss.replace(before, "").replace(after, "").replace(GLUE, "") for gloss in glosses)
+        return [gloss or text for gloss, text in zip(glued, texts, strict=True)]

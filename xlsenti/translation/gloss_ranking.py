@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from xlsenti.text import Language
 from xlsenti.text.phrasing import get_phrasing
@@ -43,7 +44,7 @@ def ranked_rows(
             for target in sorted(targets, key=targets.__getitem__, reverse=True)[:_MOST_LINKS]:
                 origins.setdefault((word, target), "wiktionary")
     for words in sorted(origins, key=lambda words: words[0]):
-        yield (*best_link.get(words, Pair(*words)), origins[words])
+        yield (*best_link.get(words, Pair(words[0], words[1]))[:4], origins[words])
 
 
 class _Screen:
@@ -52,7 +53,7 @@ class _Screen:
     def __init__(self, language: Language, known: set[str]) -> None:
         self._known = known
         self._reader = language.reader(known)
-        self._roles = roles(language, get_phrasing(language.code))
+        self._roles = roles(language, replace(get_phrasing(language.code), correlatives=()))
 
     def admits(self, term: str) -> bool:
         """Not a conjugated verb (`çıktı`), a phrase that the gloss composes (`çok büyük`), or a mere symbol."""

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from xlsenti.text import Language, Word
 from xlsenti.text.phrasing import Phrasing
+from xlsenti.text.words import Base
 from xlsenti.translation.dictionary import Dictionary
 
 _REMEMBERED = 1 << 19
@@ -16,9 +16,12 @@ _SPLIT_CONTRACTION = re.compile(r" ' ?(?=(?:[dmst]|ll|re|ve)\b)")
 """As in `don ' t`, which is how tokenised English corpora have it."""
 _INNER_HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")
 _STOPS = frozenset(".,;:!?…()\n")
+_CLINGING = re.compile(r"[.,!?…\n]|[;:]$")
+_NOTHING: frozenset[str] = frozenset()
+GLUE = "\t"
+"""At either end of a word, it takes the place of the space there. No token has one."""
 
-
-Role = Literal["content", "modifier", "article", "auxiliary", "negator", "boundary"]
+Role = Literal["content", "modifier", "article", "auxiliary", "negator", "correlative", "boundary"]
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +31,8 @@ class Term:
     source: str
     """The dictionary's headword, or else the word as typed."""
     senses: Sequence[str]
+    word: str
+    """Its first sense, or else its source."""
     role: Role
     negated: bool = False
     """Whether its affixes negate the headword."""
@@ -41,7 +46,8 @@ class _Node:
     following: dict[str, "_Node"] = field(default_factory=dict)
 
 
-class _Token(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Token:
     alone: Term
     bases: dict[str, bool]
     """Whether the word negates each term that it is a form of."""
@@ -56,6 +62,7 @@ def roles(language: Language, phrasing: Phrasing) -> dict[str, Role]:
         **dict.fromkeys((*phrasing.modifiers, *phrasing.emphatic), "modifier"),
         **dict.fromkeys(phrasing.articles, "article"),
         **dict.fromkeys(phrasing.auxiliaries, "auxiliary"),
+        **dict.fromkeys(phrasing.correlatives, "correlative"),
         **dict.fromkeys(phrasing.negators, "negator"),
     }
 
@@ -70,22 +77,27 @@ class TermFinder:
         headwords = dict.fromkeys([*self._roles, *(pair.source for pair in dictionary.pairs)])
         self._reader = language.reader(headwords)
         self._root = _Node()
+        self._words: set[str] = set()
         for headword in headwords:
             self._index(headword)
         self._pieces: dict[str, tuple[_Token, ...]] = {}
         self._term = cache(self._make_term)
+        self._shared = cache(self._make_token)
         self._seconds = cache(_following)
 
     def terms(self, text: str) -> list[Term]:
         if len(self._pieces) > _REMEMBERED:
             self._pieces.clear()
         tokens: list[_Token] = []
-        known = self._pieces.get
+        openings: list[int] = []
+        known, seconds = self._pieces.get, _NOTHING
         for piece in (_SPLIT_CONTRACTION.sub("'", text) if " '" in text else text).split(" "):
-            tokens += known(piece) or self._read(piece)
+            for token in known(piece) or self._read(piece):
+                if seconds and not seconds.isdisjoint(token.bases):
+                    openings.append(len(tokens) - 1)
+                seconds = token.seconds
+                tokens.append(token)
         terms = [token.alone for token in tokens]
-        pairs = enumerate(pairwise(tokens))
-        openings = [i for i, (first, second) in pairs if first.seconds and not first.seconds.isdisjoint(second.bases)]
         end = 0
         for start in openings:
             if start >= end:
@@ -102,6 +114,7 @@ class TermFinder:
         grammatical = (self._roles.get(word) in ("auxiliary", "negator") for word in key)
         if len(key) > 1 and headword not in self._roles and all(grammatical):
             return
+        self._words.update(key)
         node = self._root
         for word in key:
             node = node.following.get(word) or node.following.setdefault(word, _Node())
@@ -121,31 +134,48 @@ class TermFinder:
 
     def _read(self, piece: str) -> tuple[_Token, ...]:
         """The tokens of what stands between two spaces."""
-        parts = self._language.tokens(piece if "/" in piece else _INNER_HYPHEN.sub(" ", piece))
+        parts = self._language.tokens(_INNER_HYPHEN.sub(" ", piece) if "-" in piece and "/" not in piece else piece)
+        tokens: tuple[_Token, ...] = ()
         for typed in parts:
-            if typed not in self._pieces:
+            if (read := self._pieces.get(typed)) is None:
                 words = self._reader.read(typed)
-                self._pieces[typed] = tuple([self._token(w, typed if len(words) == 1 else w.spelling) for w in words])
-        self._pieces[piece] = tuple([token for typed in parts for token in self._pieces[typed]])
-        return self._pieces[piece]
+                read = ()
+                for word in words:
+                    read += self._token(word, typed if len(words) == 1 else word.spelling)
+                self._pieces[typed] = read
+            tokens += read
+        self._pieces[piece] = tokens
+        return tokens
 
-    def _token(self, word: Word, typed: str) -> _Token:
+    def _token(self, word: Word, typed: str) -> tuple[_Token]:
+        is_verb = word.pos == "verb" or "negative" in word.tags
+        # Only the dictionary's words matter, and forms that agree in those share a token.
+        shared = self._shared(tuple([base for base in word.bases if base[0] in self._words]), word.tags, is_verb)
+        (token,) = shared
+        return shared if token.alone is not _UNKNOWN else (_Token(_as_typed(typed), token.bases, token.seconds),)
+
+    def _make_token(self, known: tuple[Base, ...], tags: frozenset[str], is_verb: bool) -> tuple[_Token]:
         bases: dict[str, bool] = {}
-        alone, openings = None, []
-        for term, negated in word.bases:
+        for term, negated in known:
             bases.setdefault(term, negated)
-            if node := self._root.following.get(term):
-                if node.following:
-                    openings.append(node)
-                if node.headword and not alone:
-                    is_verb = word.pos == "verb" or "negative" in word.tags
-                    alone = self._term(node.headword, negated, word.tags | {"verb"} if is_verb else word.tags)
-        alone = alone or Term(typed, (), "boundary" if typed[0] in _STOPS else "content")
-        return _Token(alone, bases, self._seconds(*openings))
+        nodes = {term: node for term in bases if (node := self._root.following.get(term))}
+        tags = tags | {"verb"} if is_verb else tags
+        terms = (self._term(node.headword, bases[term], tags) for term, node in nodes.items() if node.headword)
+        return (_Token(next(terms, _UNKNOWN), bases, self._seconds(*nodes.values())),)
 
     def _make_term(self, headword: str, negated: bool, tags: frozenset[str]) -> Term:
-        role = self._roles.get(headword, "content")
-        return Term(headword, self._dictionary.translations(headword), role, negated, tags)
+        senses, role = self._dictionary.translations(headword), self._roles.get(headword, "content")
+        return Term(headword, senses, senses[0] if senses else headword, role, negated, tags)
+
+
+_UNKNOWN = Term("", (), "", "content")
+
+
+def _as_typed(typed: str) -> Term:
+    if typed[0] not in _STOPS:
+        return Term(typed, (), typed, "content")
+    word = GLUE * bool(_CLINGING.match(typed)) + typed + GLUE * typed.endswith("\n")
+    return Term(typed, (), word, "boundary")
 
 
 def _following(*nodes: _Node) -> frozenset[str]:

@@ -1,14 +1,16 @@
 """Write a text's terms in the target language, with each negation where that language has it."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from xlsenti.text.phrasing import Forms, Phrasing
+from xlsenti.translation.gloss_negation import settle_negations
 from xlsenti.translation.gloss_terms import Term
 
 _NO_TAGS: frozenset[str] = frozenset()
 _SUBJECT = frozenset({"first", "third", "plural"})
 _REMEMBERED = 1 << 18
+_PAIR = 4
+"""The most words from one correlative to the next."""
 
 
 class PlainWriter:
@@ -18,43 +20,83 @@ class PlainWriter:
         self._source = source
         self._target = target
         self._negator = negator
+        self._reaching = frozenset((*source.light_verbs, *source.reporting))
+        self._copulas = frozenset(source.copulas)
 
-    def write(self, terms: Iterable[Term]) -> list[str]:
+    def write(self, terms: list[Term]) -> list[str]:
         words: list[str] = []
         # A negator reaches back to `scope`: the last content word with its modifiers, which began at `opening`.
         scope = opening = 0
-        emphasis = None
-        for term in terms:
-            role, word = term.role, term.senses[0] if term.senses else term.source
-            if term.negated or (role == "negator" and self._source.negators_follow):
+        emphasis = correlative = nor = None
+        # The last negation, where it stands, and what it negated.
+        negation, place, denied = None, -1, ""
+        for at, term in enumerate(terms):
+            role = term.role
+            if role == "content" and not term.negated:
+                words.append(term.word)
+                if term.source not in self._copulas:
+                    scope = opening
+                opening = len(words)
+            elif term.negated or (role == "negator" and self._source.negators_follow):
                 negator = "" if emphasis is None else words[emphasis]
                 if emphasis is not None:
                     words[emphasis], emphasis = "", None
-                if role == "negator":
-                    words[scope:] = [self._negate(words[scope:], self._source.negators[term.source], negator)]
-                elif term.source in self._source.light_verbs:
-                    words[scope:] = [self._negate([word, *words[scope:]], "not", negator)]
+                kind, reaches = self._kind(term), role == "negator" or term.source in self._reaching
+                own = [] if role == "negator" else [term.word]
+                if negation and reaches and place == scope:
+                    if self._cancels(term, negation):
+                        words[place:], negation = [*own, denied, *words[place + 1 :]], None
+                        opening = len(words)
+                        continue
+                    reaches = False
+                if reaches and scope == nor:  # `ne koku ne sorun yok` negates once
+                    words += own
+                elif own and kind == "not" and self._source.affirms(t.source for t in terms[max(at - 5, 0) : at + 1]):
+                    words += own
+                    scope = len(words) - 1
                 else:
-                    words.append(self._negate([word], "not" if "verb" in term.tags else "no", negator))
-                # `beğenmedim değil` negates a negation.
-                scope, opening = len(words) - (role != "negator"), len(words)
+                    is_manner = not reaches and kind == "not" and at > 0 and self._is_manner(terms[at - 1])
+                    place = scope = scope if reaches or is_manner else len(words)
+                    denied = " ".join(filter(None, words[scope:] + own if is_manner else own + words[scope:]))
+                    words[scope:], negation = [self._negate(denied, kind, negator)], term
+                opening, correlative = len(words), None
             elif role == "article":
                 # In `iyi bir film değil` the adjective is negated too.
                 opening = scope
             else:
-                words.append(word)
+                words.append(term.word)
                 if role == "boundary":
                     scope = opening = len(words)
-                    emphasis = None
+                    emphasis = correlative = None
+                elif role == "correlative":
+                    opening = len(words) - 1
+                    if correlative is not None and 1 < opening - correlative <= _PAIR:
+                        if correlative != nor:
+                            words[correlative] = self._negate("", "neither", "")
+                        words[-1], nor = self._negate("", "nor", ""), opening
+                    correlative = opening
                 elif role != "modifier":
                     scope, opening = opening, len(words)
                 elif term.source in self._source.emphatic:
                     opening = len(words)
-                    emphasis = opening - 1 if word in self._target.negators else emphasis
+                    emphasis = opening - 1 if term.word in self._target.negators else emphasis
         return words
 
-    def _negate(self, words: list[str], kind: str, negator: str) -> str:
-        text = " ".join(filter(None, words))
+    def _kind(self, term: Term) -> str:
+        if term.role == "negator":
+            return self._source.negators[term.source]
+        return "not" if "verb" in term.tags or term.source in self._reaching else "no"
+
+    def _is_manner(self, term: Term) -> bool:
+        return term.source in self._source.manners and not term.negated
+
+    def _cancels(self, term: Term, earlier: Term) -> bool:
+        """`beğenmedim değil` negates a negation. `beğenmedim olmamış` is two sentences."""
+        if term.role == "negator":
+            return self._kind(term) == "not"
+        return term.source in self._source.reporting or (earlier.role != "negator" and "finite" not in earlier.tags)
+
+    def _negate(self, text: str, kind: str, negator: str) -> str:
         if negator or kind not in self._target.negations:
             return f"{negator or self._negator} {text}".strip()
         return self._target.negations[kind].format(text).strip()
@@ -70,7 +112,8 @@ class InflectingWriter:
         self._word = lru_cache(_REMEMBERED)(self._inflect)
         self._after = cache(self._add_auxiliary)
 
-    def write(self, terms: Iterable[Term]) -> list[str]:
+    def write(self, terms: list[Term]) -> list[str]:
+        settle_negations(terms, self._source)
         words: list[str] = []
         tags, negation = _NO_TAGS, ""
         # A negative verb waits for the next word, which it negates too: `iyi çalışmıyor`.
@@ -100,8 +143,11 @@ class InflectingWriter:
                     negation = self._source.negators[term.source]
                 elif role == "boundary":
                     tags = _NO_TAGS
-                if role != "negator" or term.source in self._source.emphatic:
-                    words.append(term.senses[0] if term.senses else term.source)
+                if role != "negator":
+                    words.append(term.word)
+                elif term.senses and term.source in self._source.emphatic:
+                    # A dictionary's `artık değil` for `no longer` would negate a second time.
+                    words += (word for word in term.word.split() if word not in self._target.negators)
         return [*words, waiting, self._bare(negation, tags)]
 
     def _add_auxiliary(self, tags: frozenset[str], auxiliary: str) -> frozenset[str]:

@@ -1,6 +1,7 @@
 """What a translator reports."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlsenti.errors import XlsentiError
 
@@ -15,10 +16,14 @@ class IncompleteError(XlsentiError):
 
 @dataclass(frozen=True)
 class Outcome:
-    """A translation or None for each text, in order. Where there is a None, `problem` says why and what to do."""
+    """A translation or None for each text, in order. Where there is a None, `problem` says why and what to do.
+
+    `failed` tells an engine's failure or spent quota from the user's own budget, and from the gaps of a table.
+    """
 
     translations: list[str | None]
     problem: str = ""
+    failed: bool = False
 
     @property
     def remaining(self) -> int:
@@ -33,6 +38,14 @@ class Outcome:
         if self.remaining:
             raise IncompleteError(self.shortfall(), self)
         return [translation or "" for translation in self.translations]
+
+
+class Attempt(NamedTuple):
+    """The translations that could be had, by text, and an `Outcome`'s account of any others."""
+
+    made: dict[str, str]
+    problem: str
+    failed: bool
 
 
 @dataclass(frozen=True)

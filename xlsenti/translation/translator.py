@@ -8,7 +8,7 @@ from xlsenti.corpus.cells import cell_text
 from xlsenti.errors import InputError
 from xlsenti.translation.engine import Engine, EngineError, ask
 from xlsenti.translation.engines import EngineOptions, language_tag, make_engine
-from xlsenti.translation.outcome import Estimate, Outcome
+from xlsenti.translation.outcome import Attempt, Estimate, Outcome
 from xlsenti.translation.pieces import has_letter
 from xlsenti.translation.settings import Budget, Progress, Settings
 
@@ -57,15 +57,14 @@ class Translator:
         given = _listed(texts)
         distinct = _distinct(given)
         translate = self._cached.translate if self._cached else self._translate_locally
-        made, problem = translate(distinct, self.settings.progress or (lambda done, total: None))
+        made, problem, failed = translate(distinct, self.settings.progress or (lambda done, total: None))
         if self.settings.record:
             self.made.update(made)
         if (same := sum(map(str.__eq__, made, made.values()))) > max(len(made) / 2, 10):
             log.warning("%d of %d texts came back unchanged; are they really in %r?", same, len(made), self.source)
         missing = {text for text in distinct if text not in made}
-        return Outcome(
-            [None if text in missing else made.get(text, text) for text in given], problem if missing else ""
-        )
+        translations = [None if text in missing else made.get(text, text) for text in given]
+        return Outcome(translations, problem, failed) if missing else Outcome(translations)
 
     def estimate(self, texts: Iterable[str | None]) -> Estimate:
         """What `translate` would send if nothing failed. It sends nothing, and needs no key."""
@@ -76,7 +75,7 @@ class Translator:
         """The translations that are in the cache. It sends nothing."""
         return self._cached.survey(_distinct(_listed(texts)))[0] if self._cached else {}
 
-    def _translate_locally(self, texts: Sequence[str], progress: Progress) -> tuple[dict[str, str], str]:
+    def _translate_locally(self, texts: Sequence[str], progress: Progress) -> Attempt:
         made: dict[str, str] = {}
         for start in range(0, len(texts), _LOCAL_BATCH):
             progress(start, len(texts))
@@ -84,11 +83,12 @@ class Translator:
             try:
                 pairs = zip(batch, ask(self.engine, batch), strict=True)
             except EngineError as error:
-                return made, f"{error}."
+                return Attempt(made, f"{error}.", failed=True)
             made.update((text, translation) for text, translation in pairs if translation is not None)
         progress(len(texts), len(texts))
         example = next((text for text in texts if text not in made), "")
-        return made, f"the engine has no translation of {example[:60]!r}. Add what it lacks, or choose another engine."
+        problem = f"the engine has no translation of {example[:60]!r}. Add what it lacks, or choose another engine."
+        return Attempt(made, problem, failed=False)
 
 
 def translate(

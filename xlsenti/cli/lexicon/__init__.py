@@ -1,12 +1,13 @@
 """xlsenti lexicon."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
 from xlsenti.cli import LazyGroup
 from xlsenti.lexicon import Lexicon, write_lexicon
+from xlsenti.lexicon.files import check_output
 
 _COMMANDS = ("build", "compile", "translate", "filter", "merge", "mine", "evaluate", "lookup")
 
@@ -23,7 +24,13 @@ def short_names(paths: Sequence[str]) -> dict[str, str]:
     return names if len(names) == len(set(paths)) else {path: path for path in paths}
 
 
-def write_and_report(lexicon: Lexicon, path: str, inputs: Iterable[str | None]) -> None:
-    write_lexicon(lexicon, path, inputs)
-    positive, negative = (sum(sign * entry.score > 0 for entry in lexicon.entries) for sign in (1, -1))
-    click.echo(f"{path}: {len(lexicon):,} terms, {positive:,} positive and {negative:,} negative", err=True)
+def reporting_writer(path: str, inputs: Sequence[str | None]) -> Callable[[Lexicon], None]:
+    """Checks the output now, before the work is done, and gives the function that writes it."""
+    check_output(path, inputs)
+
+    def write(lexicon: Lexicon) -> None:
+        write_lexicon(lexicon, path, inputs)
+        positive, negative = (sum(sign * entry.score > 0 for entry in lexicon.entries) for sign in (1, -1))
+        click.echo(f"{path}: {len(lexicon):,} terms, {positive:,} positive and {negative:,} negative", err=True)
+
+    return write

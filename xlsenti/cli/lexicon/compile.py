@@ -3,7 +3,7 @@
 import click
 
 from xlsenti.cli import options
-from xlsenti.cli.lexicon import write_and_report
+from xlsenti.cli.lexicon import reporting_writer
 from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 
 
@@ -13,4 +13,5 @@ from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 @options.lexicon_output
 def command(scoring: str, sentiwordnet: str | None, output: str) -> None:
     """Make an English lexicon from SentiWordNet's senses."""
-    write_and_report(compile_lexicon(scoring, sentiwordnet), output, [sentiwordnet])
+    write = reporting_writer(output, [sentiwordnet])
+    write(compile_lexicon(scoring, sentiwordnet))

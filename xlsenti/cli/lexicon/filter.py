@@ -4,7 +4,7 @@ import click
 
 from xlsenti.classifiers.rules import load_lexicon
 from xlsenti.cli import options, terminal
-from xlsenti.cli.lexicon import write_and_report
+from xlsenti.cli.lexicon import reporting_writer
 from xlsenti.cli.lexicon.route_options import TARGET_CORPUS, corpus_texts
 from xlsenti.corpus import atomic_output
 from xlsenti.lexicon.filtering import filter_lexicon
@@ -28,8 +28,9 @@ def command(
     if not words:
         if output is None:
             raise click.UsageError("give -o for the filtered lexicon, or --words for a list of words.")
+        write = reporting_writer(output, inputs)
         lexicon = load_lexicon(file, lang, language_file)
-        write_and_report(filter_lexicon(lexicon, corpus_texts(target_corpus, lexicon.language)), output, inputs)
+        write(filter_lexicon(lexicon, corpus_texts(target_corpus, lexicon.language)))
         return
     language = get_language(lang, language_file)
     given = read_words(file, language)

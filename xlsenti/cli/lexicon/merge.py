@@ -2,21 +2,24 @@
 
 import click
 
-from xlsenti.classifiers.rules import load_lexicon
 from xlsenti.cli import options
-from xlsenti.cli.lexicon import short_names, write_and_report
-from xlsenti.lexicon import read_lexicon
+from xlsenti.cli.lexicon import reporting_writer, short_names
+from xlsenti.lexicon.files import read_lexicon, stated_language
 from xlsenti.lexicon.merging import RULES, merge_lexicons
+from xlsenti.text import get_language
 
 
 @click.command(
-    epilog="Example: xlsenti lexicon merge built.tsv mine.xlsx --rule last -o both.tsv", params=[options.LANG]
+    epilog="Example: xlsenti lexicon merge built.tsv mine.xlsx --rule last -o both.tsv",
+    params=[options.LANG, options.LANGUAGE_FILE],
 )
 @click.argument("paths", nargs=-1, required=True, metavar="L...")
 @click.option("--rule", type=click.Choice(list(RULES)), default="mean", show_default=True, help="For a shared term.")
 @options.lexicon_output
-def command(paths: tuple[str, ...], lang: str | None, rule: str, output: str) -> None:
+def command(paths: tuple[str, ...], lang: str | None, language_file: str | None, rule: str, output: str) -> None:
     """Join lexicons of one language."""
-    first = load_lexicon(paths[0], lang)
-    lexicons = {name: read_lexicon(path, first.language) for name, path in short_names(paths).items()}
-    write_and_report(merge_lexicons(lexicons, rule), output, paths)
+    write = reporting_writer(output, [*paths, language_file])
+    language = get_language(lang, language_file, default=next(filter(None, map(stated_language, paths)), "tr"))
+    assumed = lang is None and "code" not in language.settings
+    lexicons = {name: read_lexicon(path, language, assumed=assumed) for name, path in short_names(paths).items()}
+    write(merge_lexicons(lexicons, rule))

@@ -4,7 +4,7 @@ import click
 
 from xlsenti.classifiers.rules import load_lexicon
 from xlsenti.cli import options
-from xlsenti.cli.lexicon import short_names, write_and_report
+from xlsenti.cli.lexicon import reporting_writer, short_names
 from xlsenti.corpus import ReadOptions, read_corpus
 from xlsenti.lexicon import Lexicon
 from xlsenti.lexicon.files import is_shipped
@@ -55,10 +55,11 @@ def command(
     output: str,
 ) -> None:
     """Add to a lexicon the words that mark praise or complaint in labelled files. Each file is a domain."""
+    write = reporting_writer(output, [*files, lexicon, language_file])
     language = get_language(lang, language_file)
     base = load_lexicon(lexicon, lang, language_file) if lexicon or is_shipped(language) else Lexicon((), language)
     reading = in_language(reading, base.language.code, assumed=lang is None)
     corpora = {name: read_corpus(path, reading, labels="required") for name, path in short_names(files).items()}
     mined = mine_markers({name: Domain(c.texts, c.labels) for name, c in corpora.items()}, base, thresholds)
     click.echo(f"{len(mined) - len(base):,} markers added to {len(base):,} terms", err=True)
-    write_and_report(mined, output, [*files, lexicon, language_file])
+    write(mined)

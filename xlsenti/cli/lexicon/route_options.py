@@ -7,8 +7,9 @@ import click
 
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice
-from xlsenti.cli.lexicon import write_and_report
+from xlsenti.cli.lexicon import reporting_writer
 from xlsenti.corpus import ReadOptions, read_corpus
+from xlsenti.errors import XlsentiError
 from xlsenti.lexicon import Lexicon
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.machine import Machine
@@ -35,6 +36,8 @@ class Route:
         *inputs: str,
     ) -> None:
         """Write what `make` gives, or under --dry-run count what translating the lexicon `sent` would take."""
+        files = (*inputs, self.language_file, self.source_corpus, self.target_corpus, *engines.files)
+        write = reporting_writer(output, files)
         target = get_language(self.to, self.language_file)
         contexts = dict.fromkeys(name.strip() for names in self.context for name in names.split(",") if name.strip())
         machine = Machine(
@@ -48,9 +51,10 @@ class Route:
         if engines.dry_run:
             engines.report(machine.estimate(sent(), target))
             return
-        files = (*inputs, self.language_file, self.source_corpus, self.target_corpus, *engines.files)
         with engines.running(output, *files):
-            write_and_report(make(target, machine), output, files)
+            write(make(target, machine))
+        if machine.failures:
+            raise XlsentiError(f"{output} is incomplete. {machine.failures[0]}")
 
 
 def corpus_texts(path: str | None, language: Language) -> list[str] | None:

@@ -21,7 +21,7 @@ def command(source: str, code: str | None, route: Route, engines: EngineChoice, 
 
     `lexicon build` makes a far more precise one from the same dictionaries and engines.
     """
-    lexicon = read_lexicon(source, get_language(code) if code else None, default="en")
+    lexicon = read_lexicon(source, get_language(code) if code else None, default="en", option="--from")
     route.run(
         lambda target, machine: translate_lexicon(lexicon, target, engines.options.dictionaries, machine),
         lambda: polar_part(lexicon),

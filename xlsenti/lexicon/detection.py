@@ -1,0 +1,36 @@
+"""Tell which language a bare list of terms is in."""
+
+from collections.abc import Sequence
+
+import wordfreq
+
+from xlsenti.text.detection import common_words
+
+FEWEST_TERMS = 10
+_SAMPLE = 300
+_LEAST_SHARE = 0.3
+_MARGIN = 5
+"""A word counts for a language in which it is so many times as frequent as in the other."""
+
+
+def other_language(terms: Sequence[str], assumed: str) -> str | None:
+    """The language that many terms are plainly in, where few are in `assumed`."""
+    words = [term.replace("İ", "i").casefold() for term in terms if term.isalpha()]
+    words = words[:: len(words) // _SAMPLE + 1]
+    if len(words) < FEWEST_TERMS or assumed not in common_words():
+        return None
+
+    def shares(code: str) -> list[float]:
+        listed = wordfreq.get_frequency_dict(code, "small")
+        return [listed.get(word, 0.0) for word in words]
+
+    def wins(ours: list[float], theirs: list[float]) -> float:
+        return sum(one > _MARGIN * other for one, other in zip(ours, theirs, strict=True)) / len(words)
+
+    own = shares(assumed)
+    # The other lists are slow to load. English words stray into all of them.
+    if wins(own, [0.0] * len(words) if assumed == "en" else shares("en")) >= _LEAST_SHARE:
+        return None
+    others = {code: shares(code) for code in common_words()}
+    code = max(others, key=lambda code: (wins(others[code], own), sum(others[code])))
+    return code if wins(others[code], own) >= max(_LEAST_SHARE, 4 * wins(own, others[code])) else None

@@ -1,0 +1,22 @@
+"""The senses in a dictionary's entry or cell, apart from their notes."""
+
+import re
+
+NOTE = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|\{[^{}]{0,200}\}")
+_SEPARATOR = re.compile(r"[;|\n]|,(?!\d)|\s/\s")
+_NUMBER = re.compile(r"(?:^|\s)\d{1,2}[.)]\s")
+_PLACE = "\0"
+
+
+def senses(text: str) -> list[tuple[str, list[str]]]:
+    """Each term of `iyi, güzel (hava)` with its notes. A text with no letter, such as `;)`, is one term."""
+    if text.replace(" ", "").isalpha() or not any(map(str.isalpha, text)):
+        return [(text.strip(), [])] if text.strip() else []
+    text = text.replace(_PLACE, "")
+    if len(_NUMBER.findall(text)) > 1:  # `1. iyi 2. güzel`, but not `1. sınıf`
+        text = _NUMBER.sub(";", text)
+    notes, found = iter(NOTE.findall(text)), []
+    for part in _SEPARATOR.split(NOTE.sub(_PLACE, text)):
+        own = [next(notes)[1:-1] for _ in range(part.count(_PLACE))]
+        found.append((" ".join(NOTE.sub("", part).replace(_PLACE, "").split()), own))
+    return [(term, own) for term, own in found if term]
