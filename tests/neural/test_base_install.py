@@ -19,3 +19,10 @@ def test_the_engine_names_the_extra(samples):
     error = error_of(f"from xlsenti.cli import main; main({arguments})")
     assert 'pip install ".[neural]"' in error
     assert "Traceback" not in error
+
+
+def test_the_option_names_the_extra(samples, tmp_path):
+    arguments = ["adapt", str(samples / "en_reviews.csv"), "--lang", "en", "--encoder", "-o", str(tmp_path / "m")]
+    error = error_of(f"from xlsenti.cli import main; main({arguments})")
+    assert 'pip install ".[neural]"' in error
+    assert not list(tmp_path.iterdir())

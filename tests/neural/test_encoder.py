@@ -115,3 +115,11 @@ def test_the_real_encoder_crosses_languages_and_reads_to_the_end():
     assert good > 0 > bad
     assert praised > panned
     assert np.array_equal(load_encoder(cache=False).encode(texts[2:3])[0], vectors[2])
+
+
+def test_a_model_finds_its_encoder_again_from_another_folder(cli, samples, bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(bert.parent)
+    assert cli("train", samples / "en_reviews.csv", "--lang", "en", "--encoder-model", bert.name, "-o", "m").status == 0
+    monkeypatch.chdir(samples)
+    [row] = cli("classify", "--model", tmp_path / "m", "--lang", "de", "--explain", "--text", "good film").rows
+    assert "(the encoder)" in row["explanation"]

@@ -13,6 +13,8 @@ def judge_corpus(
     classifier: Classifier, corpus: Corpus, *, binary: bool = False, explain: bool = False, workers: int = 1
 ) -> Iterator[tuple[Batch, list[Verdict]]]:
     batches = ((batch, corpus.texts(batch)) for batch in corpus.table.batches(1000 if explain else 10_000))
+    # An encoder uses every core by itself, and its threads would be lost in a forked worker.
+    workers = 1 if getattr(classifier, "has_encoder", False) else workers
     return judge_batches(partial(classifier.judge, binary=binary, explain=explain), batches, workers)
 
 

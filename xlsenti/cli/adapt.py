@@ -24,6 +24,7 @@ from xlsenti.lexicon import write_lexicon
 @click.option("--export-lexicon", metavar="L", help="Also write the words that were learned, as a lexicon.")
 @learning.positive_share_option
 @learning.language_options
+@options.encoder_options
 @plot_option
 @options.json_option
 @options.text_options
@@ -34,6 +35,7 @@ def command(
     export_lexicon: str | None,
     positive_share: float | None,
     language: learning.LanguageChoice,
+    encoder: str | bool,
     plot: str | None,
     as_json: bool,
     reading: ReadOptions,
@@ -49,7 +51,7 @@ def command(
         plot_file(plot, *inputs, output, export_lexicon) as plot_path,
     ):
         texts = read_rows(files, language.reading(reading, rules), None).texts
-        adapted = adapt(texts, rules, positive_share=positive_share, seed=seed)
+        adapted = adapt(texts, rules, encoder=encoder, positive_share=positive_share, seed=seed)
         save_model(adapted.model, path)
         if lexicon_path:
             write_lexicon(learned_words(adapted.model, texts), lexicon_path)

@@ -40,10 +40,12 @@ class ClassifierChoice:
 
         model = load_model(self.model)
         if self.lang and language_code(self.lang) != model.language.code:
-            problem = (
-                f"the model is for '{model.language.code}', not '{self.lang}'; translate the text, or change --lang"
-            )
-            raise InputError(problem, self.model)
+            if self.add_words and model.portable:
+                raise click.UsageError("in another language a model reads no single words; leave out --add-words.")
+            try:
+                return model.in_language(self.lang)
+            except InputError as error:
+                raise InputError(str(error), self.model) from None
         return with_added_words(model, self.add_words) if self.add_words else model
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:

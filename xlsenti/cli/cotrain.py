@@ -51,6 +51,7 @@ _wan_options = options.bundle(
 @click.option("--test", metavar="FILE", help="Labelled rows on which to report each round. They change nothing.")
 @click.option("--test-lang", metavar="CODE", help="Their language, if it is the sources' and not the target's.")
 @learning.language_options
+@options.encoder_options
 @plot_option
 @options.json_option
 @options.labelled_options
@@ -68,6 +69,7 @@ def command(
     test: str | None,
     test_lang: str | None,
     language: learning.LanguageChoice,
+    encoder: str | bool,
     plot: str | None,
     as_json: bool,
     reading: ReadOptions,
@@ -80,7 +82,7 @@ def command(
     """
     own, foreign = language.load(use_lexicon=True), load_knowledge(source_lang, use_lexicon=method == "auto")
     code, source_code = language_of(own).code, language_of(foreign).code
-    pair = Bilingual(foreign, own, engines.translator, method, wan, positive_share, seed)
+    pair = Bilingual(foreign, own, engines.translator, method, wan, positive_share, seed, encoder)
     if test_lang and (not test or language_code(test_lang) not in (code, source_code)):
         raise click.UsageError(f"--test-lang is the language of --test, which must be {code} or {source_code}.")
     target_reading = language.reading(reading, own)

@@ -73,6 +73,12 @@ LANGUAGE_FILE = click.Option(["--language-file"], metavar="FILE", help="A langua
 LEXICON = click.Option(["--lexicon"], metavar="L", help="A lexicon in place of the shipped one.")
 ADD_WORDS = click.Option(["--add-words"], metavar="FILE", help="Terms and scores to lay over the lexicon; 0 silences.")
 
+encoder_options = bundle(
+    "encoder",
+    lambda encoder, encoder_model: encoder_model or encoder,
+    click.Option(["--encoder"], is_flag=True, help="Use a multilingual sentence encoder too; needs the neural extra."),
+    click.Option(["--encoder-model"], metavar="NAME", help="Another encoder, from the Hugging Face hub or a folder."),
+)
 lexicon_output = click.option("-o", "--output", metavar="L", required=True, help="The lexicon file to write.")
 binary_option = click.option("--binary", is_flag=True, help="Never answer neutral; a tie is positive.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

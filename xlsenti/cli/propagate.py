@@ -62,6 +62,7 @@ _settings_options = options.bundle(
 @options.binary_option
 @_settings_options
 @learning.language_options
+@options.encoder_options
 @options.table_options
 @options.labelled_options
 @engine_options
@@ -76,6 +77,7 @@ def command(
     binary: bool,
     settings: Settings,
     language: learning.LanguageChoice,
+    encoder: str | bool,
     writing: options.Writing,
     reading: ReadOptions,
     engines: EngineChoice,
@@ -108,7 +110,7 @@ def command(
         def judged() -> Iterator[tuple[Batch, list[Verdict]]]:
             target = read_target(corpus, reading, scale, has_source=bool(sources))
             examples = [example for source in offered for example in source.translated(translator)]
-            labelling = Labelling(knowledge, target, examples, replace(settings, binary=binary, seed=seed))
+            labelling = Labelling(knowledge, target, examples, replace(settings, binary=binary, seed=seed), encoder)
             if model_file:
                 save_model(labelling.model(), model_file)
             yield from in_batches(corpus, labelling.verdicts())

@@ -25,6 +25,7 @@ from xlsenti.translation.columns import in_language
 @learning.scale_option
 @click.option("--binary", is_flag=True, help="Leave out the rows labelled neutral.")
 @learning.language_options
+@options.encoder_options
 @learning.training_options
 @click.option("--expand", metavar="FILE", multiple=True, help="Labelled rows to add as far as they help. Repeatable.")
 @click.option("--expand-lang", metavar="CODE", default="en", help="Their language; they are translated. [default: en]")
@@ -42,6 +43,7 @@ def command(
     scale: Scale,
     binary: bool,
     language: learning.LanguageChoice,
+    encoder: str | bool,
     training: Training,
     expand: tuple[str, ...],
     expand_lang: str,
@@ -67,9 +69,10 @@ def command(
         return
     inputs = (*files, *expand, *language.files, *engines.files)
     with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
+        views = training.views(knowledge, encoder)
         expansion = Examples(added.texts if expand_code == code else added.translated(translator), added.labels)
         training = replace(training, seed=seed)
-        trained = train(examples, training.views(knowledge), training, expansion if expand else None, expand_weight)
+        trained = train(examples, views, training, expansion if expand else None, expand_weight)
         save_model(trained.model, path)
     if as_json:
         report = {"rows": trained.rows, "classes": trained.model.classes}

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from xlsenti.classifiers.learning.adaptation import self_train
 from xlsenti.classifiers.learning.teaching import FEWEST_ROWS, ask_rules, log_odds, shares_of
-from xlsenti.classifiers.linear import POLAR, Design, Fitting, class_values, fit_model
+from xlsenti.classifiers.linear import POLAR, Design, EncoderView, Fitting, WordView, class_values, fit_model
 from xlsenti.classifiers.rules import Rules
 from xlsenti.classifiers.verdict import NEUTRAL
 from xlsenti.graph.amending import Freedom, amendment
@@ -42,7 +42,7 @@ _COPIES_PER_LABEL = 6
 
 
 def label_automatically(task: Task, design: Design, rules: Rules, seed: int) -> Answers:
-    """`design` holds the task's rows in the default views."""
+    """`design` holds the task's rows in the default views, and then perhaps in an encoder's."""
     questions, polarities = _Questions(task, design, rules, seed), task.polarities
     polarity = questions.polarity()
     probabilities = expit(_SLOPE * np.outer(polarity, polarities))
@@ -66,7 +66,7 @@ class _Questions:
         self._values, self._is_labelled = task.labels @ class_values(task.classes), task.labels.any(axis=1)
         self._title = np.array([verdict.score or 0.0 for verdict in rules.judge(task.titles)])
         own, foreign = (ask_rules(rules, texts) for texts in (task.texts[: task.own], task.texts[task.own :]))
-        words = Design(design.views[:1], design.blocks[:1], design.fingerprints)
+        words = design.only(WordView, EncoderView)
         self._words, odds = words.take(np.arange(task.own)) if task.has_source else words, own.log_odds
         if np.count_nonzero(odds) >= FEWEST_ROWS:
             odds = self_train(self._words, own, seed=seed).log_odds
@@ -162,6 +162,6 @@ def _with_copies(probabilities: Floats, task: Task) -> Floats:
 
 
 def _is_linked(design: Design) -> NDArray[np.bool_]:
-    """Which rows have a word that another row has too, or one that the rules know."""
-    words, matches = (block.values != 0 for block in design.blocks)
-    return np.asarray((words @ (words.sum(axis=0) > 1)) | (matches.sum(axis=1) > 0))
+    """Which rows have a word that another row has too, one that the rules know, or a vector."""
+    words, *others = (block.values != 0 for block in design.blocks)
+    return np.asarray((words @ (words.sum(axis=0) > 1)) | (sum(found.sum(axis=1) for found in others) > 0))

@@ -18,6 +18,7 @@ from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings
 from xlsenti.graph.task import Example
+from xlsenti.neural import EncoderLike
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
 from xlsenti.text.language import language_code
@@ -56,6 +57,7 @@ class GraphClassifier(ModelEstimator):
         combination: Combination | None = None,
         search: Search | None = None,
         tune: bool = False,
+        encoder: EncoderLike = None,
         seed: int = 0,
     ) -> None:
         self.method, self.scale, self.binary, self.priors, self.seed = method, scale, binary, priors, seed
@@ -63,6 +65,7 @@ class GraphClassifier(ModelEstimator):
         self.source, self.source_lang, self.engine, self.engine_options = source, source_lang, engine, engine_options
         self.similarity, self.k_labelled, self.k_unlabelled, self.search = similarity, k_labelled, k_unlabelled, search
         self.alpha, self.beta, self.balance, self.combination, self.tune = alpha, beta, balance, combination, tune
+        self.encoder = encoder
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None, titles: Iterable[object] | None = None) -> Self:
         """`titles` are read before the texts, and count for more."""
@@ -81,7 +84,7 @@ class GraphClassifier(ModelEstimator):
             "binary": is_binary if self.binary is None else self.binary,
             "priors": self.priors and {names.get(code, str(code)): share for code, share in self.priors.items()},
         }
-        labelling = Labelling(knowledge, target, source, Settings(**options))
+        labelling = Labelling(knowledge, target, source, Settings(**options), self.encoder)
         verdicts = labelling.verdicts()
         self.transduction_ = coding.encode([verdict.prediction for verdict in verdicts])
         self.scores_ = np.array([verdict.score or 0.0 for verdict in verdicts])

@@ -7,7 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from xlsenti.classifiers.linear import Design, Fitting, Model, class_values, default_views, fit_model, read_design
+from xlsenti.classifiers.learning.training import refuse_encoder
+from xlsenti.classifiers.linear import (
+    Design,
+    EncoderView,
+    Fitting,
+    Model,
+    class_values,
+    default_views,
+    fit_model,
+    read_design,
+    with_portable,
+)
 from xlsenti.classifiers.linear.classes import STARS
 from xlsenti.classifiers.rules import Rules
 from xlsenti.classifiers.verdict import NEUTRAL, Verdict
@@ -17,6 +28,7 @@ from xlsenti.graph.settings import Settings
 from xlsenti.graph.task import Example, Task, is_node
 from xlsenti.graph.thesis import label_by_graph
 from xlsenti.lexicon import Lexicon
+from xlsenti.neural import EncoderLike
 from xlsenti.text import Language
 
 log = logging.getLogger(__name__)
@@ -31,10 +43,13 @@ class Labelling:
         target: Sequence[Example],
         source: Sequence[Example] = (),
         settings: Settings | None = None,
+        encoder: EncoderLike = None,
     ) -> None:
         self._rules = knowledge if isinstance(knowledge, Rules) else Rules(Lexicon((), knowledge))
         self._target, self._settings = target, settings or Settings()
         self._task = Task.of(target, source, self._settings)
+        refuse_encoder(encoder, self._settings.method)
+        self._views = (*default_views(self._rules), *EncoderView.of(self._rules.language, encoder))
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -62,12 +77,13 @@ class Labelling:
         task, (chosen, _, reached) = self._task, self._answers
         targets = task.labels.copy()
         targets[task.unlabelled[reached], chosen[reached]] = 1
-        fitted = fit_model(self._design, targets, task.classes, Fitting(balanced=False, seed=self._settings.seed)).model
+        design, fitting = self._design, Fitting(balanced=False, seed=self._settings.seed)
+        fitted = with_portable(fit_model(design, targets, task.classes, fitting).model, design, targets, fitting)
         return replace(fitted, notes={"method": f"propagate {self._settings.method}", "rows": str(len(targets))})
 
     @cached_property
     def _design(self) -> Design:
-        return read_design(default_views(self._rules), self._task.texts)
+        return read_design(self._views, self._task.texts)
 
     @cached_property
     def _answers(self) -> Answers:

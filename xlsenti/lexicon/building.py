@@ -10,14 +10,17 @@ import numpy as np
 
 from xlsenti.errors import InputError
 from xlsenti.lexicon.dictionaries import DictionaryLike, fitting_dictionaries
+from xlsenti.lexicon.encoding import SOURCE, WordJudge
 from xlsenti.lexicon.files import shipped_lexicon
 from xlsenti.lexicon.graph import Floats, Graph, with_spelling
 from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
 from xlsenti.lexicon.machine import NO_MACHINE, Machine
 from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.stages import Findings, Summary
+from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.text import Language, get_language
 from xlsenti.text.frequencies import Frequencies, frequencies
+from xlsenti.text.word_filter import WordFilter
 from xlsenti.translation.pieces import has_letter
 
 MIN_CONFIDENCE = 0.5
@@ -51,18 +54,25 @@ def build_lexicon(
     machine: Machine = NO_MACHINE,
     *,
     min_confidence: float = MIN_CONFIDENCE,
+    encoder: EncoderLike = None,
 ) -> Lexicon:
-    """The lexicon of the language `to`, through dictionaries from English, engines, or else the shipped dictionary."""
+    """The lexicon of the language `to`, through dictionaries from English, engines, or else the shipped dictionary.
+
+    An `encoder` gives a second opinion of the translations, and adds frequent words that have none.
+    """
     if not 0 <= min_confidence < 1:
         raise InputError("the least confidence must be at least 0 and below 1")
     target, opinions, summary = get_language(to) if isinstance(to, str) else to, shipped_opinions(), Summary()
     read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, target, needed=not machine.translators)
+    loaded = as_encoder(encoder)
     found = [Findings(dictionary.name or "dictionary", dictionary.pairs) for dictionary in read]
     if machine.translators:
         listed = {pair.target for dictionary in read for pair in dictionary.pairs}
         found += machine.findings(opinions.worth_translating(), target, listed)
     links = sorted({link for findings in found for link in _links(findings, summary)})
     scored = _scored(links, opinions, frequencies(target, machine.target_texts), target) if links else []
+    if judge := WordJudge(loaded, opinions) if loaded else None:
+        scored = judge.rescored(scored, min_confidence)
     sure = {entry.term: entry for entry in scored if entry.score and (entry.confidence or 0) >= min_confidence}
     cues = {word for rule in target.grammar.rules for word in rule.words}
     # The rules make more of `çok güzel` than of `güzel`; an entry of its own would stop them.
@@ -71,6 +81,10 @@ def build_lexicon(
     summary.record("scoring", dropped=dropped)
     if not kept:
         raise InputError("no translation is of a clearly polar word; give a larger dictionary or --max-chars")
+    if judge:
+        added = judge.additions(sure, WordFilter(target, machine.target_texts), min_confidence)
+        summary.record(SOURCE, [entry.term for entry in added])
+        kept += added
     emoji = [
         entry
         for entry in _emoji(opinions.language)
@@ -78,8 +92,9 @@ def build_lexicon(
     ]
     summary.record("emoji", [entry.term for entry in emoji])
     names = ", ".join(findings.name for findings in found if not findings.is_context)
+    encoded = f"encoder={'@'.join(loaded.identity)} " if loaded else ""
     notes = summary.notes(
-        f"method=graph min-confidence={min_confidence:g} {machine.settings}",
+        f"method=graph min-confidence={min_confidence:g} {encoded}{machine.settings}",
         (opinions.lists.notes["sources"], f"translated with {names}"),
         (opinions.lists.notes["licence"], f"that of {names}"),
     )

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,16 @@ class Encoder(Protocol):
     def encode(self, texts: Iterable[str | None]) -> Vectors:
         """A row of length 1 for each text, whatever the other texts are. An empty text gets zeros."""
         ...
+
+
+EncoderLike: TypeAlias = Encoder | str | os.PathLike[str] | bool | None
+"""An encoder, its name or folder, True for the default one, or None or False for none."""
+
+
+def as_encoder(given: EncoderLike) -> Encoder | None:
+    if isinstance(given, bool):
+        return load_encoder() if given else None
+    return load_encoder(given) if isinstance(given, str | os.PathLike) else given
 
 
 def load_encoder(

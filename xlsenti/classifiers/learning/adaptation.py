@@ -1,16 +1,25 @@
 """From unlabelled text and the rules to a model of that text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.classifiers.learning.teaching import Opinions, Pupil, Teacher, ask_rules, enough_rows, shares_of
-from xlsenti.classifiers.linear import Design, Model, View, WordView, read_design
+from xlsenti.classifiers.learning.teaching import (
+    Opinions,
+    Pupil,
+    Teacher,
+    ask_rules,
+    enough_rows,
+    portable_model,
+    shares_of,
+)
+from xlsenti.classifiers.linear import Design, EncoderView, Model, WordView, read_design
 from xlsenti.classifiers.rules import Rules
 from xlsenti.classifiers.verdict import as_texts
 from xlsenti.errors import InputError
+from xlsenti.neural import EncoderLike
 
 _LEAST_TRUST = 1 / 3
 
@@ -28,7 +37,7 @@ def adapt(
     texts: Iterable[object],
     rules: Rules,
     *,
-    more_views: Sequence[View] = (),
+    encoder: EncoderLike = None,
     positive_share: float | None = None,
     seed: int = 0,
 ) -> Adapted:
@@ -38,8 +47,9 @@ def adapt(
     opinions = ask_rules(rules, listed)
     if not opinions.log_odds.any():
         raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check --lang")
-    design = read_design((WordView(rules.language), *more_views), listed)
-    model, odds = self_train(design, opinions, positive_share, seed)
+    design = read_design((WordView(rules.language), *EncoderView.of(rules.language, encoder)), listed)
+    pupil = self_train(design, opinions, positive_share, seed)
+    model, odds = portable_model(pupil, design, seed=seed), pupil.log_odds
     return Adapted(
         replace(model, notes={"method": "adapt", "rows": str(len(listed))}),
         len(listed),

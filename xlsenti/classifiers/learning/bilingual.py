@@ -8,11 +8,12 @@ from xlsenti.classifiers.learning.cotraining import Side, cotrain
 from xlsenti.classifiers.learning.files import Rows
 from xlsenti.classifiers.learning.rounds import Parallel, Round
 from xlsenti.classifiers.learning.teaching import enough_rows
-from xlsenti.classifiers.learning.training import language_of
+from xlsenti.classifiers.learning.training import language_of, refuse_encoder
 from xlsenti.classifiers.learning.wan import Wan, cotrain_wan
 from xlsenti.classifiers.linear import POLAR
 from xlsenti.classifiers.rules import Rules
 from xlsenti.errors import InputError
+from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.text import Language
 from xlsenti.translation import Estimate, Translator
 
@@ -31,11 +32,13 @@ class Bilingual:
     wan: Wan | None = None
     positive_share: float | None = None
     seed: int = 0
+    encoder: EncoderLike = None
     _translators: dict[bool, Translator] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if self.method not in get_args(CoMethod):
             raise InputError(f"the method must be auto or wan, not {self.method!r}")
+        refuse_encoder(self.encoder, self.method)
         if self.method == "auto" and self.wan:
             raise InputError("auto stops by itself; -k, -p and -n are for --method wan")
         if self.method == "wan" and self.positive_share is not None:
@@ -48,10 +51,12 @@ class Bilingual:
         labelled = labelled.having(POLAR)
         labelled.examples.learnable()
         enough_rows(unlabelled.texts)
+        encoder = as_encoder(self.encoder)
         rows = self.parallel(labelled, True), labelled.labels, self.parallel(unlabelled, False)
         if self.method == "wan":
             return cotrain_wan(*rows, language_of(self.source), self.target, self.wan)
-        return cotrain(*rows, Side(self.source), Side(self.target), positive_share=self.positive_share, seed=self.seed)
+        sides = Side(self.source), Side(self.target)
+        return cotrain(*rows, *sides, encoder=encoder, positive_share=self.positive_share, seed=self.seed)
 
     def parallel(self, rows: Rows, in_source: bool) -> Parallel:
         translations = rows.translated(self._translator(in_source) if rows.untranslated else None)

@@ -8,11 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.classifiers.learning.rounds import Parallel, Round, Views, usable_rows
-from xlsenti.classifiers.learning.teaching import Opinions, Pupil, Teacher, ask_rules, log_odds, shares_of
+from xlsenti.classifiers.learning.teaching import (
+    Opinions,
+    Pupil,
+    Teacher,
+    ask_rules,
+    log_odds,
+    portable_model,
+    shares_of,
+)
 from xlsenti.classifiers.learning.training import language_of
-from xlsenti.classifiers.linear import POLAR, Fitting, View, WordView, fit_model, one_hot, read_design
+from xlsenti.classifiers.linear import POLAR, Design, EncoderView, Fitting, WordView, fit_model, one_hot, read_design
 from xlsenti.classifiers.rules import Rules
 from xlsenti.classifiers.verdict import as_texts
+from xlsenti.neural import EncoderLike
 from xlsenti.numeric.metrics import Floats
 from xlsenti.numeric.shares import balanced
 from xlsenti.text import Language
@@ -29,10 +38,9 @@ _RELEVANT = 0.3
 
 
 class Side(NamedTuple):
-    """One language: its rules if it has a lexicon, and any views beside its words."""
+    """One language: its rules if it has a lexicon."""
 
     knowledge: Rules | Language
-    more_views: Sequence[View] = ()
 
 
 def cotrain(
@@ -42,6 +50,7 @@ def cotrain(
     source: Side,
     target: Side,
     *,
+    encoder: EncoderLike = None,
     positive_share: float | None = None,
     seed: int = 0,
 ) -> Iterator[Round]:
@@ -53,12 +62,15 @@ def cotrain(
     labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
     rows, known, sides = len(unlabelled.target), balanced(one_hot(labels, POLAR)), (source, target)
     designs = [
-        read_design((WordView(language_of(side.knowledge)), *side.more_views), [*unknown, *given])
+        read_design([WordView(language_of(side.knowledge))], [*unknown, *given])
         for side, unknown, given in zip(sides, unlabelled, labelled, strict=True)
     ]
+    if views := EncoderView.of(language_of(target.knowledge), encoder):
+        # It needs no translation, so it reads each row as it was written.
+        designs[1] = designs[1].beside(read_design(views, [*unlabelled.target, *labelled.source]))
     fits = (fit_model(d, np.vstack([np.zeros((rows, 2)), known]), POLAR, Fitting(folds=0)) for d in designs)
     pupils = [Pupil(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
-    yield _round(0, 0, pupils)
+    yield _round(0, 0, pupils, designs[1], known, seed)
     opinions = [
         ask_rules(side.knowledge, as_texts(texts)) if isinstance(side.knowledge, Rules) else None
         for side, texts in zip(sides, unlabelled, strict=True)
@@ -74,7 +86,7 @@ def cotrain(
         anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
     teachers = [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]
     correlation = anchor @ transferred / max(float(rows * anchor.std() * transferred.std()), 1e-12)
-    known *= _SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2
+    known = known * _SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2
     before, changed, learned = anchor >= 0, 2 * rows, None
     for number in range(1, MOST_ROUNDS + 1):
         for side, teacher in enumerate(teachers):
@@ -83,7 +95,7 @@ def cotrain(
         verdicts = [teacher.verdict(pupil) for teacher, pupil in zip(teachers, pupils, strict=True)]
         now = verdicts[1].log_odds >= 0
         before, earlier, changed = now, changed, int(np.count_nonzero(now != before))
-        yield _round(number, changed, verdicts)
+        yield _round(number, changed, verdicts, designs[1], known, seed)
         if changed <= _SETTLED * rows or changed > earlier / 2:
             return
 
@@ -96,8 +108,13 @@ def _trusts(source: Opinions | None, target: Opinions | None) -> tuple[float, fl
     return source.trust if source else 0, target.trust if target else 0
 
 
-def _round(number: int, changed: int, pupils: Sequence[Pupil]) -> Round:
-    odds = pupils[1].log_odds
+def _round(number: int, changed: int, pupils: Sequence[Pupil], design: Design, known: Floats, seed: int) -> Round:
+    """`design` is the target language's."""
+    source, target = pupils
+    odds = target.log_odds
     notes = {"method": "cotrain auto", "rows": str(len(odds)), "rounds": str(number)}
-    models = Views(*(replace(pupil.model, notes=notes) for pupil in pupils))
-    return Round(number, changed, lambda: models, lambda: float(shares_of(odds)[1]))
+
+    def models() -> Views:
+        return Views(*(replace(m, notes=notes) for m in (source.model, portable_model(target, design, known, seed))))
+
+    return Round(number, changed, models, lambda: float(shares_of(odds)[1]))

@@ -25,6 +25,7 @@ from xlsenti.classifiers.linear.classes import Scale
 from xlsenti.classifiers.rules import LexiconLike, load_rules
 from xlsenti.classifiers.verdict import NEUTRAL, Verdict, as_texts
 from xlsenti.errors import InputError
+from xlsenti.neural import EncoderLike
 from xlsenti.text.features import Form
 from xlsenti.translation import Engine, EngineOptions, Translator
 
@@ -97,6 +98,7 @@ class SupervisedClassifier(ModelEstimator):
         expand_weight: float | None = None,
         engine: str | Engine = "dictionary",
         engine_options: EngineOptions | None = None,
+        encoder: EncoderLike = None,
         seed: int = 0,
     ) -> None:
         self.classifier = classifier
@@ -123,13 +125,14 @@ class SupervisedClassifier(ModelEstimator):
         self.expand_weight = expand_weight
         self.engine = engine
         self.engine_options = engine_options
+        self.encoder = encoder
         self.seed = seed
 
     def fit(self, X: Iterable[object], y: Iterable[Any]) -> Self:
         """`expand` is a pair of texts in `expand_lang` and their labels."""
         training = Training(**{field.name: getattr(self, field.name) for field in fields(Training)})
         knowledge = load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file, training.uses_lexicon)
-        coding, expansion = LabelCoding(y, self.scale), None
+        views, coding, expansion = training.views(knowledge, self.encoder), LabelCoding(y, self.scale), None
         if self.expand is not None:
             rows, code = _rows(*self.expand, self.scale), language_of(knowledge).code
             texts = rows.texts
@@ -137,7 +140,7 @@ class SupervisedClassifier(ModelEstimator):
                 texts = rows.translated(Translator(self.expand_lang, code, self.engine, self.engine_options))
             expansion = Examples(texts, rows.labels)
         examples = Examples(as_texts(X), coding.labels)
-        trained = train(examples, training.views(knowledge), training, expansion, self.expand_weight)
+        trained = train(examples, views, training, expansion, self.expand_weight)
         self.trials_ = trained.trials
         return self._keep(trained.model, coding)
 
@@ -157,6 +160,7 @@ class AdaptedClassifier(ModelEstimator):
         language_file: str | Path | None = None,
         binary: bool | None = None,
         positive_share: float | None = None,
+        encoder: EncoderLike = None,
         seed: int = 0,
     ) -> None:
         self.lang = lang
@@ -165,11 +169,12 @@ class AdaptedClassifier(ModelEstimator):
         self.language_file = language_file
         self.binary = binary
         self.positive_share = positive_share
+        self.encoder = encoder
         self.seed = seed
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
         rules = load_rules(self.lang, self.lexicon, self.add_words, "all", self.language_file)
-        adapted = adapt(X, rules, positive_share=self.positive_share, seed=self.seed)
+        adapted = adapt(X, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
         coding, self.positive_share_ = LabelCoding(() if y is None else y), adapted.positive_share
         return self._keep(adapted.model, coding, with_neutral=not coding.is_binary(self.binary))
 
@@ -196,6 +201,7 @@ class CoTrainedClassifier(ModelEstimator):
         wan: Wan | None = None,
         binary: bool | None = None,
         positive_share: float | None = None,
+        encoder: EncoderLike = None,
         seed: int = 0,
     ) -> None:
         self.source = source
@@ -210,6 +216,7 @@ class CoTrainedClassifier(ModelEstimator):
         self.wan = wan
         self.binary = binary
         self.positive_share = positive_share
+        self.encoder = encoder
         self.seed = seed
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
@@ -224,7 +231,7 @@ class CoTrainedClassifier(ModelEstimator):
         own = load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file)
         foreign = load_knowledge(self.source_lang, use_lexicon=self.method == "auto")
         translator = partial(Translator, engine=self.engine, options=self.engine_options)
-        pair = Bilingual(foreign, own, translator, self.method, self.wan, self.positive_share, self.seed)
+        pair = Bilingual(foreign, own, translator, self.method, self.wan, self.positive_share, self.seed, self.encoder)
         [last] = deque(pair.rounds(source, Rows.of(texts)), maxlen=1)
         model, self.rounds_, self.positive_share_ = last.models().target, last.number, last.positive_share()
         return self._keep(model, coding, with_neutral=any(model.neutral) and not coding.is_binary(self.binary))

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlsenti.classifiers.learning.examples import Examples
 from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import Design, Fit, Fitting, Model, View, fit_model, one_hot, read_design
+from xlsenti.classifiers.linear import Design, Fit, Fitting, Model, View, fit_model, one_hot, read_design, with_portable
 from xlsenti.classifiers.linear.classes import classes_of
 from xlsenti.classifiers.linear.design import usual_fewest
 from xlsenti.classifiers.linear.fitting import Learner
@@ -77,6 +77,7 @@ def train(
     weight = _supported(targets, held_out) if expansion_weight is None or expansion is None else expansion_weight
     is_final = training.calibrated or expansion is None
     model = (fits[weight] if is_final else fit(*inputs[weight], replace(fitting, folds=0))).model
+    model = with_portable(model, *inputs[weight], fitting)
     return Trained(
         replace(model, notes={"method": f"train {training.classifier}", "rows": str(len(targets))}),
         len(targets),

@@ -10,7 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.classifiers.linear import POLAR, Block, Design, Fitting, Model, RuleView, fit_model
+from xlsenti.classifiers.linear import (
+    POLAR,
+    Block,
+    Design,
+    EncoderView,
+    Fitting,
+    Model,
+    RuleView,
+    WordView,
+    fit_model,
+    with_portable,
+)
 from xlsenti.classifiers.linear.model import NeutralBand, Weights
 from xlsenti.classifiers.linear.views import RULES_PRIOR
 from xlsenti.classifiers.rules import Rules
@@ -30,6 +41,10 @@ _OVERLAP = 0.85
 """How much of a learner's evidence only repeats the rules'."""
 _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
+_VECTORS_SHARE = 0.15
+"""Of an encoder's pupil beside the words'."""
+_MORE_SAY = 5.0
+"""Two pupils that have taught each other repeat the rules less than one does. With many rows they gain this say."""
 _FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
 _NEUTRAL = NeutralBand(0.25, 0.65)
 
@@ -97,7 +112,18 @@ class Teacher:
         return 1 - self.trust * _ROWS_FOR_HALF_SAY / (fewer + _ROWS_FOR_HALF_SAY)
 
     def teach(self, design: Design, learned: Floats | None = None, known: Floats | None = None) -> Pupil:
-        """Fit to the anchor and to what another has `learned`. The design's last rows have the targets `known`."""
+        """Fit to the anchor and to what another has `learned`. The design's last rows have the targets `known`.
+
+        Words and an encoder's vectors are learned apart, each from the other. In one fit the words drown the vectors.
+        """
+        words, vectors = design.only(WordView), design.only(EncoderView)
+        first = self._teach(words, learned, known)
+        if not vectors.views:
+            return first
+        second = self._teach(vectors, first.log_odds, known)
+        return _together((self._teach(words, second.log_odds, known), 1 - _VECTORS_SHARE), (second, _VECTORS_SHARE))
+
+    def _teach(self, design: Design, learned: Floats | None, known: Floats | None) -> Pupil:
         targets = self._anchor_targets
         if learned is not None:
             targets = self._targets((self.anchor + self.say * learned) / (1 + _OVERLAP * self.say))
@@ -114,10 +140,11 @@ class Teacher:
         """The pupil together with the rules."""
         if self.opinions is None:
             return pupil
-        scale, opinions = 1 / (1 + _OVERLAP * self.say * self.trust), self.opinions
-        odds = self.trust * (opinions.log_odds + _TIE) + self.say * pupil.log_odds
+        say = self.say + pupil.model.has_encoder * _MORE_SAY * self.trust * self.say**3
+        scale, opinions = 1 / (1 + _OVERLAP * say * self.trust), self.opinions
+        odds = self.trust * (opinions.log_odds + _TIE) + say * pupil.log_odds
         shift = self._shift(scale * odds)
-        model = _in_log_odds(pupil.model, scale * self.say, scale * self.trust * _TIE + shift)
+        model = _in_log_odds(pupil.model, scale * say, scale * self.trust * _TIE + shift)
         rules = opinions.weights._replace(values=opinions.weights.values * np.float32(scale * self.trust))
         views, weights = (*model.views, opinions.view), (*model.weights, rules)
         return Pupil(replace(model, views=views, weights=weights, neutral=_NEUTRAL), scale * odds + shift)
@@ -148,6 +175,13 @@ class Teacher:
         return float(brentq(excess, -odds.max() - 1, -odds.min() + 1))
 
 
+def portable_model(pupil: Pupil, design: Design, known: Floats | None = None, seed: int = 0) -> Model:
+    """The pupil's model, which passes its verdicts on to a model for other languages if the design has an encoder."""
+    targets = _probabilities(pupil.log_odds)
+    targets = targets if known is None else np.vstack([targets, known])
+    return with_portable(pupil.model, design, targets, Fitting(seed=seed))
+
+
 def enough_rows(texts: list[str]) -> list[int]:
     """The rows that have a text."""
     rows = [row for row, text in enumerate(texts) if text.strip()]
@@ -167,6 +201,14 @@ def log_odds(probabilities: Floats) -> Floats:
 
 def _probabilities(odds: Floats) -> Floats:
     return _LOG_ODDS.probabilities(odds[:, None])
+
+
+def _together(*says: tuple[Pupil, float]) -> Pupil:
+    """The weighted sum of some pupils."""
+    models = [_in_log_odds(pupil.model, say, 0) for pupil, say in says]
+    views, weights = (tuple(x for model in models for x in getattr(model, part)) for part in ("views", "weights"))
+    calibration = _LOG_ODDS._replace(bias=np.sum([model.calibration.bias for model in models], axis=0))
+    return Pupil(Model(views, POLAR, weights, calibration), np.sum([say * p.log_odds for p, say in says], axis=0))
 
 
 def _in_log_odds(model: Model, slope: float, bias: float) -> Model:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args, get_origin, get_type_hints
 
-from xlsenti.classifiers.linear import RuleView, View, WordView
+from xlsenti.classifiers.linear import EncoderView, RuleView, View, WordView
 from xlsenti.classifiers.rules import LexiconLike, Rules, load_rules
 from xlsenti.errors import InputError
 from xlsenti.lexicon.files import is_shipped
+from xlsenti.neural import EncoderLike
 from xlsenti.text import Language, get_language
 from xlsenti.text.features import FeatureSettings, Form, word_lists
 
@@ -60,7 +61,7 @@ class Training:
     def uses_lexicon(self) -> bool:
         return self.use_lexicon and self.classifier == "auto"
 
-    def views(self, knowledge: Rules | Language) -> tuple[View, ...]:
+    def views(self, knowledge: Rules | Language, encoder: EncoderLike = None) -> tuple[View, ...]:
         """`knowledge` is the rules for a language, or just the language."""
         language = language_of(knowledge)
         stop_words, negators = word_lists(language)
@@ -68,10 +69,17 @@ class Training:
             self.form, self.ngrams == 2, self.replace_numbers, stop_words * self.stop_words, negators * self.negation
         )
         if self.classifier != "auto":
+            refuse_encoder(encoder, self.classifier)
             presence = self.weighting in ("binary", "idf", "delta-idf")
             return (WordView(language, features, letters=False, presence=presence, by_length=False),)
-        words = WordView(language, features)
-        return (words, RuleView(knowledge)) if isinstance(knowledge, Rules) and self.use_lexicon else (words,)
+        rules = [RuleView(knowledge)] if isinstance(knowledge, Rules) and self.use_lexicon else []
+        return (WordView(language, features), *rules, *EncoderView.of(language, encoder))
+
+
+def refuse_encoder(encoder: EncoderLike, method: str) -> None:
+    """The theses' methods are kept as they were published."""
+    if encoder and method != "auto":
+        raise InputError(f"{method} has no use for an encoder; leave out --encoder, or choose auto")
 
 
 def load_knowledge(

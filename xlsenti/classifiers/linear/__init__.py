@@ -9,8 +9,10 @@ Nothing here imports scikit-learn.
 
 from xlsenti.classifiers.linear.classes import POLAR, class_values, one_hot, star_label
 from xlsenti.classifiers.linear.design import Design, read_design
+from xlsenti.classifiers.linear.encoding import EncoderView
 from xlsenti.classifiers.linear.fitting import Fit, Fitting, fit_model
 from xlsenti.classifiers.linear.model import Model
+from xlsenti.classifiers.linear.portable import with_portable
 from xlsenti.classifiers.linear.storage import load_model, save_model
 from xlsenti.classifiers.linear.views import Block, RuleView, View, WordView, default_views
 
@@ -18,6 +20,7 @@ __all__ = [
     "POLAR",
     "Block",
     "Design",
+    "EncoderView",
     "Fit",
     "Fitting",
     "Model",
@@ -32,4 +35,5 @@ __all__ = [
     "read_design",
     "save_model",
     "star_label",
+    "with_portable",
 ]

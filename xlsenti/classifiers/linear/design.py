@@ -38,6 +38,15 @@ class Design:
         )
         return Design(self.views, tuple(blocks), self.fingerprints[rows])
 
+    def only(self, *kinds: type[View]) -> "Design":
+        """The same rows, in the views of these kinds."""
+        kept = [number for number, view in enumerate(self.views) if isinstance(view, kinds)]
+        return Design(tuple(self.views[n] for n in kept), tuple(self.blocks[n] for n in kept), self.fingerprints)
+
+    def beside(self, other: "Design") -> "Design":
+        """The same rows, in the other's views as well."""
+        return Design(self.views + other.views, self.blocks + other.blocks, self.fingerprints)
+
     def common(self, fewest: int) -> "Design":
         """The same rows, without the features that fewer of them have."""
         kept = self.split((self.frequencies >= fewest) | (self.prior != 0) | ~self.counted)
@@ -66,8 +75,9 @@ class Design:
 
     @cached_property
     def rarity(self) -> Singles:
-        """Each feature's inverse document frequency, scaled to about 1."""
-        return np.asarray((np.log((len(self) + 1) / (np.clip(self.frequencies, 0, len(self)) + 1)) + 1) / 5)
+        """Each feature's inverse document frequency, scaled to about 1; and 1 for one that is not `counted`."""
+        rarity = (np.log((len(self) + 1) / (np.clip(self.frequencies, 0, len(self)) + 1)) + 1) / 5
+        return np.where(self.counted, rarity, 1)
 
     @cached_property
     def counted(self) -> NDArray[np.bool_]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlsenti.classifiers.linear.views import View
+from xlsenti.classifiers.linear.views import Block, View
 from xlsenti.classifiers.verdict import Evidence, shares
 from xlsenti.lexicon import Entry
 from xlsenti.numeric.calibration import Calibration, softmax
@@ -13,12 +13,15 @@ from xlsenti.numeric.metrics import Floats
 MOST_SHOWN = 10
 REST = "(the rest)"
 """Stands for the other words and the model's bias."""
+ENCODER = "(the encoder)"
+"""Stands for what is read from the text as a whole."""
 _STEPS = 32
 
 
 def explain_scores(
     texts: list[str],
     views: Sequence[View],
+    blocks: Sequence[Block],
     unit_weights: Sequence[Floats],
     calibration: Calibration,
     values: Floats,
@@ -28,7 +31,10 @@ def explain_scores(
     """For each text its weightiest words and phrases, largest first, and then the rest."""
     slopes = (_mean_gradient(calibration.logits(decisions), values) @ calibration.slopes.T).tolist()
     found: list[dict[tuple[int, int], Evidence]] = [{} for _ in texts]
-    for view, weights in zip(views, unit_weights, strict=True):
+    for view, block, weights in zip(views, blocks, unit_weights, strict=True):
+        if isinstance(block.values, np.ndarray):
+            for parts, whole in zip(found, np.sum(block.values @ weights * slopes, axis=1).tolist(), strict=True):
+                parts[0, 0] = _placeless(ENCODER, whole)
         leaning, by_unit = np.tanh(weights @ calibration.slopes @ values / 8).round(3).tolist(), weights.tolist()
         for row, unit, value, part in view.clues(texts):
             amount = value * sum(map(float.__mul__, by_unit[unit], slopes[row]))
@@ -46,9 +52,13 @@ def _mean_gradient(logits: Floats, values: Floats) -> Floats:
     return np.asarray(np.mean(path * (values - (path @ values)[..., None]), axis=0))
 
 
+def _placeless(name: str, contribution: float = 0) -> Evidence:
+    return Evidence("", 0, 0, Entry(name, 0.0, source="model"), (), contribution)
+
+
 def _largest(parts: list[Evidence], score: float) -> tuple[Evidence, ...]:
     parts = sorted((part for part in parts if abs(part.contribution) >= 1e-4), key=lambda part: -abs(part.contribution))
     amounts = [part.contribution for part in parts[:MOST_SHOWN]]
-    parts = [*parts[:MOST_SHOWN], Evidence("", 0, 0, Entry(REST, 0.0, source="model"), (), 0)]
+    parts = [*parts[:MOST_SHOWN], _placeless(REST)]
     rounded = shares([*amounts, score - sum(amounts)], score)
     return tuple(part._replace(contribution=amount) for part, amount in zip(parts, rounded, strict=True))

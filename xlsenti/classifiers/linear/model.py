@@ -1,7 +1,7 @@
 """A fitted linear model over some views of a text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 
 from xlsenti.classifiers.linear.classes import POLAR, class_values
 from xlsenti.classifiers.linear.design import Design
+from xlsenti.classifiers.linear.encoding import EncoderView
 from xlsenti.classifiers.linear.explaining import explain_scores
 from xlsenti.classifiers.linear.views import Block, View
 from xlsenti.classifiers.verdict import DECIMALS, NEUTRAL, Evidence, Verdict, as_texts, verdicts_of
+from xlsenti.errors import InputError
 from xlsenti.numeric.calibration import Calibration
 from xlsenti.numeric.margin import Singles
 from xlsenti.numeric.metrics import Floats
-from xlsenti.text import Language
+from xlsenti.text import Language, get_language
 from xlsenti.text.features import Keys
 
 _BATCH = 20_000
@@ -57,6 +59,8 @@ class Model:
     neutral: NeutralBand = field(default_factory=NeutralBand)
     notes: Mapping[str, str] = field(default_factory=dict)
     """How it was made."""
+    portable: "Model | None" = field(default=None, repr=False)
+    """For other languages: a model of the same classes that sees only this one's encoder."""
 
     @classmethod
     def of(cls, design: Design, classes: Sequence[str], weights: Singles, calibration: Calibration) -> "Model":
@@ -71,6 +75,22 @@ class Model:
     @property
     def language(self) -> Language:
         return self.views[0].language
+
+    @property
+    def has_encoder(self) -> bool:
+        return any(isinstance(view, EncoderView) for view in self.views)
+
+    def in_language(self, lang: str) -> "Model":
+        """The model for texts in `lang`. For another language than its own, it must have been made with an encoder."""
+        if (language := get_language(lang)).code == self.language.code:
+            return self
+        if self.portable is None:
+            raise InputError(
+                f"the model is for '{self.language.code}', not '{lang}'; translate the text, change --lang, "
+                "or make the model with --encoder"
+            )
+        views = tuple(view.in_language(language) for view in self.views if isinstance(view, EncoderView))
+        return replace(self.portable, views=views, neutral=self.neutral, notes=self.notes)
 
     def probabilities(self, texts: Iterable[object]) -> Floats:
         """Texts by classes."""
@@ -103,7 +123,7 @@ class Model:
         evidence: list[tuple[Evidence, ...]] = [()] * len(texts)
         if explain:
             units = [weights.of_units(block) for block, weights in zip(blocks, self.weights, strict=True)]
-            evidence = explain_scores(texts, self.views, units, self.calibration, values, decisions, scores)
+            evidence = explain_scores(texts, self.views, blocks, units, self.calibration, values, decisions, scores)
         verdicts = verdicts_of(predictions.tolist(), scores.tolist(), evidence)
         return [verdict if text.strip() else Verdict(None, None) for text, verdict in zip(texts, verdicts, strict=True)]
 

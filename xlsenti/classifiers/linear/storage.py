@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from xlsenti import __version__
 from xlsenti.classifiers.linear.classes import classes_of
+from xlsenti.classifiers.linear.encoding import EncoderView
 from xlsenti.classifiers.linear.model import Model, NeutralBand, Weights
 from xlsenti.classifiers.linear.views import View
 from xlsenti.corpus import atomic_output
@@ -22,11 +24,15 @@ from xlsenti.text import Language
 from xlsenti.text.grammar import whole_settings
 
 FORMAT = 1
-VIEWS = {"words": "classifiers.linear.views.WordView", "rules": "classifiers.linear.views.RuleView"}
+VIEWS = {
+    "words": "classifiers.linear.views.WordView",
+    "rules": "classifiers.linear.views.RuleView",
+    "encoder": "classifiers.linear.encoding.EncoderView",
+}
 MOST_BYTES = 1 << 30
 MOST_JSON_BYTES = 1 << 26
 
-_NAME, _HEAD = "xlsenti model", "model.json"
+_NAME, _HEAD, _PORTABLE = "xlsenti model", "model.json", "portable"
 _FOREIGN = "this is not an xlsenti model; give a file made by train, adapt, cotrain or propagate --save-model"
 _DAMAGE = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError),
@@ -46,15 +52,17 @@ def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | Non
         "version": __version__,
         "notes": dict(model.notes),
         "classes": model.classes,
-        "slopes": model.calibration.slopes.tolist(),
-        "bias": model.calibration.bias.tolist(),
+        **_calibration_settings(model),
         "neutral": model.neutral._asdict(),
         "language": whole_settings(model.language.grammar),
         "views": [{"kind": view.kind, "settings": view.settings()} for view in model.views],
     }
+    tables = {str(number): table for number, table in enumerate(model.weights)}
+    if model.portable:
+        head[_PORTABLE], [tables[_PORTABLE]] = _calibration_settings(model.portable), model.portable.weights
     members = {_HEAD: json.dumps(head, separators=(",", ":"), allow_nan=False).encode()}
-    for number, (keys, values) in enumerate(model.weights):
-        members |= {f"{number}.keys": keys.astype("<u8").tobytes(), f"{number}.weights": values.astype("<f4").tobytes()}
+    for name, (keys, values) in tables.items():
+        members |= {f"{name}.keys": keys.astype("<u8").tobytes(), f"{name}.weights": values.astype("<f4").tobytes()}
     if _too_large(len(members[_HEAD]), sum(map(len, members.values()))):
         raise InputError("the model is too large to be opened again; use fewer rows or a smaller lexicon", path)
     with atomic_output(path, inputs) as temporary, zipfile.ZipFile(temporary, "w") as archive:
@@ -92,14 +100,27 @@ def _model(archive: zipfile.ZipFile) -> Model:
         raise _Refusal(f"its format is {head['format']}, and the latest known here is {FORMAT}; upgrade xlsenti")
     language, classes = Language(head["language"]["code"], head["language"]), tuple(head["classes"])
     views = tuple(_view(language, **view) for view in head["views"])
+    model = _linear(archive, head, classes, {str(number): view for number, view in enumerate(views)})
+    if _PORTABLE in head:
+        [encoder] = (view for view in views if isinstance(view, EncoderView))
+        model = replace(model, portable=_linear(archive, head[_PORTABLE], classes, {_PORTABLE: encoder}))
+    neutral = NeutralBand(*(float(head["neutral"][name]) for name in NeutralBand._fields))
+    return replace(model, neutral=neutral, notes=dict(head["notes"]))
+
+
+def _calibration_settings(model: Model) -> dict[str, Any]:
+    return {name: part.tolist() for name, part in model.calibration._asdict().items()}
+
+
+def _linear(archive: zipfile.ZipFile, head: dict[str, Any], classes: tuple[str, ...], views: dict[str, View]) -> Model:
+    """`views` are by the names of their members."""
     calibration = Calibration(
         np.array(head["slopes"], float).reshape(-1, len(classes)), np.array(head["bias"], float).reshape(len(classes))
     )
-    weights = tuple(_weights(archive, number, len(calibration.slopes)) for number in range(len(views)))
+    weights = tuple(_weights(archive, name, len(calibration.slopes)) for name in views)
     if not views or len(classes) < 2 or classes != classes_of(classes) or not np.isfinite(np.vstack(calibration)).all():
         raise ValueError("its views, classes or calibration make no sense")
-    neutral = NeutralBand(*(float(head["neutral"][name]) for name in NeutralBand._fields))
-    return Model(views, classes, weights, calibration, neutral, dict(head["notes"]))
+    return Model(tuple(views.values()), classes, weights, calibration)
 
 
 def _view(language: Language, kind: str, settings: dict[str, Any]) -> View:
@@ -110,9 +131,9 @@ def _view(language: Language, kind: str, settings: dict[str, Any]) -> View:
     return view
 
 
-def _weights(archive: zipfile.ZipFile, number: int, decisions: int) -> Weights:
-    keys = np.frombuffer(_member(archive, f"{number}.keys"), "<u8")
-    values = np.frombuffer(_member(archive, f"{number}.weights"), "<f4").reshape(len(keys), decisions)
+def _weights(archive: zipfile.ZipFile, name: str, decisions: int) -> Weights:
+    keys = np.frombuffer(_member(archive, f"{name}.keys"), "<u8")
+    values = np.frombuffer(_member(archive, f"{name}.weights"), "<f4").reshape(len(keys), decisions)
     if (keys[1:] <= keys[:-1]).any() or not np.isfinite(values).all():
         raise ValueError("its weights make no sense")
     return Weights(keys, values)

@@ -19,16 +19,19 @@ from xlsenti.text import get_language
     show_default=True,
     help="Higher gives fewer and surer entries.",
 )
+@options.encoder_options
 @several_engine_options
 @options.lexicon_output
-def command(route: Route, min_confidence: float, engines: EngineChoice, output: str) -> None:
+def command(route: Route, min_confidence: float, encoder: str | bool, engines: EngineChoice, output: str) -> None:
     """Make a lexicon for any language that has a dictionary from English, or an engine.
 
     It is offline unless you name a remote engine. Turkish needs no --dictionary.
     """
     dictionaries = engines.options.dictionaries
     route.run(
-        lambda target, machine: build_lexicon(target, dictionaries, machine, min_confidence=min_confidence),
+        lambda target, machine: build_lexicon(
+            target, dictionaries, machine, min_confidence=min_confidence, encoder=encoder
+        ),
         lambda: shipped_opinions().worth_translating(),
         get_language("en"),
         engines,
