@@ -152,7 +152,7 @@ def test_propagation_reaches_rows_that_share_no_word():
 def test_build_rescores_translations_and_adds_frequent_words(cli, loaded, tmp_path):
     pairs = "good\tgut\nexcellent\tgut\nbad\tschlecht\nawful\tschlecht\nterrible\ttoll\nhorrible\ttoll\n"
     (tmp_path / "en-de.tsv").write_text(pairs)
-    (tmp_path / "de.txt").write_text("prima essen\nmies gemacht\nnicht gut\n")
+    (tmp_path / "de.txt").write_text("prima essen\nmies gemacht\nnicht oft\n")
     command = "lexicon build --to de --dictionary en-de.tsv --target-corpus de.txt --min-confidence 0.5 -o"
     assert [cli(*f"{command} {rest}".split()).status for rest in ("plain.tsv", "encoded.tsv --encoder")] == [0, 0]
     plain, encoded = map(read_lexicon, ("plain.tsv", "encoded.tsv"))

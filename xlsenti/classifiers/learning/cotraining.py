@@ -86,7 +86,7 @@ def cotrain(
         anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
     teachers = [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]
     correlation = anchor @ transferred / max(float(rows * anchor.std() * transferred.std()), 1e-12)
-    known = known * _SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2
+    known = known * (_SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2)
     before, changed, learned = anchor >= 0, 2 * rows, None
     for number in range(1, MOST_ROUNDS + 1):
         for side, teacher in enumerate(teachers):
