@@ -65,6 +65,6 @@ def reproduce(name: str, setup: Setup) -> Result:
         versions=versions | {"scikit-learn": version("scikit-learn")},
         cpu_seconds=round(time.process_time() - start, 1),
     )
-    tables = [one.finish() for one in findings if isinstance(one, Sheet)]
+    tables = [table for one in findings if isinstance(one, Sheet) and (table := one.finish()).figures]
     plots = [one.finish() for one in findings if isinstance(one, Curves)]
     return with_causes(Result(name, experiment.title, conditions, tables, plots))

@@ -13,7 +13,7 @@ from xlsenti.errors import InputError
 from xlsenti.experiments.forms import read_labelled
 from xlsenti.experiments.published import notes
 from xlsenti.experiments.results import Input
-from xlsenti.experiments.reviews import Reviews
+from xlsenti.experiments.reviews import Reviews, language_of
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class Data:
     def whole(self, name: str) -> Reviews:
         """A corpus that is not cut to `most_rows`."""
         path = self.path(name)
-        documents, ids, files = read_labelled(path, "tr" if "tr" in name.split("_") else "en")
+        documents, ids, files = read_labelled(path, language_of(name))
         reviews = Reviews.of(name, documents, ids)
         if min(map(reviews.labels.count, POLAR)) < FEWEST_ROWS // 2:
             raise InputError(f"too few rows; give at least {FEWEST_ROWS // 2} positive and as many negative", path)

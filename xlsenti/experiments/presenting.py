@@ -11,7 +11,7 @@ from xlsenti.corpus import atomic_output
 from xlsenti.errors import InputError
 from xlsenti.evaluation.report.charts import Labels, line_chart
 from xlsenti.experiments.catalogue import EXPERIMENTS
-from xlsenti.experiments.published import NOT_EXAMINED, NOT_FOUND
+from xlsenti.experiments.published import NOT_FOUND
 from xlsenti.experiments.results import UNITS, Conditions, Measured, Plot, Result, Table, read_result
 
 _INTRODUCTION = """\
@@ -79,10 +79,10 @@ def _overview(results: Sequence[Result]) -> Iterator[str]:
     for result in results:
         figures = [figure for table in result.tables for figure in table.figures if figure.published is not None]
         causes = [figure.cause for figure in figures if figure.cause]
-        counts = len(figures), len(figures) - len(causes), sum(cause in (NOT_FOUND, NOT_EXAMINED) for cause in causes)
+        counts = len(figures), len(figures) - len(causes), sum(cause.startswith(NOT_FOUND) for cause in causes)
         name, seconds = f"[{result.experiment}](#{result.experiment})", f"{result.conditions.cpu_seconds:.0f}"
         rows.append([name, result.title, *map(str, counts), seconds])
-    yield _markdown(["Experiment", "Source", "Published figures", "Within 2 points", "Cause not found", "CPU, s"], rows)
+    yield _markdown(["Experiment", "Source", "Comparisons", "Within 2 points", "Cause not found", "CPU, s"], rows)
     total = sum(result.conditions.cpu_seconds for result in results) / 60
     absent = [name for name in EXPERIMENTS if name not in {result.experiment for result in results}]
     yield f"These runs took {total:.1f} minutes of CPU." + f" Not run: {', '.join(absent)}." * bool(absent)

@@ -10,8 +10,8 @@ from typing import Any
 
 from xlsenti.experiments.results import Figure, Result, Table
 
-NOT_FOUND = "Cause not found."
-NOT_EXAMINED = "Cause not found: only full runs on the reference data with the offline engine have been examined."
+NOT_FOUND = "Cause not found"
+NOT_EXAMINED = f"{NOT_FOUND}: only full runs on the reference data with the offline engine have been examined."
 
 
 @cache
@@ -35,9 +35,9 @@ def with_causes(result: Result) -> Result:
     def cause(table: Table, figure: Figure) -> str:
         if not table.differs(figure):
             return ""
-        causes = (one for one in known["cause"] if one["table"] == table.key)
+        causes = (one for one in known["cause"] if fnmatchcase(table.key, one["table"]))
         fitting = (one["text"] for one in causes if any(fnmatchcase(figure.name, name) for name in one["figures"]))
-        return " ".join(next(fitting, NOT_FOUND).split()) if is_reference and is_plain else NOT_EXAMINED
+        return " ".join(next(fitting, f"{NOT_FOUND}.").split()) if is_reference and is_plain else NOT_EXAMINED
 
     tables = [replace(t, figures=[replace(f, cause=cause(t, f)) for f in t.figures]) for t in result.tables]
     return replace(result, tables=tables)

@@ -13,6 +13,11 @@ from xlsenti.corpus import Documents
 from xlsenti.graph.task import Example
 
 
+def language_of(name: str) -> str:
+    """Of a data set such as `tr_movies` or `parallel_en`."""
+    return "tr" if "tr" in name.split("_") else "en"
+
+
 @dataclass(frozen=True, eq=False)
 class Reviews:
     """Parallel lists. The theses read `bodies`; today's commands read `texts`, which begin with the title."""
@@ -42,7 +47,7 @@ class Reviews:
 
     @property
     def language(self) -> str:
-        return "tr" if "tr" in self.name.split("_") else "en"
+        return language_of(self.name)
 
     @property
     def domain(self) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean, stdev
-from typing import Literal
+from typing import Literal, Self
 
 from xlsenti.experiments.published import published
 from xlsenti.experiments.results import Figure, Measured, Plot, Table
@@ -30,6 +30,11 @@ class Sheet:
             self.add(name, default, seed, "default")
         seeds = self._cells[name].setdefault(column, defaultdict(list))
         seeds[seed].append(float(value) * (100 if self._unit == "percent" else 1))
+
+    def by_name(self) -> Self:
+        """Put the rows in alphabetical order, not in that of their first values."""
+        self._cells = dict(sorted(self._cells.items()))
+        return self
 
     def finish(self) -> Table:
         figures = [

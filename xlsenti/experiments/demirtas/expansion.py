@@ -19,6 +19,10 @@ _METHOD = (
     "rows to 9,000 and are tested on 1,662; products go from 800 to 1,600 and are tested on 400; other sizes keep "
     "these shares. Features are the presence of words and pairs. The default is `train`, with `--expand` for TR MT."
 )
+_SMALLER = (
+    "The same rows in all, but starting from as many as one step adds: 1,000 for movies and 200 for products. The "
+    "thesis's text does not describe this, but its initial accuracies are those of these sizes."
+)
 
 
 class _Plan(NamedTuple):
@@ -27,6 +31,9 @@ class _Plan(NamedTuple):
     initial: float
     test: float
     steps: int
+
+    def smaller(self) -> "_Plan":
+        return self._replace(initial=(1 - self.initial - self.test) / self.steps)
 
 
 _MOVIES, _PRODUCTS = _Plan(1000 / 5331, 831 / 5331, 7), _Plan(0.4, 0.2, 4)
@@ -44,20 +51,28 @@ def run(setup: Setup) -> Findings:
     in_english = {turkish: setup.translated(turkish) for turkish in dict.fromkeys(turkish for _, turkish in pairs)}
     method = " ".join([_METHOD, setup.substitution, MERGED * ("tr_products" in data.inputs)]).strip()
     sheets = {name: Sheet(f"expansion-{name}", f"Table {title}", method) for name, title in _TABLES.items()}
+    smaller = {
+        name: Sheet(
+            f"expansion-{name}-smaller", f"Table {title}, from fewer rows", _SMALLER, compared=[f"expansion-{name}"]
+        )
+        for name, title in _TABLES.items()
+    }
     curves: Findings = []
     for english, turkish in pairs:
         corpora = english, setup.translated(setup.translated(english)), in_english[turkish]
-        draws = {seed: _draw(*corpora, seed) for seed in setup.seeds}
+        plan = _MOVIES if english.domain == "movies" else _PRODUCTS
+        draws = {seed: _draw(*corpora, plan, seed) for seed in setup.seeds}
         thesis, default = Learner(BIGRAMS, *corpora), Learner(DEFAULT, *corpora, fewest=2)
         for seed, draw in draws.items():
             by_default = _gains(default, draw, "auto")
             for classifier, sheet in sheets.items():
                 for name, figure in _gains(thesis, draw, classifier).items():
-                    sheet.add(f"{english.domain}, {name}", figure, seed)
-                    sheet.add(f"{english.domain}, {name}", by_default[name], seed, "default")
+                    sheet.add(f"{english.domain}, {name}", figure, seed, default=by_default[name])
+                for name, figure in _gains(thesis, _draw(*corpora, plan.smaller(), seed), classifier).items():
+                    smaller[classifier].add(f"{english.domain}, {name}", figure, seed)
         if english.domain == "movies":
             curves = _steps(corpora, list(draws.values()))
-    return [*sheets.values(), *curves]
+    return [*sheets.values(), *smaller.values(), *curves]
 
 
 def estimate(setup: Setup) -> Estimate:
@@ -66,8 +81,8 @@ def estimate(setup: Setup) -> Estimate:
     return sum([*(setup.estimate(one, and_back=True) for one in english), *map(setup.estimate, turkish)], Estimate())
 
 
-def _draw(english: Reviews, returned: Reviews, foreign: Reviews, seed: int) -> _Draw:
-    plan, order = _MOVIES if english.domain == "movies" else _PRODUCTS, english.order(seed)
+def _draw(english: Reviews, returned: Reviews, foreign: Reviews, plan: _Plan, seed: int) -> _Draw:
+    order = english.order(seed)
     start, end = round(plan.initial * len(order)), round((1 - plan.test) * len(order))
     more = order[start:end]
     added = {"control": english.take(more), "MT": returned.take(more), _FOREIGN: foreign.split(len(more), seed)[0]}

@@ -39,8 +39,8 @@ def run_english(setup: Setup) -> Findings:
         _count(sizes, scoring, lexicon)
         rules = Rules(lexicon, rules="none")
         for reviews, by_default in zip(domains, default, strict=True):
-            accuracies.add(f"{scoring}, {reviews.domain}", judged(rules, reviews.bodies, reviews.labels).accuracy)
-            accuracies.add(f"{scoring}, {reviews.domain}", by_default, column="default")
+            found = judged(rules, reviews.bodies, reviews.labels)
+            accuracies.add(f"{scoring}, {reviews.domain}", found.accuracy, default=by_default)
     return [sizes, accuracies, _densities("Figure 7.2: scores from SentiWordNet", lexicons)]
 
 

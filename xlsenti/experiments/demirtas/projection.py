@@ -60,9 +60,8 @@ def _compare(sheet: Sheet, corpora: dict[str, Reviews], setup: Setup) -> Sheet:
             for name, classifier in _CLASSIFIERS.items():
                 row = f"{language}, {features}, {name}"
                 for seed in setup.seeds:
-                    sheet.add(row, learner.cross_validate(reviews, seed, classifier=classifier).accuracy, seed)
-                for seed, accuracy in default.items():
-                    sheet.add(row, accuracy, seed, "default")
+                    found = learner.cross_validate(reviews, seed, classifier=classifier)
+                    sheet.add(row, found.accuracy, seed, default=default[seed])
     return sheet
 
 

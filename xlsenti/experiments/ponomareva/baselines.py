@@ -39,7 +39,7 @@ def run(setup: Setup) -> Findings:
                         row = f"{task}, {BY_CLASSES[task]}, {count} labels"
                         few.add(row, figure, seed, default=headline(default.trial(*parts), task))
     if len(domains) < 2:
-        return [bounds, few, *curves.values()]
+        return [bounds.by_name(), few, *curves.values()]
     method = f"All of one domain's labels, and none of the other's. {SVM} The default is `train` on the source."
     across = Sheet("cross-domain-baselines", "Figure 3.16: the SVM's accuracy across domains", method)
     default = Learner(DEFAULT, *domains, fewest=2)
@@ -48,4 +48,4 @@ def run(setup: Setup) -> Findings:
         by_default = default.test(models[source], target.without(source)).accuracy
         for row in ("mean", f"{source.domain} to {target.domain}"):
             across.add(row, accuracy, default=by_default)
-    return [bounds, few, across, *curves.values()]
+    return [bounds.by_name(), few, across, *curves.values()]

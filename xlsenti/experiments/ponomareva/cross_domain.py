@@ -49,7 +49,7 @@ def run(setup: Setup) -> Findings:
                         margins.add(
                             f"{source.domain} to {target.domain}, {name}", found - bound, default=default - bound
                         )
-    return [*sheets.values(), margins]
+    return [sheet.by_name() for sheet in (*sheets.values(), margins)]
 
 
 def _rows(source: Reviews, target: Reviews) -> tuple[str, ...]:

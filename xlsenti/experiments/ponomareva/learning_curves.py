@@ -42,4 +42,4 @@ def run(setup: Setup) -> Findings:
                         (item, row) for item in pair.items() for row in ("mean", domain.domain)
                     ):
                         comparison.add(f"{count} labels, {name}, {row}", evaluation.accuracy, seed, default=default)
-    return [comparison, *sheets.values(), *curves.values()]
+    return [comparison.by_name(), *sheets.values(), *curves.values()]

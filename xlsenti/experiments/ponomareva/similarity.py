@@ -38,17 +38,19 @@ _LABELS = (50, 100, 300, 700)
 def run_neighbours(setup: Setup) -> Findings:
     domains, rules = setup.data.rated(), thesis_rules(setup.data)
     method = (
-        "The mean difference in stars between a review and its 100 nearest; lower is better. `+` adds a component to "
+        "The mean difference in class between a review and its 100 nearest; lower is better. The ratings 1, 2, 4 and 5 "
+        "are one step apart: the thesis does not say so, but its figures are on that scale. `+` adds a component to "
         f"those above it. {LEXICON} The default is the similarity of `propagate --method lp-gamma`, with the shipped "
         "lexicon. Domains without ratings are left out."
     )
     sheet = Sheet("similarity", "Table 4.2: difference from the neighbours", method, "ratio")
     for name, components in _COMBINATIONS.items():
         for reviews in domains:
-            stars, row = np.array(reviews.stars, float), f"{name}, {reviews.domain}"
-            sheet.add(row, label_difference(Space(reviews, rules, components).points, stars))
+            steps = np.unique(np.array(reviews.stars, float), return_inverse=True)[1].astype(float)
+            row = f"{name}, {reviews.domain}"
+            sheet.add(row, label_difference(Space(reviews, rules, components).points, steps))
             if set(components) == set(HYBRID):
-                sheet.add(row, label_difference(Space(reviews, load_rules("en")).points, stars), column="default")
+                sheet.add(row, label_difference(Space(reviews, load_rules("en")).points, steps), column="default")
     return [sheet]
 
 

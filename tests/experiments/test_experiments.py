@@ -1,0 +1,101 @@
+"""Each experiment in a small form."""
+
+import random
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from xlsenti.classifiers.learning.supervised import train
+from xlsenti.classifiers.rules import load_rules
+from xlsenti.classifiers.verdict import Verdict
+from xlsenti.experiments.catalogue import EXPERIMENTS, reproduce
+from xlsenti.experiments.data import Data
+from xlsenti.experiments.demirtas.polarity import with_fallback
+from xlsenti.experiments.demirtas.training import BIGRAMS
+from xlsenti.experiments.learners import DEFAULT, Learner
+from xlsenti.experiments.ponomareva.graphs import Draw, Space
+from xlsenti.experiments.ponomareva.training import svm
+from xlsenti.experiments.published import published
+from xlsenti.experiments.setup import Setup
+
+# A table and a figure of each experiment, with its range on reviews whose words give their labels away.
+EXPECTED = {
+    "projection": ("projection-parallel", "real Turkish, unigrams, NB", 90, 100),
+    "expansion": ("expansion-nb", "kitchen, initial", 80, 100),
+    "cotraining": ("cotraining", "Turkish test, combined, after", 70, 100),
+    "sentiwordnet": ("sentiwordnet", "average, books", 90, 100),
+    "lexicons": ("polarity-dvd", "NB+DICT, accuracy", 90, 100),
+    "features": ("features-two-classes", "stems, binary", 90, 100),
+    "baselines": ("upper-bounds", "two classes, accuracy, books", 90, 100),
+    "similarity": ("similarity", "+features, dvd", 0.5, 0.52),
+    "domains": ("type-token-ratio", "type/token ratio, books", 4, 6),
+    "learning-curves": ("few-labels", "100 labels, hybrid, mean", 90, 100),
+    "sensitivity": ("sensitivity", "LPγ+LB, 100 labels, best", 40, 80),
+    "ablations": ("ablations-two-classes", "100 labels, all", 90, 100),
+    "markers": ("markers", "mean, without", 90, 100),
+    "cross-domain": ("cross-domain-two-classes", "books to kitchen, RANK", 90, 100),
+}
+
+
+@cache
+def tables(name, folder):
+    return {table.key: table for table in reproduce(name, Setup(Data(folder, most_rows=80), range(1))).tables}
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_learns_what_the_words_give_away(name, public):
+    key, row, low, high = EXPECTED[name]
+    figure = next(figure for figure in tables(name, public)[key].figures if figure.name == row)
+    assert low <= figure.thesis.mean <= high
+    assert low <= figure.default.mean <= high
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_every_published_figure_of_the_domains_at_hand_has_ours_beside_it(name, public):
+    for key, table in tables(name, public).items():
+        wanted = {row for row in published(key) if not {"electronics", "music", "toys", "health"} & {*row.split(", ")}}
+        assert wanted <= {figure.name for figure in table.figures if figure.thesis and figure.published is not None}
+
+
+@pytest.fixture(scope="module")
+def noise(public):
+    """Reviews whose labels have nothing to do with their words."""
+    data = Data(public)
+    reviews = data.reviews("en_books") + data.reviews("en_dvd") + data.reviews("en_kitchen")
+    marked = [
+        f"{body} w{'abcdefghijklmnop'[row % 16]}x{'abcdefghijklmnop'[row // 16]}"
+        for row, body in enumerate(reviews.bodies)
+    ]
+    return replace(reviews, texts=marked, bodies=marked, labels=random.Random(0).sample(reviews.labels, len(reviews)))
+
+
+def test_no_label_leaks_into_a_fold_or_a_graph(noise):
+    draw = Draw.of(noise, 100, 0)
+    found = [
+        Learner(BIGRAMS, noise).cross_validate(noise, 0),
+        Learner(DEFAULT, noise).cross_validate(noise, 0),
+        svm(noise).cross_validate(noise, 0, selection="ig", keep=10),
+        Space(noise, load_rules("en")).propagate(draw, "LPγ+LB"),
+        draw.by_default(),
+    ]
+    assert [one.rows for one in found] == [len(noise)] * 3 + [len(noise) - 100] * 2
+    assert max(one.accuracy for one in found) < 0.63
+
+
+@pytest.mark.parametrize("training", [BIGRAMS, DEFAULT])
+def test_shared_features_give_the_model_that_train_gives(noise, training):
+    known, unseen = noise.split(100, 0)
+    plain = train(known.examples(), training.views(load_rules("en")), training).model
+    shared = Learner(training, noise).fit(known)
+    assert shared.probabilities(unseen.texts) == pytest.approx(plain.probabilities(unseen.texts), abs=0.01)
+
+
+def test_the_lexicon_answers_only_below_the_margin():
+    own = [Verdict("negative", -0.9), Verdict("negative", -0.6)]
+    assert with_fallback(own, [Verdict("positive", 0.1)] * 2, 0.85) == [own[0], Verdict("positive", 0.1)]
+
+
+def test_sentiwordnet_comes_close_to_table_7_1(data_dir):
+    table = reproduce("sentiwordnet", Setup(Data(data_dir))).tables[1]
+    assert [table.differs(figure) for figure in table.figures if figure.name.startswith("average")] == [False] * 4
