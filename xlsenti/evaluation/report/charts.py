@@ -10,7 +10,7 @@ from markupsafe import Markup
 from xlsenti.evaluation.report.templating import TEMPLATES
 
 _WIDTH, _HEIGHT = 520, 270
-_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 504, 34, 222
+_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 492, 34, 222
 _MOST_LABELS = 8
 
 
