@@ -22,6 +22,8 @@ from xlsenti.errors import InputError
 from xlsenti.neural import EncoderLike
 
 _LEAST_TRUST = 1 / 3
+_MORE_SAY = 5.0
+"""With no labels to correct the rules, what is learned with an encoder has to."""
 
 
 class Adapted(NamedTuple):
@@ -48,7 +50,7 @@ def adapt(
     if not opinions.log_odds.any():
         raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check --lang")
     design = read_design((WordView(rules.language), *EncoderView.of(rules.language, encoder)), listed)
-    pupil = self_train(design, opinions, positive_share, seed)
+    pupil = self_train(design, opinions, positive_share, seed, _MORE_SAY)
     model, odds = portable_model(pupil, design, seed=seed), pupil.log_odds
     return Adapted(
         replace(model, notes={"method": "adapt", "rows": str(len(listed))}),
@@ -58,9 +60,15 @@ def adapt(
     )
 
 
-def self_train(design: Design, opinions: Opinions, positive_share: float | None = None, seed: int = 0) -> Pupil:
+def self_train(
+    design: Design,
+    opinions: Opinions,
+    positive_share: float | None = None,
+    seed: int = 0,
+    more_say: float = Teacher.more_say,
+) -> Pupil:
     """The rules' `opinions` of the design's rows, together with what a pupil learns from them."""
-    teacher = Teacher(opinions.log_odds, opinions, max(opinions.trust, _LEAST_TRUST), positive_share, seed)
+    teacher = Teacher(opinions.log_odds, opinions, max(opinions.trust, _LEAST_TRUST), positive_share, seed, more_say)
     pupil = teacher.teach(design)
     # A second round repeats the errors of a good lexicon, but corrects more of a poor one's.
     if teacher.trust < 0.75:

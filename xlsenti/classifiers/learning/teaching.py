@@ -43,8 +43,6 @@ _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
 _VECTORS_SHARE = 0.15
 """Of an encoder's pupil beside the words'."""
-_MORE_SAY = 5.0
-"""Two pupils that have taught each other repeat the rules less than one does. With many rows they gain this say."""
 _FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
 _NEUTRAL = NeutralBand(0.25, 0.65)
 
@@ -100,6 +98,8 @@ class Teacher:
     positive_share: float | None = None
     """Where the user states it."""
     seed: int = 0
+    more_say: float = 1.0
+    """Words and an encoder that have taught each other repeat the rules less. With many rows they gain this much."""
 
     def __post_init__(self) -> None:
         if self.positive_share is not None and not 0 < self.positive_share < 1:
@@ -140,7 +140,7 @@ class Teacher:
         """The pupil together with the rules."""
         if self.opinions is None:
             return pupil
-        say = self.say + pupil.model.has_encoder * _MORE_SAY * self.trust * self.say**3
+        say = self.say + pupil.model.has_encoder * self.more_say * self.trust * self.say**3
         scale, opinions = 1 / (1 + _OVERLAP * say * self.trust), self.opinions
         odds = self.trust * (opinions.log_odds + _TIE) + say * pupil.log_odds
         shift = self._shift(scale * odds)
