@@ -1,7 +1,6 @@
 """xlsenti adapt."""
 
 import json
-from contextlib import nullcontext
 
 import click
 
@@ -15,7 +14,7 @@ from xlsenti.cli import options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.plots import plot_scores
-from xlsenti.lexicon import write_lexicon
+from xlsenti.lexicon.files import check_output, write_lexicon
 
 
 @click.command(epilog="Example: xlsenti adapt unlabelled.csv -o reviews.model")
@@ -45,16 +44,17 @@ def command(
     learning.check_distinct(output, export_lexicon, "--export-lexicon")
     rules = load_rules(language.lang, language.lexicon, language.add_words, "all", language.language_file)
     inputs = (*files, *language.files)
+    if export_lexicon:
+        check_output(export_lexicon, inputs)
     with (
         learning.reserved(output, *inputs) as path,
-        learning.reserved(export_lexicon, *inputs) if export_lexicon else nullcontext() as lexicon_path,
         plot_file(plot, *inputs, output, export_lexicon) as plot_path,
     ):
         texts = read_rows(files, language.reading(reading, rules), None).texts
         adapted = adapt(texts, rules, encoder=encoder, positive_share=positive_share, seed=seed)
         save_model(adapted.model, path)
-        if lexicon_path:
-            write_lexicon(learned_words(adapted.model, texts), lexicon_path)
+        if export_lexicon:
+            write_lexicon(learned_words(adapted.model, texts), export_lexicon)
         if plot_path:
             plot_path.write_text(plot_scores({"rules": rules, "adapted": adapted.model}, texts), encoding="utf-8")
     if as_json:

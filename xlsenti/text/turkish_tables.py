@@ -76,7 +76,9 @@ def _likely_parses(word: str) -> list[Parse]:
 
 
 def _estimate(words: list[tuple[list[Parse], float]]) -> tuple[dict[Lemma, float], dict[Step, float]]:
-    readings = [([(_lemma(p.stem), _share(p.stem), _steps(p)) for p in parses], frequency) for parses, frequency in words]
+    readings = [
+        ([(_lemma(p.stem), _share(p.stem), _steps(p)) for p in parses], frequency) for parses, frequency in words
+    ]
     lemmas: dict[Lemma, float] = {}
     steps: dict[Step, float] = {}
     for _ in range(_ROUNDS):
