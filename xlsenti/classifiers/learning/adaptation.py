@@ -22,7 +22,7 @@ from xlsenti.errors import InputError
 from xlsenti.neural import EncoderLike
 
 _LEAST_TRUST = 1 / 3
-_MORE_SAY = 5.0
+_MORE_SAY = 4.0
 """With no labels to correct the rules, what is learned with an encoder has to."""
 
 

@@ -121,7 +121,8 @@ class Teacher:
         if not vectors.views:
             return first
         second = self._teach(vectors, first.log_odds, known)
-        return _together((self._teach(words, second.log_odds, known), 1 - _VECTORS_SHARE), (second, _VECTORS_SHARE))
+        last = self._teach(words, first.log_odds + second.log_odds, known)
+        return _together((last, 1 - _VECTORS_SHARE), (second, _VECTORS_SHARE))
 
     def _teach(self, design: Design, learned: Floats | None, known: Floats | None) -> Pupil:
         targets = self._anchor_targets
