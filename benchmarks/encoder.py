@@ -73,7 +73,7 @@ def transfer(data: Path) -> None:
     """Train on the four English Amazon domains, and classify other languages."""
     model = trained("en", corpus(data, SOURCES["amazon"]), True)
     show("", "all rows", "odd rows", "confidence")
-    for name in (NO_LEXICON, *TURKISH):
+    for name in (NO_LEXICON, "parallel_tr", *TURKISH):
         abroad, odd = model.in_language(language(name)), corpus(data, name, "odd").having(POLAR)
         confidence = 100 * float(abroad.probabilities(odd.texts).max(axis=1).mean())
         show(name, accuracy(abroad, corpus(data, name)), accuracy(abroad, odd), confidence)
