@@ -98,14 +98,14 @@ def speed(data: Path, rows: int, runs: int, new_words: bool) -> None:
 
 
 def measure(arguments: list[str | Path]) -> tuple[float, int]:
-    """A Python process's seconds, and the peak of its and its children's resident bytes added up."""
+    """A Python process's seconds, and the peak memory of it and its children, with shared pages counted once."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while True:
         with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+            peak = max(peak, sum(each.memory_full_info().pss for each in (process, *process.children(recursive=True))))
         with suppress(psutil.TimeoutExpired):
-            if status := process.wait(0.2):
+            if status := process.wait(0.5):
                 raise click.ClickException(f"{arguments} ended with status {status}")
             return time.perf_counter() - start, peak
 

@@ -23,7 +23,7 @@ Ints = NDArray[np.int64]
 
 SPANS = {span: level for level, span in enumerate(get_args(Span), 1)}
 _ENDS = dict.fromkeys(",;:()[]", "comma") | dict.fromkeys((".", "!", "?", "。", "؟", "।", LINE_BREAK), "sentence")
-_MOST_REMEMBERED = 400_000
+_MOST_REMEMBERED = 200_000
 _MOST_WORDS = 1_000_000_007
 _LONGEST_PHRASE = 12
 

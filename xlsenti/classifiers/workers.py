@@ -18,8 +18,8 @@ _Batch = TypeVar("_Batch")
 _Result = TypeVar("_Result")
 Judge = Callable[[list[str]], list[Verdict]]
 
-MOST_WORKERS = 3
-"""More would only wait for the process that reads and writes."""
+MOST_WORKERS = 2
+"""By default. More would mostly wait for the process that reads and writes, and take a third of a gigabyte each."""
 _FEWEST_BATCHES = 4
 
 _work: Callable[[list[str]], Any]
@@ -56,7 +56,7 @@ def map_batches(
         for item in chain(batches, [None]):
             if item is not None:
                 pending.append((item[0], pool.submit(_run, item[1])))
-            while len(pending) > (0 if item is None else 2 * workers):
+            while len(pending) > (0 if item is None else workers + 1):
                 batch, future = pending.popleft()
                 yield batch, future.result()
 

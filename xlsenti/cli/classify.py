@@ -34,7 +34,7 @@ class _ManyTexts(click.Command):
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
 @options.table_options
 @options.text_options
-@click.option("--workers", type=click.IntRange(1), help="Processes for a large file. [default: the cores, up to 3]")
+@click.option("--workers", type=click.IntRange(1), help="Processes for a large file. [default: the cores, up to 2]")
 @options.seed_option
 def command(
     file: str | None,

@@ -42,7 +42,7 @@ class TurkishMorphology:
         self._respellings = [(re.compile(pattern), right) for pattern, right in grammar.respellings.items()]
         self._roots: dict[str, tuple[Base, ...]] = {}
         # A word is often typed in several cases.
-        self._read = lru_cache(maxsize=1 << 16)(self._readings)
+        self._read = lru_cache(maxsize=1 << 15)(self._readings)
 
     def read(self, token: str) -> tuple[Word, ...]:
         head, *ending = [token] if token.isalpha() else APOSTROPHE.split(token)

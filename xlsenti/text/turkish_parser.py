@@ -154,7 +154,7 @@ def _new_stem(word: str, length: int) -> Stem:
     return Stem(surface, word, "verb", harmony(surface), state, _NEW_STEM)
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 17)
 def _chains(state: str, ending: str) -> tuple[Chain, ...]:
     """The two likeliest chains of suffixes that lead from `state` through the skeleton `ending` to a word's end."""
     chains: list[Chain] = []
