@@ -217,9 +217,7 @@ def _features(pos: str, suffixes: tuple[Suffix, ...]) -> tuple[str, frozenset[st
         "unreal": "Past" in present
         and not present.isdisjoint({"Desr", "Neces"} | ({"Aor"} if "Able" in present else set())),
         "necessity": "Neces" in present,
-        "possibility": "Able" in present and finite,
         "plural": "A3pl" in present,
         "past": not present.isdisjoint({"Past", "Narr"}),
-        "ablative": "Abl" in present,
     }
     return pos, frozenset(tag for tag, holds in tags.items() if holds)
