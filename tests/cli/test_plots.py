@@ -25,7 +25,7 @@ def test_each_plot_is_an_svg_file_with_its_labels(cli, command, words):
     assert words <= {text.strip() for text in ElementTree.parse("plot.svg").getroot().itertext()}
 
 
-@pytest.mark.parametrize("plot", ["plot.png", "m.svg", "nowhere/plot.svg"])
+@pytest.mark.parametrize("plot", ["plot.png", "m.svg", "./m.svg", "nowhere/plot.svg"])
 def test_a_bad_name_is_refused_before_anything_is_written(cli, tmp_path, plot):
     assert cli("adapt", "tr.csv", "-o", "m.svg", "--plot", plot).status == 2
     assert {path.suffix for path in tmp_path.iterdir()} == {".csv"}
