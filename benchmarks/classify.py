@@ -10,8 +10,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.data import HELD_OUT, WHOLE, data_option
 from xlsenti import classify, read_corpus
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.evaluation.scoring import evaluate
+from xlsenti.verdicts import Verdict
 
 main = click.Group(help=__doc__)
 

@@ -15,9 +15,9 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.data import HELD_OUT, data_option
 from benchmarks.learning import accuracy, corpus
 from xlsenti import read_corpus
-from xlsenti.classifiers.learning.files import Rows
-from xlsenti.classifiers.linear import POLAR
-from xlsenti.classifiers.rules import load_rules
+from xlsenti.learning.files import Rows
+from xlsenti.models import POLAR
+from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import shipped_dictionary
 from xlsenti.translation.gloss import GlossEngine

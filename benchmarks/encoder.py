@@ -30,14 +30,6 @@ from benchmarks.data import (
 )
 from benchmarks.learning import accuracy, corpus, samples, show, take
 from xlsenti import Lexicon, build_lexicon, read_lexicon, write_lexicon
-from xlsenti.classifiers.learning.adaptation import adapt
-from xlsenti.classifiers.learning.bilingual import Bilingual
-from xlsenti.classifiers.learning.files import Rows
-from xlsenti.classifiers.learning.knowledge import load_knowledge
-from xlsenti.classifiers.learning.supervised import train
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import POLAR, Model, load_model
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.corpus import write_table
 from xlsenti.evaluation.gold import read_gold
 from xlsenti.evaluation.lexicons import agreement
@@ -45,9 +37,17 @@ from xlsenti.evaluation.scoring import evaluate
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.graph.task import Example
+from xlsenti.learning.adaptation import adapt
+from xlsenti.learning.bilingual import Bilingual
+from xlsenti.learning.files import Rows
+from xlsenti.learning.knowledge import load_knowledge
+from xlsenti.learning.supervised import train
+from xlsenti.learning.training import Training
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
+from xlsenti.models import POLAR, Model, load_model
+from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 
 T5 = ("--engine", "neural", "--engine-model", "google-t5/t5-small")

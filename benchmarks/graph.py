@@ -20,17 +20,17 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import AMAZON, data_option
 from benchmarks.speed.peers import label_spreading, poisson_learning
-from xlsenti.classifiers.linear import star_label
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.corpus import ReadOptions, read_corpus
 from xlsenti.graph.domains import compare_domains
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.graph.task import Example
+from xlsenti.models import star_label
 from xlsenti.numeric.arrays import Rows
 from xlsenti.numeric.divergences import Divergences
 from xlsenti.numeric.neighbours import label_difference
+from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.translation import Translator
 
 OTHER_AMAZON = ("en_music", "en_toys", "en_health")

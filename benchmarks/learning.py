@@ -15,19 +15,19 @@ import numpy as np
 
 from benchmarks.data import AMAZON, HALVES, TURKISH, data_option
 from xlsenti import read_corpus
-from xlsenti.classifiers.learning.adaptation import adapt
-from xlsenti.classifiers.learning.bilingual import Bilingual
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.learning.files import Rows
-from xlsenti.classifiers.learning.rounds import Round
-from xlsenti.classifiers.learning.supervised import train
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import POLAR
-from xlsenti.classifiers.rules import load_rules
-from xlsenti.classifiers.verdict import Classifier
 from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
+from xlsenti.learning.adaptation import adapt
+from xlsenti.learning.bilingual import Bilingual
+from xlsenti.learning.examples import Examples
+from xlsenti.learning.files import Rows
+from xlsenti.learning.rounds import Round
+from xlsenti.learning.supervised import train
+from xlsenti.learning.training import Training
+from xlsenti.models import POLAR
+from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Translator
+from xlsenti.verdicts import Classifier
 
 SOURCES = {"en_movies": ("en_movies",), "amazon": AMAZON}
 

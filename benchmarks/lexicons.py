@@ -25,7 +25,6 @@ from benchmarks.data import (
 )
 from benchmarks.learning import accuracy, corpus
 from xlsenti import Lexicon, build_lexicon, read_lexicon
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.evaluation.gold import Gold, read_gold
 from xlsenti.evaluation.lexicons import agreement, coverage
 from xlsenti.lexicon import shipped_lexicon
@@ -35,6 +34,7 @@ from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
 from xlsenti.lexicon.word_lists import read_words
+from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import get_language
 from xlsenti.text.word_filter import WordFilter
 from xlsenti.translation.dictionary import Dictionary, Pair, read_dictionary

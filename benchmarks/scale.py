@@ -20,7 +20,7 @@ import psutil
 import xlsenti
 from benchmarks.data import data_option
 from benchmarks.speed.inputs import Inputs
-from tests.classifiers.loopback import Loopback
+from tests.running.loopback import Loopback
 
 _SMALL_FILE_ROWS = 200
 _FRAME_ROWS = 1_000_000

@@ -45,8 +45,8 @@ def build_sentiwordnet(source: Path, out: Path) -> None:
 
 def build_morphology(source: Path, out: Path) -> None:
     stems, suffixes = distil(wordfreq.get_frequency_dict("tr"))
-    _write_rows(stems, out / "tr-stems.tsv")
-    _write_rows(suffixes, out / "tr-suffixes.tsv")
+    _write_rows(stems, out / "tr/stems.tsv")
+    _write_rows(suffixes, out / "tr/suffixes.tsv")
 
 
 def build_common_words(source: Path, out: Path) -> None:
@@ -87,14 +87,14 @@ def build_lexicons(source: Path, out: Path) -> None:
         and entry.term.isalpha()
         and entry.term not in listed
     ]
-    write_lexicon(_with_lists([*listed.entries, *adjectives], english, OPEN_LEXICONS), out / "en-lexicon.tsv")
+    write_lexicon(_with_lists([*listed.entries, *adjectives], english, OPEN_LEXICONS), out / "en/lexicon.tsv")
     # The lists cover the frequent Turkish words, so one that they leave out is neutral.
     built = [
         entry._replace(score=UNREVIEWED * entry.score)
         for entry in build_lexicon(turkish).entries
         if entry.source != "emoji" and frequencies(turkish).zipf(entry.term) < REVIEWED
     ]
-    write_lexicon(_with_lists(built, turkish, f"{OPEN_LEXICONS}; {WIKTIONARY}"), out / "tr-lexicon.tsv")
+    write_lexicon(_with_lists(built, turkish, f"{OPEN_LEXICONS}; {WIKTIONARY}"), out / "tr/lexicon.tsv")
 
 
 def _hu_liu(source: Path, english: Language) -> Lexicon:
@@ -169,9 +169,12 @@ def main() -> None:
     if not arguments.open.is_dir():
         parser.error(f"{arguments.open} is not a folder; lexicons/README.md says what --open needs")
     with tempfile.TemporaryDirectory() as scratch:
+        for code in ("en", "tr"):
+            Path(scratch, code).mkdir()
         for name in arguments.only or STEPS:
             STEPS[name](arguments.open, Path(scratch) if arguments.check else DATA)
-        _, changed, missing = filecmp.cmpfiles(scratch, DATA, sorted(os.listdir(scratch)), shallow=False)
+        built = sorted(str(path.relative_to(scratch)) for path in Path(scratch).rglob("*.*"))
+        _, changed, missing = filecmp.cmpfiles(scratch, DATA, built, shallow=False)
     if stale := changed + missing:
         sys.exit(f"not current: {', '.join(stale)}. Run python lexicons/build.py")
 

@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 
 from xlsenti import SupervisedClassifier, classify
-from xlsenti.classifiers.linear.overlay import with_added_words
-from xlsenti.classifiers.rules import load_rules
+from xlsenti.models.overlay import with_added_words
+from xlsenti.rules.classifier import load_rules
 from xlsenti.text.alphabet import composed
 from xlsenti.translation import Profile, translate
 

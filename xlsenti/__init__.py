@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
-    from xlsenti.classifiers.folders import classify_files
-    from xlsenti.classifiers.frames import classify_frame
-    from xlsenti.classifiers.learning.estimators import AdaptedClassifier, CoTrainedClassifier, SupervisedClassifier
-    from xlsenti.classifiers.linear import load_model
-    from xlsenti.classifiers.rule_estimator import RuleClassifier
-    from xlsenti.classifiers.rules import classify
     from xlsenti.corpus import read_corpus
     from xlsenti.graph.domains import compare_domains
     from xlsenti.graph.estimator import GraphClassifier
+    from xlsenti.learning.estimators import AdaptedClassifier, CoTrainedClassifier, SupervisedClassifier
+    from xlsenti.learning.rule_estimator import RuleClassifier
     from xlsenti.lexicon import Lexicon, read_lexicon, write_lexicon
     from xlsenti.lexicon.building import build_lexicon
+    from xlsenti.models import load_model
+    from xlsenti.rules.classifier import classify
+    from xlsenti.running.folders import classify_files
+    from xlsenti.running.frames import classify_frame
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,18 +41,18 @@ __all__ = [
 
 # Names are imported on first use, so that the rules do not wait for scikit-learn.
 _MODULES = {
-    "AdaptedClassifier": "classifiers.learning.estimators",
-    "CoTrainedClassifier": "classifiers.learning.estimators",
+    "AdaptedClassifier": "learning.estimators",
+    "CoTrainedClassifier": "learning.estimators",
     "GraphClassifier": "graph.estimator",
     "Lexicon": "lexicon",
-    "RuleClassifier": "classifiers.rule_estimator",
-    "SupervisedClassifier": "classifiers.learning.estimators",
+    "RuleClassifier": "learning.rule_estimator",
+    "SupervisedClassifier": "learning.estimators",
     "build_lexicon": "lexicon.building",
-    "classify": "classifiers.rules",
-    "classify_files": "classifiers.folders",
-    "classify_frame": "classifiers.frames",
+    "classify": "rules.classifier",
+    "classify_files": "running.folders",
+    "classify_frame": "running.frames",
     "compare_domains": "graph.domains",
-    "load_model": "classifiers.linear",
+    "load_model": "models",
     "read_corpus": "corpus",
     "read_lexicon": "lexicon",
     "write_lexicon": "lexicon",

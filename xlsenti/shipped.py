@@ -13,6 +13,6 @@ def table_text(name: str) -> str:
 def data_checksum() -> str:
     """A SHA-256 over the tables and the built-in language files, which decide every result of the rules."""
     digest = hashlib.sha256()
-    for path in sorted([*DATA.glob("*.tsv"), *(DATA.parent / "text" / "languages").glob("*.toml")]):
+    for path in sorted([*DATA.rglob("*.tsv"), *DATA.rglob("*.toml")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -70,11 +70,11 @@ def translate(
 
 
 def report(file: str, output: str) -> None:
-    from xlsenti.classifiers.rules import load_rules
     from xlsenti.corpus import ReadOptions
     from xlsenti.evaluation.report.corpus import summarise_corpus
     from xlsenti.evaluation.report.page import render_page
     from xlsenti.evaluation.report.rows import Settings
+    from xlsenti.rules.classifier import load_rules
 
     Path(output).write_bytes(render_page(summarise_corpus(file, load_rules(), ReadOptions(), Settings()), "en"))
 
@@ -109,8 +109,8 @@ def lexicon_filter(lexicon: str, output: str) -> None:
 
 
 def lexicon_mine(file: str, output: str) -> None:
-    from xlsenti.classifiers.rules import load_rules
     from xlsenti.lexicon.mining import Domain, mine_markers
+    from xlsenti.rules.classifier import load_rules
 
     xlsenti.write_lexicon(mine_markers({"reviews": Domain(*read(file))}, load_rules().lexicon), output)
 
@@ -124,7 +124,7 @@ def lexicon_evaluate(lexicon: str, gold: str) -> None:
 
 
 def lexicon_lookup(word: str, lexicon: str) -> None:
-    from xlsenti.classifiers.rules import load_rules
+    from xlsenti.rules.classifier import load_rules
 
     load_rules(lexicon=lexicon).lookup(word)
 

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlsenti
-from xlsenti.classifiers import files
-from xlsenti.classifiers.rules import Rules
 from xlsenti.corpus import Corpus, Table, collection
+from xlsenti.rules.classifier import Rules
+from xlsenti.running import files
 
 GOOD, BAD = "id,text\n1,harika\n", "id,text\n2,berbat\n"
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from xlsenti.classifiers.linear import load_model
+from xlsenti.models import load_model
 
 ROWS = """id,yorum,etiket
 007,Harika bir ürün,olumlu

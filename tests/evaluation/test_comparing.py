@@ -2,13 +2,13 @@
 
 import pytest
 
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.rules import load_rules
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.errors import InputError
 from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import evaluate, on_scale_of
+from xlsenti.learning.examples import Examples
+from xlsenti.rules.classifier import load_rules
+from xlsenti.verdicts import Verdict
 
 NAMES = {"+": "positive", "-": "negative", "0": "neutral", " ": None}
 

@@ -6,10 +6,6 @@ from functools import cache
 
 import pytest
 
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.learning.supervised import train
-from xlsenti.classifiers.rules import load_rules
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.experiments.catalogue import EXPERIMENTS, reproduce
 from xlsenti.experiments.data import Data
 from xlsenti.experiments.demirtas.polarity import with_fallback
@@ -21,6 +17,10 @@ from xlsenti.experiments.ponomareva.graphs import COLUMNS, Graphs, space
 from xlsenti.experiments.ponomareva.training import Terms, voted_perceptron
 from xlsenti.experiments.published import published
 from xlsenti.experiments.setup import Setup
+from xlsenti.learning.examples import Examples
+from xlsenti.learning.supervised import train
+from xlsenti.rules.classifier import load_rules
+from xlsenti.verdicts import Verdict
 
 # A table and a figure of each experiment, with its range on reviews whose words give their labels away.
 EXPECTED = {

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.experiments.data import Data
 from xlsenti.experiments.ponomareva.dictionaries import thesis_rules, with_markers
 from xlsenti.experiments.ponomareva.draws import Draw
@@ -19,6 +18,7 @@ from xlsenti.experiments.ponomareva.training import svm, voted_perceptron
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.units import unit_shares
+from xlsenti.rules.classifier import load_rules
 
 
 def reviews_of(labels):

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti import InputError
-from xlsenti.classifiers.linear import class_values
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings
 from xlsenti.graph.task import Example, parse_priors
+from xlsenti.models import class_values
+from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 
 RULES = load_rules("en", {"good": 0.5, "superb": 1, "poor": -0.5, "awful": -1})

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.graph.similarity import opinion_features, represent
 from xlsenti.graph.units import unit_shares
 from xlsenti.numeric.neighbours import nearest
+from xlsenti.rules.classifier import load_rules
 
 TEXT = "good lid. not good. blue lid! one two three. awful"
 

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from tests.lexicon.engines import Scripted, machine
 from xlsenti import InputError, build_lexicon
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.files import evaluate_file
 from xlsenti.evaluation.gold import read_gold
@@ -17,6 +16,7 @@ from xlsenti.evaluation.lexicons import agreement
 from xlsenti.lexicon.graph import Graph, with_spelling
 from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.sentiwordnet import shipped_senses
+from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Budget
 from xlsenti.translation.dictionary import Dictionary, Pair
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from tests.lexicon.engines import Scripted, lexicon, machine, scores
 from xlsenti import InputError, XlsentiError
-from xlsenti.classifiers.rules import Rules
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.files import evaluate_file
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
+from xlsenti.rules.classifier import Rules
 from xlsenti.translation import Budget
 from xlsenti.translation.dictionary import Dictionary, Pair
 

@@ -9,12 +9,12 @@ import pytest
 from sklearn.base import clone
 
 import xlsenti
-from xlsenti.classifiers import files
-from xlsenti.classifiers.linear import encoding
-from xlsenti.classifiers.linear.explaining import ENCODER
 from xlsenti.lexicon import read_lexicon
+from xlsenti.models import encoding
+from xlsenti.models.explaining import ENCODER
 from xlsenti.neural import Identity
 from xlsenti.neural import encoder as loading
+from xlsenti.running import files
 
 PRAISE = {"en": ["good", "great", "excellent"], "tr": ["güzel", "harika", "mükemmel"], "de": ["gut", "toll", "prima"]}
 BLAME = {"en": ["bad", "awful", "terrible"], "tr": ["kötü", "berbat", "rezalet"], "de": ["schlecht", "mies", "übel"]}

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from xlsenti.classifiers.linear import encoding
+from xlsenti.models import encoding
 
 
 class Vowels:

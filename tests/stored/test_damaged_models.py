@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti import InputError, load_model
-from xlsenti.classifiers.files import explanation
+from xlsenti.running.files import explanation
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 FUZZING = settings(max_examples=int(os.environ.get("XLSENTI_FUZZ", 80)))
@@ -59,7 +59,7 @@ def answers(file):
         model = load_model(file)
     except InputError:
         return None
-    verdicts = model.judge(TEXTS, explain=True) + (model.in_language("az").judge(TEXTS) if model.portable else [])
+    verdicts = [*model.judge(TEXTS, explain=True), *(model.in_language("az").judge(TEXTS) if model.portable else [])]
     for prediction, score, evidence in verdicts:
         assert prediction in (*model.classes, "neutral")
         assert abs(score) <= 1

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from xlsenti import XlsentiError, classify, load_model, read_lexicon, write_lexicon
-from xlsenti.classifiers.linear import save_model
 from xlsenti.lexicon import Entry
+from xlsenti.models import save_model
 from xlsenti.neural.vector_cache import VectorCache
 from xlsenti.translation import Profile, Translator
 

@@ -4,16 +4,16 @@ import json
 
 import click
 
-from xlsenti.classifiers.learning.adaptation import adapt
-from xlsenti.classifiers.learning.files import read_rows
-from xlsenti.classifiers.learning.learned_words import learned_words
-from xlsenti.classifiers.linear import save_model
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
+from xlsenti.learning.adaptation import adapt
+from xlsenti.learning.files import read_rows
+from xlsenti.learning.learned_words import learned_words
 from xlsenti.lexicon.files import check_output, write_lexicon
+from xlsenti.models import save_model
+from xlsenti.rules.classifier import load_rules
 
 
 @click.command(epilog="Example: xlsenti adapt unlabelled.csv -o reviews.model")

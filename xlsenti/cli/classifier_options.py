@@ -2,8 +2,8 @@
 
 import click
 
-from xlsenti.classifiers.choice import Choice
 from xlsenti.cli import options
+from xlsenti.running.choice import Choice
 
 
 class ClassifierChoice(Choice):

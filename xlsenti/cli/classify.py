@@ -8,9 +8,6 @@ from pathlib import Path
 
 import click
 
-from xlsenti.classifiers.files import Judging, judge_corpora
-from xlsenti.classifiers.folders import open_files, write_files
-from xlsenti.classifiers.workers import usable_cores
 from xlsenti.cli import options, terminal
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.cli.repeats import repeats_counted
@@ -18,6 +15,9 @@ from xlsenti.cli.verdicts import is_for_terminal, output_verdicts
 from xlsenti.corpus import Corpus, ReadOptions, Table
 from xlsenti.corpus.collection import Collection
 from xlsenti.errors import InputError
+from xlsenti.running.files import Judging, judge_corpora
+from xlsenti.running.folders import open_files, write_files
+from xlsenti.running.workers import usable_cores
 
 _EXAMPLES = """\b
 Examples:

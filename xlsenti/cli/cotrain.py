@@ -5,18 +5,18 @@ from typing import Any
 
 import click
 
-from xlsenti.classifiers.learning.bilingual import Bilingual, CoMethod
-from xlsenti.classifiers.learning.files import read_rows
-from xlsenti.classifiers.learning.knowledge import language_of, load_knowledge
-from xlsenti.classifiers.learning.rounds import Round
-from xlsenti.classifiers.learning.wan import Wan
-from xlsenti.classifiers.linear import POLAR, save_model
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.rounds import Examiner
+from xlsenti.learning.bilingual import Bilingual, CoMethod
+from xlsenti.learning.files import read_rows
+from xlsenti.learning.knowledge import language_of, load_knowledge
+from xlsenti.learning.rounds import Round
+from xlsenti.learning.wan import Wan
+from xlsenti.models import POLAR, save_model
 from xlsenti.text.language import language_code
 from xlsenti.translation.columns import in_language
 

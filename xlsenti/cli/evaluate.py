@@ -6,13 +6,6 @@ from typing import cast, get_args
 
 import click
 
-from xlsenti.classifiers.learning.files import read_rows
-from xlsenti.classifiers.learning.knowledge import Knowledge, language_of
-from xlsenti.classifiers.learning.training import Method, Training
-from xlsenti.classifiers.linear.classes import Scale
-from xlsenti.classifiers.rules import Rules
-from xlsenti.classifiers.verdict import Classifier
-from xlsenti.classifiers.workers import usable_cores
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
@@ -21,8 +14,15 @@ from xlsenti.corpus import ReadOptions, checksum
 from xlsenti.evaluation.files import study_file
 from xlsenti.evaluation.folds import Folds, Trainer, trainer
 from xlsenti.evaluation.versions import versions
+from xlsenti.learning.files import read_rows
+from xlsenti.learning.knowledge import Knowledge, language_of
+from xlsenti.learning.training import Method, Training
 from xlsenti.lexicon import shipped_lexicon
+from xlsenti.models.classes import Scale
+from xlsenti.rules.classifier import Rules
+from xlsenti.running.workers import usable_cores
 from xlsenti.text import Language
+from xlsenti.verdicts import Classifier
 
 _RULES = "rules"
 _METHODS = get_args(Method)

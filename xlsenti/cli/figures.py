@@ -2,10 +2,10 @@
 
 import click
 
-from xlsenti.classifiers.linear.classes import STARS
 from xlsenti.cli import terminal
 from xlsenti.evaluation.scoring import Evaluation
 from xlsenti.evaluation.study import Study
+from xlsenti.models.classes import STARS
 
 
 def print_study(study: Study, against: str | None) -> None:

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, get_args
 
 import click
 
-from xlsenti.classifiers.learning.knowledge import Knowledge, language_of, load_knowledge
-from xlsenti.classifiers.learning.training import Method, Selection, Training, Weighting
-from xlsenti.classifiers.linear.classes import Scale
 from xlsenti.cli import options
 from xlsenti.corpus import ReadOptions, atomic_output
+from xlsenti.learning.knowledge import Knowledge, language_of, load_knowledge
+from xlsenti.learning.training import Method, Selection, Training, Weighting
+from xlsenti.models.classes import Scale
 from xlsenti.text.features import Form
 from xlsenti.translation.columns import in_language
 

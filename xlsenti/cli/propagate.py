@@ -7,10 +7,6 @@ from typing import Any
 
 import click
 
-from xlsenti.classifiers.learning.knowledge import language_of
-from xlsenti.classifiers.linear import save_model
-from xlsenti.classifiers.linear.classes import Scale
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
@@ -21,9 +17,13 @@ from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings
 from xlsenti.graph.similarity import COMPONENTS, HYBRID
 from xlsenti.graph.task import parse_priors
+from xlsenti.learning.knowledge import language_of
+from xlsenti.models import save_model
+from xlsenti.models.classes import Scale
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
 from xlsenti.text.language import language_code
+from xlsenti.verdicts import Verdict
 
 
 def _settings(priors: str | None, similarity: str | None, **given: Any) -> Settings:

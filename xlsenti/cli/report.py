@@ -7,8 +7,6 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from xlsenti.classifiers.rules import load_lexicon
-from xlsenti.classifiers.workers import usable_cores
 from xlsenti.cli import options
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.cli.repeats import repeats_counted
@@ -19,6 +17,8 @@ from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
 from xlsenti.evaluation.report.wording import WORDING
 from xlsenti.lexicon.columns import is_lexicon
+from xlsenti.rules.classifier import load_lexicon
+from xlsenti.running.workers import usable_cores
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from xlsenti.classifiers.files import workings
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE, Verdict
+from xlsenti.running.files import workings
+from xlsenti.verdicts import NEGATIVE, POSITIVE, Verdict
 
 _COLOURS = {POSITIVE: "green", NEGATIVE: "red"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")

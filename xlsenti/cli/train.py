@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import click
 
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.learning.files import read_rows
-from xlsenti.classifiers.learning.knowledge import language_of
-from xlsenti.classifiers.learning.supervised import Trained, train
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import save_model
-from xlsenti.classifiers.linear.classes import Scale, classes_of, without_neutral
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.corpus import ReadOptions
+from xlsenti.learning.examples import Examples
+from xlsenti.learning.files import read_rows
+from xlsenti.learning.knowledge import language_of
+from xlsenti.learning.supervised import Trained, train
+from xlsenti.learning.training import Training
+from xlsenti.models import save_model
+from xlsenti.models.classes import Scale, classes_of, without_neutral
 from xlsenti.text.language import language_code
 from xlsenti.translation.columns import in_language
 

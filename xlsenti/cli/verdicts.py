@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterator
 
-from xlsenti.classifiers.files import write_verdicts
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.cli import terminal
 from xlsenti.cli.options import Writing
 from xlsenti.corpus import Batch, Corpus
+from xlsenti.running.files import write_verdicts
+from xlsenti.verdicts import Verdict
 
 
 def is_for_terminal(writing: Writing) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.errors import InputError
 from xlsenti.evaluation.scoring import Evaluation, evaluate, outcome
 from xlsenti.numeric import significance
+from xlsenti.verdicts import Verdict
 
 
 @dataclass(frozen=True)

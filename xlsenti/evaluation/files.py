@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-from xlsenti.classifiers.files import Judging, judge_corpora
-from xlsenti.classifiers.linear.classes import Scale, labels_on, star_label
-from xlsenti.classifiers.verdict import Classifier, Verdict
 from xlsenti.corpus import Corpus, ReadOptions, Table, decode_labels, open_corpus
 from xlsenti.corpus.columns import given_column
 from xlsenti.corpus.documents import read_documents
@@ -13,6 +10,9 @@ from xlsenti.errors import InputError
 from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.scoring import Evaluation, evaluate, on_scale_of
 from xlsenti.evaluation.study import Study
+from xlsenti.models.classes import Scale, labels_on, star_label
+from xlsenti.running.files import Judging, judge_corpora
+from xlsenti.verdicts import Classifier, Verdict
 
 
 def evaluate_file(

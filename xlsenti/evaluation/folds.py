@@ -6,20 +6,20 @@ from typing import TypeAlias
 
 import numpy as np
 
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.learning.knowledge import Knowledge
-from xlsenti.classifiers.learning.supervised import train
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import one_hot
-from xlsenti.classifiers.linear.classes import classes_of, polarity, without_neutral
-from xlsenti.classifiers.linear.design import fingerprints
-from xlsenti.classifiers.linear.fitting import assign_folds
-from xlsenti.classifiers.verdict import NEUTRAL, Classifier, Verdict, as_texts
 from xlsenti.errors import InputError
 from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.scoring import evaluate, on_scale_of
 from xlsenti.evaluation.study import Study
+from xlsenti.learning.examples import Examples
+from xlsenti.learning.knowledge import Knowledge
+from xlsenti.learning.supervised import train
+from xlsenti.learning.training import Training
+from xlsenti.models import one_hot
+from xlsenti.models.classes import classes_of, polarity, without_neutral
+from xlsenti.models.design import fingerprints
+from xlsenti.models.fitting import assign_folds
 from xlsenti.neural import EncoderLike
+from xlsenti.verdicts import NEUTRAL, Classifier, Verdict, as_texts
 
 Trainer: TypeAlias = Callable[[Examples], Classifier]
 

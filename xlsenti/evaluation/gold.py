@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 
-from xlsenti.classifiers.verdict import NEGATIVE, class_of
 from xlsenti.corpus.cells import unquoted
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, fold
@@ -13,6 +12,7 @@ from xlsenti.errors import InputError
 from xlsenti.lexicon.columns import SCORE_NAMES, open_terms, term_rows
 from xlsenti.lexicon.word_lists import read_words
 from xlsenti.text import Language
+from xlsenti.verdicts import NEGATIVE, class_of
 
 Gold = Mapping[str, Set[str]]
 """The classes that each term is listed under."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xlsenti.classifiers.rules import Rules
-from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, class_of
 from xlsenti.errors import InputError
 from xlsenti.evaluation.gold import Gold
 from xlsenti.lexicon import Lexicon
+from xlsenti.rules.classifier import Rules
+from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, class_of
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xlsenti.classifiers.verdict import Classifier
 from xlsenti.evaluation.report.charts import Labels, bar_chart, line_chart
+from xlsenti.verdicts import Classifier
 
 if TYPE_CHECKING:  # the graph package is slow to import, and `adapt` has no use for it
     from xlsenti.graph.domains import DomainAdvice

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.classifiers.learning.rounds import ModelPair, Parallel
-from xlsenti.classifiers.linear import POLAR, Block, Model, View, one_hot
-from xlsenti.classifiers.verdict import as_texts
 from xlsenti.errors import InputError
+from xlsenti.learning.rounds import ModelPair, Parallel
+from xlsenti.models import POLAR, Block, Model, View, one_hot
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
+from xlsenti.verdicts import as_texts
 
 
 class Accuracies(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlsenti.classifiers.linear.classes import STARS, polarity
-from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, Verdict
 from xlsenti.errors import InputError
+from xlsenti.models.classes import STARS, polarity
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
+from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, Verdict
 
 CLASSES = (NEGATIVE, NEUTRAL, POSITIVE)
 
@@ -96,15 +96,15 @@ def outcome(label: str | None, prediction: str | None, binary: bool) -> tuple[st
     return label, POSITIVE if binary and prediction == NEUTRAL else prediction
 
 
-def on_scale_of(labels: Iterable[str | None], verdicts: list[Verdict]) -> list[Verdict]:
+def on_scale_of(labels: Iterable[str | None], verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Predicted stars become polarities, unless the labels are stars too."""
     predicted = {verdict.prediction for verdict in verdicts} - {None}
     if set(STARS).isdisjoint(labels):
         stars = {star: polarity(star) for star in STARS if star in predicted}
-        return [v._replace(prediction=stars.get(v.prediction or "")) for v in verdicts] if stars else verdicts
+        return [v._replace(prediction=stars.get(v.prediction or "")) for v in verdicts] if stars else list(verdicts)
     if not predicted <= set(STARS):
         raise InputError("the classifier does not predict stars; leave out --scale, or train it with --scale stars")
-    return verdicts
+    return list(verdicts)
 
 
 def _interval(draws: Floats, observed: float) -> tuple[float, float]:

@@ -8,13 +8,13 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from xlsenti.classifiers.linear import POLAR
 from xlsenti.corpus import checksum
 from xlsenti.errors import InputError
 from xlsenti.experiments.forms import read_labelled
 from xlsenti.experiments.published import read_toml
 from xlsenti.experiments.results import Input
 from xlsenti.experiments.reviews import Reviews, language_of
+from xlsenti.models import POLAR
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from xlsenti.classifiers.linear import POLAR
 from xlsenti.corpus import Documents, ReadOptions, open_corpus, parse_number, read_corpus
 from xlsenti.corpus.documents import read_documents
 from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
 from xlsenti.experiments.bags import text_of
 from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.models import POLAR
 from xlsenti.text import get_language
 
 log = logging.getLogger(__name__)

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from xlsenti.classifiers.learning.examples import Examples
-from xlsenti.classifiers.learning.supervised import train
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import POLAR, Block, Model, View, read_design
-from xlsenti.classifiers.rules import load_rules
-from xlsenti.classifiers.verdict import Classifier, Verdict
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.experiments.reviews import Reviews
+from xlsenti.learning.examples import Examples
+from xlsenti.learning.supervised import train
+from xlsenti.learning.training import Training
+from xlsenti.models import POLAR, Block, Model, View, read_design
+from xlsenti.rules.classifier import load_rules
+from xlsenti.verdicts import Classifier, Verdict
 
 DEFAULT = Training()
 

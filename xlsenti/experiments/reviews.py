@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from xlsenti.classifiers.linear import POLAR, star_label
-from xlsenti.classifiers.linear.classes import classes_of
 from xlsenti.corpus import Documents
 from xlsenti.graph.task import Example
+from xlsenti.models import POLAR, star_label
+from xlsenti.models.classes import classes_of
 
 
 def language_of(name: str) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.classifiers.linear import Design
+from xlsenti.models import Design
 from xlsenti.numeric.arrays import Floats, Rows, Singles
 from xlsenti.numeric.margin import Features, fit_margins
 

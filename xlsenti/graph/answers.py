@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.classifiers.linear import class_values
-from xlsenti.classifiers.verdict import DECIMALS
+from xlsenti.models import class_values
 from xlsenti.numeric.arrays import Floats
 from xlsenti.numeric.balancing import Balance, Classes, class_mass_normalisation, decide
+from xlsenti.verdicts import DECIMALS
 
 
 class Answers(NamedTuple):

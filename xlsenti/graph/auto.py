@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from xlsenti.classifiers.learning.adaptation import self_train
-from xlsenti.classifiers.learning.examples import FEWEST_ROWS
-from xlsenti.classifiers.learning.opinions import opinions_of
-from xlsenti.classifiers.linear import POLAR, Design, EncoderView, Fitting, RuleView, WordView, class_values, fit_model
-from xlsenti.classifiers.rules import Rules
-from xlsenti.classifiers.verdict import NEUTRAL
 from xlsenti.graph.amending import Freedom, amendment
 from xlsenti.graph.answers import Answers, answer
 from xlsenti.graph.task import Task
+from xlsenti.learning.adaptation import self_train
+from xlsenti.learning.examples import FEWEST_ROWS
+from xlsenti.learning.opinions import opinions_of
+from xlsenti.models import POLAR, Design, EncoderView, Fitting, RuleView, WordView, class_values, fit_model
 from xlsenti.numeric.arrays import Floats, inverse, proportions
 from xlsenti.numeric.margin import LOG_ODDS_AT_MARGIN
 from xlsenti.numeric.odds import log_odds, shares_of
+from xlsenti.rules.classifier import Rules
+from xlsenti.verdicts import NEUTRAL
 
 _SCALE = 0.2
 """From the log odds of the rules to a score that labels can still move."""

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from xlsenti.classifiers.verdict import as_texts
 from xlsenti.errors import InputError
 from xlsenti.graph.similarity import opinion_features
 from xlsenti.numeric.divergences import Divergences, divergences
 from xlsenti.text import Language, get_language
 from xlsenti.text.bulk import collection_paused
 from xlsenti.text.features import FeatureSettings, NgramReader
+from xlsenti.verdicts import as_texts
 
 _MOST_WORDS = 100_000
 _MOST_ROWS = 2000

@@ -7,22 +7,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from xlsenti.classifiers.coding import LabelCoding
-from xlsenti.classifiers.learning.knowledge import language_of, load_knowledge
-from xlsenti.classifiers.linear.classes import Scale
-from xlsenti.classifiers.model_estimator import ModelEstimator
-from xlsenti.classifiers.rules import LexiconLike
-from xlsenti.classifiers.verdict import NEUTRAL, as_texts
 from xlsenti.corpus.documents import titled
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings
 from xlsenti.graph.task import Example
+from xlsenti.learning.coding import LabelCoding
+from xlsenti.learning.knowledge import language_of, load_knowledge
+from xlsenti.learning.model_estimator import ModelEstimator
+from xlsenti.models.classes import Scale
 from xlsenti.neural import EncoderLike
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
+from xlsenti.rules.classifier import LexiconLike
 from xlsenti.text.language import language_code
 from xlsenti.translation import Engine, EngineOptions, Translator
+from xlsenti.verdicts import NEUTRAL, as_texts
 
 
 @dataclass(repr=False, eq=False)

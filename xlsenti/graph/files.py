@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from xlsenti.classifiers.linear.classes import Scale, labels_on
-from xlsenti.classifiers.verdict import Verdict
 from xlsenti.corpus import Batch, Corpus, Documents, ReadOptions, open_corpus
 from xlsenti.corpus.documents import read_documents, titled
 from xlsenti.corpus.source import PathLike
 from xlsenti.graph.task import Example
+from xlsenti.models.classes import Scale, labels_on
 from xlsenti.translation import Translator
 from xlsenti.translation.columns import in_language
+from xlsenti.verdicts import Verdict
 
 
 @dataclass(frozen=True)

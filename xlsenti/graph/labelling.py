@@ -7,9 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from xlsenti.classifiers.learning.knowledge import Knowledge
-from xlsenti.classifiers.learning.training import Training, refuse_encoder
-from xlsenti.classifiers.linear import (
+from xlsenti.graph.answers import Answers
+from xlsenti.graph.auto import label_automatically
+from xlsenti.graph.settings import Settings
+from xlsenti.graph.task import Example, Task, is_node
+from xlsenti.learning.knowledge import Knowledge
+from xlsenti.learning.training import Training, refuse_encoder
+from xlsenti.lexicon import Lexicon
+from xlsenti.models import (
     Design,
     Fitting,
     Model,
@@ -18,16 +23,11 @@ from xlsenti.classifiers.linear import (
     read_design,
     with_portable,
 )
-from xlsenti.classifiers.linear.classes import STARS
-from xlsenti.classifiers.rules import Rules
-from xlsenti.classifiers.verdict import NEUTRAL, Verdict
-from xlsenti.graph.answers import Answers
-from xlsenti.graph.auto import label_automatically
-from xlsenti.graph.settings import Settings
-from xlsenti.graph.task import Example, Task, is_node
-from xlsenti.lexicon import Lexicon
+from xlsenti.models.classes import STARS
 from xlsenti.neural import EncoderLike
+from xlsenti.rules.classifier import Rules
 from xlsenti.text.bulk import collection_paused
+from xlsenti.verdicts import NEUTRAL, Verdict
 
 log = logging.getLogger(__name__)
 

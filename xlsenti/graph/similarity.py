@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from xlsenti.classifiers.rules import Rules
 from xlsenti.graph.units import UNITS, unit_shares
 from xlsenti.numeric.neighbours import Points
+from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.text.features import NEGATED, FeatureSettings, Form, NgramReader, word_lists
 from xlsenti.text.tagging import parts_of_speech

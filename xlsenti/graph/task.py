@@ -9,14 +9,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.classifiers.linear.classes import POLAR, STARS, class_values, classes_of, one_hot, polarity
-from xlsenti.classifiers.verdict import NEUTRAL
 from xlsenti.corpus import parse_number
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import LABEL_WORDS
 from xlsenti.errors import InputError
 from xlsenti.graph.settings import Settings
+from xlsenti.models.classes import POLAR, STARS, class_values, classes_of, one_hot, polarity
 from xlsenti.numeric.arrays import Floats, Rows
+from xlsenti.verdicts import NEUTRAL
 
 _PRIORS_EXAMPLE = "write them like --priors positive=0.9,negative=0.1"
 _SLACK = 0.011

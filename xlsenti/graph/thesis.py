@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.classifiers.learning.training import Training
-from xlsenti.classifiers.linear import Fitting, fit_model, read_design
-from xlsenti.classifiers.linear.fitting import assign_folds
-from xlsenti.classifiers.rules import Rules
 from xlsenti.errors import InputError
 from xlsenti.graph.answers import Answers, answer
 from xlsenti.graph.settings import Method, Parameters, Settings
 from xlsenti.graph.similarity import represent
 from xlsenti.graph.task import Task
+from xlsenti.learning.training import Training
+from xlsenti.models import Fitting, fit_model, read_design
+from xlsenti.models.fitting import assign_folds
 from xlsenti.numeric import metrics, propagation
 from xlsenti.numeric.arrays import Floats, Rows, proportions
 from xlsenti.numeric.neighbours import Points
+from xlsenti.rules.classifier import Rules
 
 log = logging.getLogger(__name__)
 

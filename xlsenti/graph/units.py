@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.classifiers.matching import Matches
-from xlsenti.classifiers.rules import Rules
 from xlsenti.numeric.arrays import Floats
+from xlsenti.rules.classifier import Rules
+from xlsenti.rules.matching import Matches
 
 _STRENGTHS = 5
 _EDGE_SENTENCES = 3

@@ -114,7 +114,7 @@ def _notes(table: Table) -> dict[str, str]:
 
 
 def _shipped_path(language: Language) -> Path:
-    return DATA / f"{language.code}-lexicon.tsv"
+    return DATA / language.code / "lexicon.tsv"
 
 
 def entry_cell(value: str | float | None) -> str:

@@ -13,7 +13,7 @@ from xlsenti.text.bulk import collection_paused
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.wordnet import shipped_synsets
 
-OPINIONS = "en-opinions.tsv"
+OPINIONS = "en/opinions.tsv"
 
 _SENTIWORDNET = 0.3
 _SYNONYMS = 0.3

@@ -6,7 +6,6 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
-from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -14,9 +13,9 @@ from xlsenti.corpus import limits
 from xlsenti.corpus.source import Source
 from xlsenti.corpus.vocabulary import code_page
 from xlsenti.errors import InputError
+from xlsenti.shipped import DATA
 
 Span = Literal["clause", "comma", "sentence", "text"]
-_BUILT_IN = resources.files("xlsenti.text") / "languages"
 _Record = TypeVar("_Record", "Grammar", "Rule")
 _LARGEST_FACTOR = 100
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -112,7 +111,7 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
     merged: dict[str, Any] = {"rules": {}}
     settings = dict(settings)
     if settings.pop("inherit", True):
-        own = _built_in(code) if re.fullmatch("[a-z]{2,3}", code) else {}
+        own = _built_in(f"{code}/language") if code in ("tr", "en") and re.fullmatch("[a-z]{2,3}", code) else {}
         if not own and not _names_negators(settings):
             own = _built_in("negators").get(code, {})
         merged = _overlay(_built_in("default"), own)
@@ -136,7 +135,7 @@ def whole_settings(grammar: Grammar) -> dict[str, Any]:
 
 
 def _built_in(name: str) -> dict[str, Any]:
-    file = _BUILT_IN / f"{name}.toml"
+    file = DATA / f"{name}.toml"
     return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
 
 

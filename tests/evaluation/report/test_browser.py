@@ -13,11 +13,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.report.corpus import summarise_corpus
 from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
+from xlsenti.rules.classifier import load_rules
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")

@@ -3,7 +3,6 @@ from collections import Counter
 
 import pytest
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.files import evaluate_file
 from xlsenti.evaluation.report import rows
@@ -14,6 +13,7 @@ from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.lexicon.columns import is_lexicon
+from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 
 

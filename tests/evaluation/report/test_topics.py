@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.evaluation.report.excerpts import Mark, excerpt, sentence, window
 from xlsenti.evaluation.report.mentions import MentionFinder
 from xlsenti.evaluation.report.topics import TopicTally, leading
+from xlsenti.rules.classifier import load_rules
 
 
 @cache

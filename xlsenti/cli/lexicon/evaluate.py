@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import click
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.cli import options, terminal
 from xlsenti.cli.figures import print_evaluation
 from xlsenti.corpus import ReadOptions, checksum
@@ -15,6 +14,7 @@ from xlsenti.evaluation.files import evaluate_file
 from xlsenti.evaluation.gold import gold_files, read_gold
 from xlsenti.evaluation.versions import versions
 from xlsenti.lexicon.word_lists import read_words
+from xlsenti.rules.classifier import load_rules
 from xlsenti.translation.columns import in_language
 
 

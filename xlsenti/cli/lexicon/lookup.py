@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.cli import options, terminal
 from xlsenti.corpus import write_table
 from xlsenti.lexicon import Entry
 from xlsenti.lexicon.files import entry_cell
+from xlsenti.rules.classifier import Rules, load_rules
 
 _lexicon_options = options.bundle(
     "rules", load_rules, options.LANG, options.LANGUAGE_FILE, options.LEXICON, options.ADD_WORDS

@@ -8,12 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from xlsenti.classifiers.files import workings
-from xlsenti.classifiers.linear.model import Model
-from xlsenti.classifiers.linear.views import RuleView
-from xlsenti.classifiers.rules import Rules, load_rules
-from xlsenti.classifiers.verdict import NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
-from xlsenti.classifiers.workers import map_batches
 from xlsenti.corpus import ReadOptions, open_corpus
 from xlsenti.evaluation.report.excerpts import Mark, Piece, excerpt, window
 from xlsenti.evaluation.report.groups import Group, group_rows
@@ -22,7 +16,13 @@ from xlsenti.evaluation.report.rows import Row, Rows, Settings
 from xlsenti.evaluation.report.topics import Topic, TopicTally, leading
 from xlsenti.evaluation.scoring import CLASSES, Evaluation, evaluate
 from xlsenti.lexicon.files import is_shipped
+from xlsenti.models.model import Model
+from xlsenti.models.views import RuleView
+from xlsenti.rules.classifier import Rules, load_rules
+from xlsenti.running.files import workings
+from xlsenti.running.workers import map_batches
 from xlsenti.text.bulk import collection_paused
+from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
 
 _REVIEWS = 20
 _REVIEW_LENGTH = 600

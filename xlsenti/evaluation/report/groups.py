@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE
 from xlsenti.corpus import parse_number
 from xlsenti.evaluation.report.topics import Topic
+from xlsenti.verdicts import NEGATIVE, POSITIVE
 
 MOST_GROUPS = 40
 _TOPICS = 3

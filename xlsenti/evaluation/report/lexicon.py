@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE, class_of
 from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.verdicts import NEGATIVE, POSITIVE, class_of
 
 _SHOWN = 30
 _MOST_SOURCES = 40

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from xlsenti.classifiers.rules import OPINION
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE, Classifier, Evidence, Verdict
 from xlsenti.evaluation.report.nouns import Token, Tokens
+from xlsenti.rules.classifier import OPINION
+from xlsenti.verdicts import NEGATIVE, POSITIVE, Classifier, Evidence, Verdict
 
 _WEIGHTS = frozenset({"complaint", "concession", "contrast", "despite", "repetition"})
 """Rules that say how much an opinion counts in its text, not whether it is held."""

@@ -4,15 +4,14 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
+from xlsenti.shipped import DATA
 from xlsenti.text import Language, Word
 from xlsenti.text.bulk import Memo
 from xlsenti.text.tagging import parts_of_speech
 from xlsenti.text.tokens import piece_tokens
 
-_STYLES = Path(__file__).parent / "languages"
 _COMMONEST = 200
 """How many of its commonest words stand in for the stop list of a language that has none."""
 _SHORTEST_UNTAGGED = 4
@@ -41,7 +40,7 @@ class Style:
 
 
 def load_style(code: str) -> Style:
-    path = _STYLES / f"{code}.toml"
+    path = DATA / code / "topics.toml"
     return Style(**tomllib.loads(path.read_text(encoding="utf-8"))) if path.is_file() else Style()
 
 

@@ -7,12 +7,12 @@ from hashlib import blake2b
 from itertools import repeat
 from typing import NamedTuple
 
-from xlsenti.classifiers.verdict import NEUTRAL, POSITIVE, Classifier, Verdict
 from xlsenti.corpus import Corpus, ReadOptions, parse_number
 from xlsenti.corpus.columns import given_column
 from xlsenti.errors import InputError
 from xlsenti.evaluation.files import decode_predictions, read_columns
 from xlsenti.evaluation.scoring import on_scale_of
+from xlsenti.verdicts import NEUTRAL, POSITIVE, Classifier, Verdict
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE
 from xlsenti.evaluation.report.excerpts import Mark, Piece, excerpt, sentence
 from xlsenti.evaluation.report.mentions import Mention
+from xlsenti.verdicts import NEGATIVE, POSITIVE
 
 QUOTES = 4
 _QUOTE_LENGTH = 170

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from xlsenti.classifiers.learning.cotraining import cotrain
-from xlsenti.classifiers.learning.rounds import Parallel, Round
-from xlsenti.classifiers.learning.wan import cotrain_wan
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.evaluation.rounds import Examiner
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Curves, Findings, Sheet
+from xlsenti.learning.cotraining import cotrain
+from xlsenti.learning.rounds import Parallel, Round
+from xlsenti.learning.wan import cotrain_wan
+from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Estimate
 
 _CORPORA = {"English": "en_movies", "Turkish": "tr_movies"}

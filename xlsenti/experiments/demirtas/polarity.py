@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from xlsenti.classifiers.rules import Rules, load_rules
-from xlsenti.classifiers.verdict import NEGATIVE, POSITIVE, Verdict
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.experiments.demirtas.training import MERGED, UNIGRAMS
 from xlsenti.experiments.learners import DEFAULT, Learner
@@ -11,6 +9,8 @@ from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Findings, Sheet
 from xlsenti.lexicon import Lexicon
+from xlsenti.rules.classifier import Rules, load_rules
+from xlsenti.verdicts import NEGATIVE, POSITIVE, Verdict
 
 _TABLES = {"books": "7.4", "dvd": "7.5", "electronics": "7.6", "kitchen": "7.7"}
 _CLASSIFIERS = {"NB": ("nb", 0.85), "ME": ("maxent", 0.5)}
@@ -50,7 +50,7 @@ def _measure(sheet: Sheet, reviews: Reviews, sums: Mapping[str, Rules], seeds: r
             sheet.add(f"{name}, {label} precision", found.classes[label].precision, seed, column)
             sheet.add(f"{name}, {label} recall", found.classes[label].recall, seed, column)
 
-    summed = {name: rules.judge(reviews.bodies, binary=True) for name, rules in sums.items()}
+    summed = {name: list(rules.judge(reviews.bodies, binary=True)) for name, rules in sums.items()}
     by_rules = load_rules("tr").judge(reviews.texts, binary=True)
     for name, verdicts in summed.items():
         add(name, verdicts)

@@ -6,7 +6,6 @@ The thesis describes its scorings only in words. These are the formulas that giv
 import math
 from collections.abc import Callable
 
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.experiments.data import PRODUCTS
 from xlsenti.experiments.demirtas.sizes import count, densities
 from xlsenti.experiments.learners import judged
@@ -15,6 +14,7 @@ from xlsenti.experiments.sheets import Findings, Sheet
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.lexicon.lexicon import ZERO
 from xlsenti.lexicon.sentiwordnet import SCORINGS, Sense, compile_lexicon, shipped_senses
+from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import get_language
 
 _SCORING = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from xlsenti.classifiers.rules import Rules
 from xlsenti.experiments.data import AMAZON
 from xlsenti.experiments.ponomareva.dictionaries import LEXICON, thesis_rules, with_markers
 from xlsenti.experiments.ponomareva.draws import Draw, Task, tasks
@@ -14,6 +13,7 @@ from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Curves, Findings, Sheet
 from xlsenti.graph.similarity import HYBRID
+from xlsenti.rules.classifier import Rules
 
 _CONFIGURATIONS = {Task.TWO: ("LPγ+LB", "RANK"), Task.FOUR: ("LPγ+HIER+LB", "RANK+HIER")}
 _FIGURES = {Task.TWO: "7.3 and 7.11", Task.FOUR: "7.7"}

@@ -1,10 +1,10 @@
 """The thesis's sentiment words, and its one rule (sections 3.2 and 4.2.2.3)."""
 
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.experiments.data import Data
 from xlsenti.experiments.forms import SO_CAL_STRONGEST, read_so_cal, so_cal_files
 from xlsenti.experiments.published import read_toml
 from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import Language, get_language
 from xlsenti.text.features import word_lists
 from xlsenti.text.grammar import whole_settings

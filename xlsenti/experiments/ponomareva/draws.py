@@ -9,14 +9,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.classifiers.linear.classes import classes_of
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
+from xlsenti.models.classes import classes_of
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Rows
+from xlsenti.rules.classifier import Rules, load_rules
 
 DRAWS = "The labelled rows are drawn at random, and all the others are scored."
 _FOLDS = 5

@@ -7,8 +7,6 @@ from functools import cache
 
 import numpy as np
 
-from xlsenti.classifiers.linear import class_values
-from xlsenti.classifiers.rules import Rules
 from xlsenti.experiments.ponomareva.draws import Draw, Scores
 from xlsenti.experiments.ponomareva.training import Classes, Terms
 from xlsenti.experiments.reviews import Reviews
@@ -17,10 +15,12 @@ from xlsenti.graph.answers import answer
 from xlsenti.graph.settings import Method, Parameters, Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.graph.thesis import Known, infer
+from xlsenti.models import class_values
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.balancing import Balance, decide
 from xlsenti.numeric.neighbours import Points, nearest
 from xlsenti.numeric.propagation import Graph
+from xlsenti.rules.classifier import Rules
 
 _FEATURES_WEIGHT = 20
 CONTROL = (

@@ -1,6 +1,5 @@
 """Mined sentiment markers, and what they add to propagation (sections 4.2.2.3 and 6.6)."""
 
-from xlsenti.classifiers.rules import Rules, load_rules
 from xlsenti.evaluation.lexicons import size
 from xlsenti.experiments.data import AMAZON
 from xlsenti.experiments.ponomareva.dictionaries import thesis_rules
@@ -10,6 +9,7 @@ from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Findings, Sheet
 from xlsenti.lexicon import Lexicon
 from xlsenti.lexicon.mining import Domain, mine_markers
+from xlsenti.rules.classifier import Rules, load_rules
 
 _LABELS = 100
 _MINING = (

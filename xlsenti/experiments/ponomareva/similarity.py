@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from xlsenti.classifiers.rules import load_rules
 from xlsenti.experiments.ponomareva.dictionaries import LEXICON, thesis_rules, with_markers
 from xlsenti.experiments.ponomareva.draws import DRAWS, Draw, Task, tasks
 from xlsenti.experiments.ponomareva.graphs import COLUMNS, CONTROL, Graphs, space
@@ -13,6 +12,7 @@ from xlsenti.experiments.sheets import Curves, Findings, Sheet
 from xlsenti.graph.similarity import HYBRID
 from xlsenti.graph.units import UNITS
 from xlsenti.numeric.neighbours import label_difference
+from xlsenti.rules.classifier import load_rules
 
 _STEPS = {
     "PWP": "words",

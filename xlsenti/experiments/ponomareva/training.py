@@ -14,10 +14,10 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from xlsenti.classifiers.learning.baselines import Baseline
-from xlsenti.classifiers.learning.training import Training
 from xlsenti.experiments.ponomareva.draws import Draw, Scores
 from xlsenti.experiments.reviews import Reviews
+from xlsenti.learning.baselines import Baseline
+from xlsenti.learning.training import Training
 from xlsenti.text import get_language
 from xlsenti.text.features import NEGATED, FeatureSettings, Form, NgramReader, word_lists
 

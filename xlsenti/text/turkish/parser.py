@@ -130,7 +130,7 @@ def _new_stem(word: str, length: int) -> Stem:
 @cache
 def _stem_rows() -> dict[str, str]:
     """The stem table's unparsed lines, by their stem in plain letters."""
-    rows = table_text("tr-stems.tsv").splitlines(keepends=True)[1:]
+    rows = table_text("tr/stems.tsv").splitlines(keepends=True)[1:]
     surfaces = plain("\n".join([row[: row.index("\t")] for row in rows])).split("\n")
     table = dict.fromkeys(surfaces, "")
     for surface, row in zip(surfaces, rows, strict=True):

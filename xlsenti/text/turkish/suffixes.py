@@ -131,7 +131,7 @@ def _bias(after_infinitive: tuple[Suffix, ...]) -> float:
 
 @cache
 def _table() -> list[_Step]:
-    rows = (map(intern, row.split("\t")) for row in table_text("tr-suffixes.tsv").splitlines()[1:])
+    rows = (map(intern, row.split("\t")) for row in table_text("tr/suffixes.tsv").splitlines()[1:])
     return [
         _Step(state, template.translate(_SKELETON), Suffix(template, tuple(morphemes.split("+"))), to, float(cost))
         for state, template, morphemes, to, cost in rows

@@ -1,0 +1,159 @@
+"""Apply a language's rules to the matches of many texts at once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.rules.matching import Ints, Matches
+from xlsenti.rules.terms import AS_WRITTEN, NO_ENTRY
+from xlsenti.text.grammar import Grammar, Rule
+
+Floats = NDArray[np.float64]
+
+_MOST_TARGETS = 12
+"""Of one cue, on each side."""
+
+
+class Application(NamedTuple):
+    """One rule's effect: the matches that it changed, their factors, and the matches that were their cues."""
+
+    name: str
+    targets: Ints
+    factors: Floats
+    cues: Ints
+
+
+@dataclass
+class Weighing:
+    """The value of each match, and how it came about."""
+
+    values: Floats
+    applications: list[Application] = field(default_factory=list)
+    hints: list[tuple[Rule, Ints]] = field(default_factory=list)
+    """The cues that took a rule's own score."""
+
+    def multiply(self, name: str, targets: Ints, factors: Floats, cues: Ints) -> None:
+        self.values[targets] *= factors
+        self.applications.append(Application(name, targets, factors, cues))
+
+
+def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
+    """Run the rules in order, on values that start as the lexicon's scores."""
+    values = weighing.values
+    spent = np.zeros(len(values), bool)
+    reached: dict[str, Ints] = {}
+    scored = _Scored(matches, values)
+    cued = np.flatnonzero(matches.cues != 0)
+    bits = matches.cues[cued]
+    present = int(np.bitwise_or.reduce(bits))
+    for bit, rule in enumerate(grammar.rules):
+        if not present >> bit & 1:
+            continue
+        cues = cued[bits & 1 << bit != 0]
+        cues = cues[~spent[cues]]
+        if rule.pair:
+            cues = _paired(cues, matches, rule)
+        # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
+        targets, by = scored.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
+        if rule.itself:
+            own = cues[matches.cues[cues] & AS_WRITTEN == 0]
+            targets, by = np.append(own, targets), np.append(own, by)
+        allowed = values[targets] != 0
+        for names, wanted in ((rule.only, True), (rule.unless, False)):
+            if names:
+                marked = np.zeros(len(values), bool)
+                for name in names:
+                    marked[reached.get(name, [])] = True
+                allowed &= marked[targets] == wanted
+        targets, by = targets[allowed], by[allowed]
+        if rule.spent:
+            spent[by] = True
+            values[by] = 0
+        # A word that two cues of one rule reach is changed once.
+        targets, first = np.unique(targets, return_index=True)
+        reached[rule.name] = targets
+        weighing.multiply(rule.name, targets, np.where(values[targets] > 0, rule.positive, rule.negative), by[first])
+        if rule.score:
+            idle = cues[(matches.entry[cues] == NO_ENTRY) & ~spent[cues] & (values[cues] == 0)]
+            values[idle] = rule.score
+            weighing.hints.append((rule, idle))
+        if rule.score or rule.spent:
+            scored = _Scored(matches, values)
+    _weigh_repeats(weighing, matches)
+    complaints = np.flatnonzero(values < 0)
+    weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
+
+
+def _paired(cues: Ints, matches: Matches, rule: Rule) -> Ints:
+    places = matches.start[cues]
+    near = (np.diff(matches.distance[places]) <= rule.pair) & (np.diff(matches.spans[rule.within][places]) == 0)
+    return np.union1d(cues[:-1][near], cues[1:][near])
+
+
+def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:
+    """The nth use of an entry with one sign in one text counts 1/n."""
+    used = np.flatnonzero(weighing.values != 0)
+    keys = (
+        matches.spans["text"][matches.start[used]] << 32 | (matches.entry[used] + 1) << 1 | (weighing.values[used] > 0)
+    )
+    order = np.argsort(keys, kind="stable")
+    places = np.arange(len(order))
+    is_first = np.append(True, np.diff(keys[order]) != 0)[: len(order)]
+    nth = places - np.maximum.accumulate(places * is_first) + 1
+    repeats = used[order[nth > 1]]
+    weighing.multiply("repetition", repeats, 1 / nth[nth > 1], repeats)
+
+
+class _Scored:
+    """The matches that have a value, for finding those near a cue."""
+
+    def __init__(self, matches: Matches, values: Floats) -> None:
+        self._matches, self._values = matches, values
+
+    @cached_property
+    def _index(self) -> Ints:
+        return np.flatnonzero(self._values != 0)
+
+    @cached_property
+    def _start(self) -> Ints:
+        return self._matches.start[self._index]
+
+    @cached_property
+    def _last(self) -> Ints:
+        return self._matches.end[self._index] - 1
+
+    def reach(self, rule: Rule, cues: Ints) -> tuple[Ints, Ints]:
+        """The matches in reach of the cues, and beside each its cue."""
+        distance, span = self._matches.distance, self._matches.spans[rule.within]
+        targets, by = [cues[:0]], [cues[:0]]
+        for direction, words in ((-1, rule.before), (1, rule.after)):
+            if not words or not len(self._index):
+                continue
+            edge = self._matches.start[cues] if direction < 0 else self._matches.end[cues]
+            near_ends = self._last if direction < 0 else self._start
+            position, cue = np.searchsorted(near_ends, edge) - (direction < 0), cues
+            for step in range(_MOST_TARGETS):
+                inside = (position >= 0) & (position < len(near_ends))
+                position, cue, edge = position[inside], cue[inside], edge[inside]
+                place = near_ends[position]
+                gap = distance[edge] - distance[place + 1] if direction < 0 else distance[place] - distance[edge]
+                near = span[place] == span[edge]
+                near &= self._joined(position, direction) if rule.nearest and step else gap < words
+                position, cue, edge = position[near], cue[near], edge[near]
+                if not len(position):
+                    break
+                targets.append(self._index[position])
+                by.append(cue)
+                position = position + direction
+        return np.concatenate(targets), np.concatenate(by)
+
+    def _joined(self, position: Ints, direction: int) -> NDArray[np.bool_]:
+        """Whether each match has the sign of the one that was reached before it, and only a conjunction between."""
+        left = position if direction < 0 else position - 1
+        between = self._last[left] + 1
+        same_sign = self._values[self._index[left]] * self._values[self._index[left + 1]] > 0
+        joined: NDArray[np.bool_] = (self._start[left + 1] == between + 1) & (self._matches.joins[between] != 0)
+        return joined & same_sign

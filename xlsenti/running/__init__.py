@@ -1,0 +1,1 @@
+"""A classifier run over files, data frames, cores or a Dask cluster."""

@@ -1,0 +1,64 @@
+"""The options that choose a classifier: a model, or else the rules."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from xlsenti.corpus import ReadOptions
+from xlsenti.errors import InputError
+from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
+from xlsenti.text.language import language_code
+from xlsenti.translation.columns import in_language
+from xlsenti.verdicts import Classifier
+
+if TYPE_CHECKING:
+    from xlsenti.learning.estimator import TextEstimator
+    from xlsenti.models import Model
+
+ModelLike: TypeAlias = "str | os.PathLike[str] | Model | TextEstimator"
+"""A model's file, a loaded model, or a fitted estimator, which stands for the model that it would save."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    lang: str | None
+    language_file: str | Path | None
+    lexicon: LexiconLike | None
+    add_words: LexiconLike | None
+    rules: Literal["all", "none"]
+    model: "ModelLike | None" = None
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        given = (self.model, self.lexicon, self.add_words, self.language_file)
+        return tuple(os.fspath(file) for file in given if isinstance(file, str | os.PathLike))
+
+    def load(self) -> Classifier:
+        if self.model is None:
+            return load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
+        if self.lexicon or self.language_file or self.rules != "all":
+            raise InputError("a model holds its own lexicon and rules; leave out --lexicon, --language-file, --rules")
+        # Imported here so that the rules do not wait for SciPy.
+        from xlsenti.models import Model, load_model
+        from xlsenti.models.overlay import with_added_words
+
+        path = Path(self.model) if isinstance(self.model, str | os.PathLike) else None
+        model: Any = load_model(path) if path else getattr(self.model, "model_", self.model)
+        if isinstance(rules := getattr(model, "rules_", None), Rules):
+            if self.lang or self.add_words:
+                raise InputError("a RuleClassifier has its own language and added words; give them to it")
+            return rules
+        if not isinstance(model, Model):
+            raise InputError(f"this {type(model).__name__} is no model; give a file, a model or a fitted estimator")
+        if self.lang and language_code(self.lang) != model.language.code:
+            if self.add_words and model.portable:
+                raise InputError("in another language a model reads no single words; leave out --add-words")
+            try:
+                return model.in_language(self.lang)
+            except InputError as error:
+                raise InputError(str(error), path) from None
+        return with_added_words(model, self.add_words) if self.add_words else model
+
+    def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
+        return in_language(given, classifier.language.code, assumed=self.lang is None)

@@ -1,0 +1,126 @@
+"""What every classifier takes and gives."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any, NamedTuple, Protocol, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.corpus import cell_text
+from xlsenti.errors import InputError
+from xlsenti.lexicon import Entry
+from xlsenti.text import Language
+from xlsenti.values import listed
+
+POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+DECIMALS = 4
+
+
+class AppliedRule(NamedTuple):
+    name: str
+    factor: float
+    cue: str = ""
+    """The words that set it off, as typed."""
+
+
+class Evidence(NamedTuple):
+    """A word or phrase that counted: `text[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    entry: Entry
+    rules: tuple[AppliedRule, ...]
+    contribution: float
+    """Its part of the verdict's score."""
+
+
+class Verdict(NamedTuple):
+    """A text's class, and its score from -1 to 1. Both are None for an empty text."""
+
+    prediction: str | None
+    score: float | None
+    evidence: tuple[Evidence, ...] = ()
+    """Filled only on request. The contributions add up to the score."""
+
+
+def class_of(score: float) -> str:
+    return POSITIVE if score > 0 else NEGATIVE if score < 0 else NEUTRAL
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts(Sequence[Verdict]):
+    """The verdicts on some texts, as arrays. Indexing or iterating gives `Verdict` records."""
+
+    predictions: NDArray[np.object_]
+    """Each text's class, or None for an empty text."""
+    scores: NDArray[np.float64]
+    """Each text's score from -1 to 1, or NaN for an empty text."""
+    evidence: Sequence[tuple[Evidence, ...]] | None = None
+    """Each text's evidence, where an explanation was asked for."""
+    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Further output columns by name, in which None or NaN is an empty cell."""
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
+        """The verdicts of one or more batches, in order."""
+        return cls(
+            np.concatenate([part.predictions for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            None if parts[0].evidence is None else [row for part in parts for row in part.evidence or ()],
+            {name: np.concatenate([part.details[name] for part in parts]) for name in parts[0].details},
+        )
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        scores = np.where(np.isnan(self.scores), np.array(None), self.scores).tolist()
+        rows = zip(self.predictions.tolist(), scores, self.evidence or repeat(()), strict=False)
+        return map(tuple.__new__, repeat(Verdict), rows)
+
+    @overload
+    def __getitem__(self, rows: int) -> Verdict: ...
+    @overload
+    def __getitem__(self, rows: slice) -> "Verdicts": ...
+    def __getitem__(self, rows: int | slice) -> "Verdict | Verdicts":
+        if not isinstance(rows, slice):
+            row = range(len(self))[rows]
+            return next(iter(self[row : row + 1]))
+        details = {name: column[rows] for name, column in self.details.items()}
+        return Verdicts(self.predictions[rows], self.scores[rows], self.evidence and self.evidence[rows], details)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
+class Classifier(Protocol):
+    """Judges each text on its own."""
+
+    @property
+    def language(self) -> Language: ...
+
+    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> Verdicts:
+        """With `binary` the answer is never neutral, and a tie is positive."""
+
+
+def as_texts(texts: Iterable[object]) -> list[str]:
+    """A list, array or data frame column as strings. Missing values are empty."""
+    return [text if type(text) is str else _as_text(text) for text in listed(texts)]
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple | dict) or getattr(value, "shape", ()) != ():
+        raise InputError(f"expected a text, not a {type(value).__name__}; pass whole texts, not tokens or rows")
+    return cell_text(value)
+
+
+def shares(parts: list[float], score: float) -> list[float]:
+    """Round the parts of a score so that they still add up to it."""
+    rounded = [round(part, DECIMALS) for part in parts]
+    if rounded:
+        largest = max(range(len(rounded)), key=lambda i: abs(rounded[i]))
+        rounded[largest] = round(rounded[largest] + score - sum(rounded), DECIMALS)
+    return rounded
