@@ -5,6 +5,7 @@ import gc
 import importlib
 import logging
 import os
+import re
 import signal
 import sys
 import traceback
@@ -62,7 +63,7 @@ group = click.version_option(__version__, prog_name="xlsenti")(
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(record.getMessage(), err=True)
+        click.echo(_with_flags(record.getMessage()), err=True)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -124,5 +125,10 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _fail(message: object, status: int = 1) -> int:
-    click.echo(f"Error: {message}", err=True)
+    click.echo(f"Error: {_with_flags(str(message))}", err=True)
     return status
+
+
+def _with_flags(message: str) -> str:
+    """Name the options in a message of the library as the command line does: `text_column=` is --text-column."""
+    return re.sub(r"`([a-z_]+)=`", lambda option: "--" + option[1].replace("_", "-"), message)
