@@ -20,7 +20,7 @@ from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import shipped_dictionary
-from xlsenti.translation.gloss import GlossEngine
+from xlsenti.translation.gloss.engine import GlossEngine
 
 OTHER = {"en": "tr", "tr": "en"}
 

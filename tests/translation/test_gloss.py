@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import xlsenti
 from xlsenti.errors import InputError
 from xlsenti.translation import translate
-from xlsenti.translation.gloss import GlossEngine
+from xlsenti.translation.gloss.engine import GlossEngine
 
 SEEDED = settings(max_examples=80)
 

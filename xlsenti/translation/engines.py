@@ -13,7 +13,7 @@ from xlsenti.text.language import language_code
 from xlsenti.translation.engine import Engine
 
 ENGINES = {
-    "dictionary": "gloss.GlossEngine",
+    "dictionary": "gloss.engine.GlossEngine",
     "table": "replay.TableEngine",
     "neural": "neural.NeuralEngine",
     "google-web": "services.google_web.GoogleWebEngine",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xlsenti.text.phrasing import Phrasing
-from xlsenti.translation.gloss_terms import Term
+from xlsenti.translation.gloss.terms import Term
 
 _CORRELATIVE_REACH = 4
 """The most words from one correlative to the next."""

@@ -8,9 +8,9 @@ from xlsenti.text import get_language
 from xlsenti.text.bulk import collection_paused
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
-from xlsenti.translation.gloss_inflecting import InflectingWriter
-from xlsenti.translation.gloss_plain import PlainWriter
-from xlsenti.translation.gloss_terms import GLUE, TermFinder
+from xlsenti.translation.gloss.inflecting import InflectingWriter
+from xlsenti.translation.gloss.plain import PlainWriter
+from xlsenti.translation.gloss.terms import GLUE, TermFinder
 
 
 class GlossEngine:

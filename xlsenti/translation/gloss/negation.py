@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from xlsenti.text.phrasing import Phrasing
-from xlsenti.translation.gloss_terms import Term
+from xlsenti.translation.gloss.terms import Term
 
 _REACH = 10
 """Terms after a negator."""

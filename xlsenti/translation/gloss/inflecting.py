@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 
 from xlsenti.text.phrasing import Forms, Phrasing
-from xlsenti.translation.gloss_negation import settle_negations
-from xlsenti.translation.gloss_terms import Term
+from xlsenti.translation.gloss.negation import settle_negations
+from xlsenti.translation.gloss.terms import Term
 
 _NO_TAGS: frozenset[str] = frozenset()
 _SUBJECT = frozenset({"first", "third", "plural"})
