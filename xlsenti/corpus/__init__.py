@@ -2,9 +2,11 @@
 
 from xlsenti.corpus.atomic import atomic_output
 from xlsenti.corpus.cells import Cell, cell_text, parse_number
-from xlsenti.corpus.documents import Corpus, Documents, ReadOptions, open_corpus, read_corpus
+from xlsenti.corpus.documents import Corpus, ReadOptions, open_corpus, read_corpus, read_documents
 from xlsenti.corpus.labels import decode_labels, parse_label_map
 from xlsenti.corpus.reading import checksum, corpus_files, open_table
+from xlsenti.corpus.records import Documents, titled
+from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import Batch, Table
 from xlsenti.corpus.writing import TableWriter, added_columns, write_table
 
@@ -13,6 +15,7 @@ __all__ = [
     "Cell",
     "Corpus",
     "Documents",
+    "PathLike",
     "ReadOptions",
     "Table",
     "TableWriter",
@@ -27,5 +30,7 @@ __all__ = [
     "parse_label_map",
     "parse_number",
     "read_corpus",
+    "read_documents",
+    "titled",
     "write_table",
 ]

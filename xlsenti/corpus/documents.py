@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Literal
+from typing import Any, Literal
 
 from xlsenti.corpus import columns
 from xlsenti.corpus.cells import Cell
 from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
 from xlsenti.corpus.reading import open_table
+from xlsenti.corpus.records import Documents, titled
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import WRAPPED_ROWS, Batch, Table
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, fold
@@ -33,6 +34,7 @@ class ReadOptions:
     label_map: Mapping[str, str] | None = None
     encoding: str | None = None
     language: str = "tr"
+    sheet: str | None = None
     revise: Callable[["Corpus", Batch], "Corpus"] | None = None
     """Sees the columns that were found and the first rows, and may choose other columns or refuse the file."""
 
@@ -71,23 +73,6 @@ class Corpus:
         return decode_labels(cells, numbers, self.table.path, label_map)
 
 
-def titled(title: str, body: str) -> str:
-    """A text after its title and a line break."""
-    return f"{title}\n{body}" if title and body else title or body
-
-
-@dataclass(frozen=True)
-class Documents:
-    """A corpus in memory, as parallel lists. `texts` are the titles and bodies joined; `ratings` are 1 to 5 stars."""
-
-    texts: list[str]
-    titles: list[str]
-    bodies: list[str]
-    labels: list[str | None]
-    ratings: list[float | None] | None
-    numbers: list[int]
-
-
 @contextmanager
 def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: bool = False) -> Iterator[Corpus]:
     """Open a corpus for streaming. The label column is looked for only with `labels`, and may not be there."""
@@ -115,8 +100,23 @@ def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: boo
         yield corpus
 
 
-def read_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: LabelUse = "optional") -> Documents:
+def read_corpus(
+    path: PathLike,
+    options: ReadOptions = _DEFAULTS,
+    *,
+    labels: LabelUse = "optional",
+    text_column: str | None = None,
+    title_column: str | None = None,
+    label_column: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    lang: str | None = None,
+) -> Documents:
     """Read a whole corpus. Where labels are `required` some row must have one, though others may not."""
+    given: dict[str, Any] = {"text_column": text_column, "title_column": title_column, "label_column": label_column}
+    given |= {"label_map": label_map, "encoding": encoding, "sheet": sheet, "language": lang}
+    options = replace(options, **{name: value for name, value in given.items() if value is not None})
     with open_corpus(path, options, labels=labels != "ignore") as corpus:
         return read_documents(corpus, options, labels)
 
@@ -140,7 +140,7 @@ def read_documents(corpus: Corpus, options: ReadOptions = _DEFAULTS, labels: Lab
     ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)
     if rated and ratings is None and label not in rated:
         log.info("%s: %r is not used, as it is not all stars from 1 to 5", table.path, table.header[rated[0]])
-    return Documents(texts, cells[corpus.title_column], cells[corpus.text_column], decoded, ratings, numbers)
+    return Documents(texts, decoded, cells[corpus.title_column], cells[corpus.text_column], ratings, numbers=numbers)
 
 
 def _is_wrapped(texts: list[str]) -> bool:

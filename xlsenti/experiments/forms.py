@@ -109,5 +109,5 @@ def _by_aspects(line: _Line) -> _Line:
 
 def _joined(lines: list[_Line], files: list[Path]) -> Labelled:
     texts, labels = [line.text for line in lines], [line.label for line in lines]
-    documents = Documents(texts, [""] * len(texts), texts, labels, None, list(range(len(texts))))
+    documents = Documents(texts, labels)
     return Labelled(documents, [line.id for line in lines], files)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from xlsenti.corpus.documents import titled
+from xlsenti.corpus.records import titled
 from xlsenti.experiments.data import Data
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.translation import Estimate, Translator

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from xlsenti.corpus.documents import titled
+from xlsenti.corpus.records import titled
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings

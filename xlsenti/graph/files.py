@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from xlsenti.corpus import Batch, Corpus, Documents, ReadOptions, open_corpus
-from xlsenti.corpus.documents import read_documents, titled
+from xlsenti.corpus import Batch, Corpus, Documents, ReadOptions, open_corpus, read_documents, titled
 from xlsenti.corpus.source import PathLike
 from xlsenti.graph.task import Example
 from xlsenti.models.classes import Scale, labels_on

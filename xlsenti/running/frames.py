@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from xlsenti.corpus.documents import titled
+from xlsenti.corpus.records import titled
 from xlsenti.errors import InputError
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
