@@ -4,6 +4,7 @@ from xlsenti.corpus.atomic import atomic_output
 from xlsenti.corpus.cells import Cell, cell_text, parse_number
 from xlsenti.corpus.documents import Corpus, ReadOptions, open_corpus, read_corpus, read_documents
 from xlsenti.corpus.labels import decode_labels, parse_label_map
+from xlsenti.corpus.memory import Data, is_path
 from xlsenti.corpus.reading import checksum, corpus_files, open_table
 from xlsenti.corpus.records import Documents, titled
 from xlsenti.corpus.source import PathLike
@@ -14,6 +15,7 @@ __all__ = [
     "Batch",
     "Cell",
     "Corpus",
+    "Data",
     "Documents",
     "PathLike",
     "ReadOptions",
@@ -25,6 +27,7 @@ __all__ = [
     "checksum",
     "corpus_files",
     "decode_labels",
+    "is_path",
     "open_corpus",
     "open_table",
     "parse_label_map",

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from xlsenti.corpus import columns
 from xlsenti.corpus.cells import Cell
 from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
+from xlsenti.corpus.memory import Data
 from xlsenti.corpus.reading import open_table
 from xlsenti.corpus.records import Documents, titled
-from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import WRAPPED_ROWS, Batch, Table
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, fold
 from xlsenti.errors import InputError
@@ -74,7 +74,7 @@ class Corpus:
 
 
 @contextmanager
-def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: bool = False) -> Iterator[Corpus]:
+def open_corpus(path: Data, options: ReadOptions = _DEFAULTS, *, labels: bool = False) -> Iterator[Corpus]:
     """Open a corpus for streaming. The label column is looked for only with `labels`, and may not be there."""
     given = filter(None, (options.text_column, options.title_column, options.label_column))
     names = chain(given, *COLUMN_NAMES.values())
@@ -101,7 +101,7 @@ def open_corpus(path: PathLike, options: ReadOptions = _DEFAULTS, *, labels: boo
 
 
 def read_corpus(
-    path: PathLike,
+    path: Data,
     options: ReadOptions = _DEFAULTS,
     *,
     labels: LabelUse = "optional",

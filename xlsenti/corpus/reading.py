@@ -11,6 +11,7 @@ from pathlib import Path
 from xlsenti.corpus.cells import parse_number
 from xlsenti.corpus.formats import delimited, jsonl, review
 from xlsenti.corpus.formats import lines as plain_text
+from xlsenti.corpus.memory import Data, is_path, memory_table
 from xlsenti.corpus.source import PathLike, Source
 from xlsenti.corpus.table import Table
 from xlsenti.corpus.vocabulary import fold
@@ -29,14 +30,17 @@ _DOCUMENT_START = re.compile(
 
 @contextmanager
 def open_table(
-    path: PathLike, *, encoding: str | None = None, language: str = "tr", names: Iterable[str] = (), lines: bool = True
+    path: Data, *, encoding: str | None = None, language: str = "tr", names: Iterable[str] = (), lines: bool = True
 ) -> Iterator[Table]:
-    """Open a table of any format, or standard input for `-`.
+    """Open a table of any format, standard input for `-`, a list of texts or a data frame.
 
     `names` are names to expect in the header, which help to tell it from titles and data. `language` picks the code
     page to consider. A file that is not named .csv or .tsv is a text a line unless it plainly has columns;
     `lines=False` says that it is a table.
     """
+    if not is_path(path):
+        yield memory_table(path)
+        return
     sources = [Source(file, encoding, language) for file in corpus_files(path)]
     if len(sources) > 1:
         log.info("reading the pair %s and %s", *(source.path for source in sources))
