@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.data import HELD_OUT, data_option
 from benchmarks.learning import accuracy, corpus
 from xlsenti import read_corpus
-from xlsenti.learning.files import Rows
+from xlsenti.learning.inputs import Rows
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language

@@ -36,13 +36,11 @@ from xlsenti.evaluation.lexicons import agreement
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
-from xlsenti.graph.task import Example
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.bilingual import Bilingual
-from xlsenti.learning.files import Rows
-from xlsenti.learning.knowledge import load_knowledge
-from xlsenti.learning.supervised import train
-from xlsenti.learning.training import Training
+from xlsenti.learning.cotraining import Bilingual
+from xlsenti.learning.inputs import Rows, load_knowledge
+from xlsenti.learning.supervised import Training, train
+from xlsenti.learning.task import Example
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.sentiwordnet import compile_lexicon

@@ -21,14 +21,13 @@ from sklearn.svm import LinearSVC
 from benchmarks.data import AMAZON, data_option
 from benchmarks.speed.peers import label_spreading, poisson_learning
 from xlsenti.corpus import ReadOptions, read_corpus
-from xlsenti.graph.domains import compare_domains
+from xlsenti.graph.domains import Divergences, compare_domains
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.graph.similarity import HYBRID, represent
-from xlsenti.graph.task import Example
+from xlsenti.learning.task import Example
 from xlsenti.models import star_label
 from xlsenti.numeric.arrays import Rows
-from xlsenti.numeric.divergences import Divergences
 from xlsenti.numeric.neighbours import label_difference
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.translation import Translator

@@ -18,12 +18,10 @@ from xlsenti import read_corpus
 from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.bilingual import Bilingual
-from xlsenti.learning.examples import Examples
-from xlsenti.learning.files import Rows
-from xlsenti.learning.rounds import Round
-from xlsenti.learning.supervised import train
-from xlsenti.learning.training import Training
+from xlsenti.learning.cotraining import Bilingual
+from xlsenti.learning.inputs import Examples, Rows
+from xlsenti.learning.supervised import Training, train
+from xlsenti.learning.wan import Round
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Translator

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from xlsenti import SupervisedClassifier, classify
-from xlsenti.models.overlay import with_added_words
+from xlsenti.models.model import with_added_words
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text.alphabet import composed
 from xlsenti.translation import Profile, translate

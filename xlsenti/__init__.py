@@ -7,10 +7,14 @@ from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
     from xlsenti.corpus import read_corpus
+    from xlsenti.estimators import (
+        AdaptedClassifier,
+        CoTrainedClassifier,
+        GraphClassifier,
+        RuleClassifier,
+        SupervisedClassifier,
+    )
     from xlsenti.graph.domains import compare_domains
-    from xlsenti.graph.estimator import GraphClassifier
-    from xlsenti.learning.estimators import AdaptedClassifier, CoTrainedClassifier, SupervisedClassifier
-    from xlsenti.learning.rule_estimator import RuleClassifier
     from xlsenti.lexicon import Lexicon, read_lexicon, write_lexicon
     from xlsenti.lexicon.building import build_lexicon
     from xlsenti.models import load_model
@@ -41,12 +45,12 @@ __all__ = [
 
 # Names are imported on first use, so that the rules do not wait for scikit-learn.
 _MODULES = {
-    "AdaptedClassifier": "learning.estimators",
-    "CoTrainedClassifier": "learning.estimators",
-    "GraphClassifier": "graph.estimator",
+    "AdaptedClassifier": "estimators",
+    "CoTrainedClassifier": "estimators",
+    "GraphClassifier": "estimators",
     "Lexicon": "lexicon",
-    "RuleClassifier": "learning.rule_estimator",
-    "SupervisedClassifier": "learning.estimators",
+    "RuleClassifier": "estimators",
+    "SupervisedClassifier": "estimators",
     "build_lexicon": "lexicon.building",
     "classify": "rules.classifier",
     "classify_files": "running.folders",

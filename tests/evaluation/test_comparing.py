@@ -6,7 +6,7 @@ from xlsenti.errors import InputError
 from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import evaluate, on_scale_of
-from xlsenti.learning.examples import Examples
+from xlsenti.learning.inputs import Examples
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict
 

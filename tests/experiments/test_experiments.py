@@ -17,7 +17,7 @@ from xlsenti.experiments.ponomareva.graphs import COLUMNS, Graphs, space
 from xlsenti.experiments.ponomareva.training import Terms, voted_perceptron
 from xlsenti.experiments.published import published
 from xlsenti.experiments.setup import Setup
-from xlsenti.learning.examples import Examples
+from xlsenti.learning.inputs import Examples
 from xlsenti.learning.supervised import train
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict

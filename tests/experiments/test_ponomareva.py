@@ -17,7 +17,7 @@ from xlsenti.experiments.ponomareva.graphs import Graphs, configuration, space
 from xlsenti.experiments.ponomareva.training import svm, voted_perceptron
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.units import unit_shares
+from xlsenti.graph.similarity import unit_shares
 from xlsenti.rules.classifier import load_rules
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from xlsenti import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Method, Settings
-from xlsenti.graph.task import Example, parse_priors
+from xlsenti.learning.task import Example, parse_priors
 from xlsenti.models import class_values
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language

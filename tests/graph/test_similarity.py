@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from xlsenti.graph.similarity import opinion_features, represent
-from xlsenti.graph.units import unit_shares
+from xlsenti.graph.similarity import opinion_features, represent, unit_shares
 from xlsenti.numeric.neighbours import nearest
 from xlsenti.rules.classifier import load_rules
 

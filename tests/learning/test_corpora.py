@@ -9,9 +9,9 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.bilingual import Bilingual
-from xlsenti.learning.files import read_rows
-from xlsenti.learning.training import Training
+from xlsenti.learning.cotraining import Bilingual
+from xlsenti.learning.inputs import read_rows
+from xlsenti.learning.supervised import Training
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 

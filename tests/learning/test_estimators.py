@@ -11,7 +11,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from xlsenti import AdaptedClassifier, CoTrainedClassifier, InputError, SupervisedClassifier, load_model
-from xlsenti.learning.training import Training
+from xlsenti.learning.supervised import Training
 from xlsenti.translation import Translator
 
 TEXTS = [f"ürün {word} {number}" for number in range(12) for word in ("berbat", "harika")]

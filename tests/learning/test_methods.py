@@ -9,14 +9,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from xlsenti.errors import InputError
-from xlsenti.learning.adaptation import adapt
+from xlsenti.learning.adaptation import adapt, learned_words
 from xlsenti.learning.cotraining import MOST_ROUNDS, cotrain
-from xlsenti.learning.examples import Examples
-from xlsenti.learning.learned_words import learned_words
-from xlsenti.learning.rounds import Parallel
-from xlsenti.learning.supervised import train
-from xlsenti.learning.training import Training
-from xlsenti.learning.wan import Wan, cotrain_wan
+from xlsenti.learning.inputs import Examples
+from xlsenti.learning.supervised import Training, train
+from xlsenti.learning.wan import Parallel, Wan, cotrain_wan
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language

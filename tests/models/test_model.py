@@ -8,12 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti.errors import InputError
-from xlsenti.learning.training import Training
-from xlsenti.models import POLAR, Fitting, fit_model, one_hot, read_design, star_label
-from xlsenti.models.design import fingerprints
-from xlsenti.models.explaining import REST
+from xlsenti.learning.supervised import Training
+from xlsenti.models import POLAR, Fitting, fit_model, one_hot, read_features, star_label
 from xlsenti.models.fitting import assign_folds
-from xlsenti.models.overlay import with_added_words
+from xlsenti.models.matrix import fingerprints
+from xlsenti.models.model import REST, with_added_words
 from xlsenti.rules.classifier import load_rules
 
 RULES = load_rules("en", {"good": 0.7, "bad": -0.7, "waste of time": -0.9})
@@ -25,7 +24,7 @@ texts = st.lists(st.lists(pieces, max_size=12).map(" ".join), max_size=4)
 
 
 def fitted(classes=POLAR, knowledge=RULES, **fitting):
-    design = read_design(Training().views(knowledge), TEXTS)
+    design = read_features(Training().views(knowledge), TEXTS)
     return fit_model(design, one_hot(LABELS, classes), classes, Fitting(**fitting))
 
 
@@ -68,13 +67,13 @@ def test_unlabelled_rows_get_the_models_own_probabilities():
 def test_held_out_probabilities_know_nothing_of_random_labels():
     generator = np.random.default_rng(0)
     noise = ["".join(generator.choice(list("abcdefghijklm"), 12)) for _ in range(400)]
-    fit = fit_model(read_design(Training().views(RULES), noise), np.eye(2)[np.arange(400) % 2], POLAR)
+    fit = fit_model(read_features(Training().views(RULES), noise), np.eye(2)[np.arange(400) % 2], POLAR)
     assert np.abs(fit.probabilities - 0.5).mean() < 0.1
 
 
 def test_no_labels_is_an_error():
     with pytest.raises(InputError, match="labelled rows"):
-        fit_model(read_design(Training().views(RULES), TEXTS), np.zeros((60, 2)), POLAR)
+        fit_model(read_features(Training().views(RULES), TEXTS), np.zeros((60, 2)), POLAR)
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=60), st.integers(2, 5))

@@ -11,7 +11,7 @@ from sklearn.base import clone
 import xlsenti
 from xlsenti.lexicon import read_lexicon
 from xlsenti.models import encoding
-from xlsenti.models.explaining import ENCODER
+from xlsenti.models.model import ENCODER
 from xlsenti.neural import Identity
 from xlsenti.neural import encoder as loading
 from xlsenti.running import files

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import integers, sampled_from
 
-from xlsenti.numeric.distinct import distinct
+from xlsenti.numeric.arrays import distinct
 
 
 @given(arrays(sampled_from([np.int32, np.int64, np.uint64]), integers(0, 30)), sampled_from([1, 2, -1]))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import distance
 
-from xlsenti.numeric.divergences import divergences
+from xlsenti.graph.domains import divergences
 
 weights = st.lists(st.integers(0, 9), min_size=4, max_size=4).filter(any).map(lambda values: np.array(values, float))
 

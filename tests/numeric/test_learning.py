@@ -10,11 +10,10 @@ from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from xlsenti.numeric import feature_scores, significance
-from xlsenti.numeric.calibration import Calibration, calibrate, softmax
-from xlsenti.numeric.cotraining import wan_rounds
-from xlsenti.numeric.margin import Features, fit_margins
-from xlsenti.numeric.shares import balanced, estimate_shares, with_shares
+from xlsenti.learning.wan import wan_rounds
+from xlsenti.numeric import feature_scores, metrics
+from xlsenti.numeric.calibration import Calibration, balanced, calibrate, estimate_shares, softmax, with_shares
+from xlsenti.numeric.linear import Features, fit_svms
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)
 few = settings(max_examples=20)
@@ -23,7 +22,7 @@ few = settings(max_examples=20)
 def weights(x, is_above, sizes=1, **options):
     above, features = is_above[:, None].astype(np.float32), Features(x.__matmul__, x.T.__matmul__, (x.T**2).__matmul__)
     sizes = (sizes * np.ones(x.shape[1], np.float32))[:, None]
-    return fit_margins(features, sizes, above, 1 - above, 0 * above, 2, **options)[:, 0]
+    return fit_svms(features, sizes, above, 1 - above, 0 * above, 2, **options)[:, 0]
 
 
 @few
@@ -125,10 +124,10 @@ def test_cotraining_is_algorithm_1(generator):
 
 @given(st.integers(0, 50), st.integers(1, 50))
 def test_mcnemar_is_the_binomial_test(wins, losses):
-    assert significance.mcnemar(wins, losses) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+    assert metrics.mcnemar(wins, losses) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
 
 
 def test_paired_t_test():
     first, second = np.array([0.8, 0.82, 0.79, 0.85]), np.array([0.78, 0.8, 0.8, 0.81])
-    assert significance.paired_t_test(first - second) == pytest.approx(stats.ttest_rel(first, second).pvalue)
-    assert significance.paired_t_test([0, 0]) == significance.mcnemar(0, 0) == 1
+    assert metrics.paired_t_test(first - second) == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    assert metrics.paired_t_test([0, 0]) == metrics.mcnemar(0, 0) == 1

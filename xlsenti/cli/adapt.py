@@ -8,9 +8,8 @@ from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
-from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.files import read_rows
-from xlsenti.learning.learned_words import learned_words
+from xlsenti.learning.adaptation import adapt, learned_words
+from xlsenti.learning.inputs import read_rows
 from xlsenti.lexicon.files import check_output, write_lexicon
 from xlsenti.models import save_model
 from xlsenti.rules.classifier import load_rules

@@ -11,11 +11,9 @@ from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.rounds import Examiner
-from xlsenti.learning.bilingual import Bilingual, CoMethod
-from xlsenti.learning.files import read_rows
-from xlsenti.learning.knowledge import language_of, load_knowledge
-from xlsenti.learning.rounds import Round
-from xlsenti.learning.wan import Wan
+from xlsenti.learning.cotraining import Bilingual, CoMethod
+from xlsenti.learning.inputs import language_of, load_knowledge, read_rows
+from xlsenti.learning.wan import Round, Wan
 from xlsenti.models import POLAR, save_model
 from xlsenti.text.language import language_code
 from xlsenti.translation.columns import in_language

@@ -14,9 +14,8 @@ from xlsenti.corpus import ReadOptions, checksum
 from xlsenti.evaluation.files import study_file
 from xlsenti.evaluation.folds import Folds, Trainer, trainer
 from xlsenti.evaluation.versions import versions
-from xlsenti.learning.files import read_rows
-from xlsenti.learning.knowledge import Knowledge, language_of
-from xlsenti.learning.training import Method, Training
+from xlsenti.learning.inputs import Knowledge, language_of, read_rows
+from xlsenti.learning.supervised import Method, Training
 from xlsenti.lexicon import shipped_lexicon
 from xlsenti.models.classes import Scale
 from xlsenti.rules.classifier import Rules

@@ -11,8 +11,8 @@ import click
 
 from xlsenti.cli import options
 from xlsenti.corpus import ReadOptions, atomic_output
-from xlsenti.learning.knowledge import Knowledge, language_of, load_knowledge
-from xlsenti.learning.training import Method, Selection, Training, Weighting
+from xlsenti.learning.inputs import Knowledge, language_of, load_knowledge
+from xlsenti.learning.supervised import Method, Selection, Training, Weighting
 from xlsenti.models.classes import Scale
 from xlsenti.text.features import Form
 from xlsenti.translation.columns import in_language

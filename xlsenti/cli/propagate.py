@@ -12,12 +12,11 @@ from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.verdicts import output_verdicts
 from xlsenti.corpus import Batch, ReadOptions, open_corpus
-from xlsenti.graph.files import in_batches, read_source, read_target
-from xlsenti.graph.labelling import Labelling
+from xlsenti.graph.labelling import Labelling, in_batches, read_source, read_target
 from xlsenti.graph.settings import Method, Settings
 from xlsenti.graph.similarity import COMPONENTS, HYBRID
-from xlsenti.graph.task import parse_priors
-from xlsenti.learning.knowledge import language_of
+from xlsenti.learning.inputs import language_of
+from xlsenti.learning.task import parse_priors
 from xlsenti.models import save_model
 from xlsenti.models.classes import Scale
 from xlsenti.numeric.balancing import Balance, Combination

@@ -9,11 +9,8 @@ from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.corpus import ReadOptions
-from xlsenti.learning.examples import Examples
-from xlsenti.learning.files import read_rows
-from xlsenti.learning.knowledge import language_of
-from xlsenti.learning.supervised import Trained, train
-from xlsenti.learning.training import Training
+from xlsenti.learning.inputs import Examples, language_of, read_rows
+from xlsenti.learning.supervised import Trained, Training, train
 from xlsenti.models import save_model
 from xlsenti.models.classes import Scale, classes_of, without_neutral
 from xlsenti.text.language import language_code

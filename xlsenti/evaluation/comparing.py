@@ -7,7 +7,7 @@ import numpy as np
 
 from xlsenti.errors import InputError
 from xlsenti.evaluation.scoring import Evaluation, evaluate, outcome
-from xlsenti.numeric import significance
+from xlsenti.numeric import metrics
 from xlsenti.verdicts import Verdict
 
 
@@ -47,7 +47,7 @@ def compare(
     rows, gains = list(gain_by_row), np.array(list(gain_by_row.values()))
     classes = np.unique([str(labels[row]) for row in rows], return_inverse=True)[1]
     groups = np.unique(rows if folds is None else [folds[row] for row in rows], return_inverse=True)[1]
-    difference, margin = significance.stratified_mean(gains, classes)
+    difference, margin = metrics.stratified_mean(gains, classes)
     wins, losses = int(np.sum(gains > 0)), int(np.sum(gains < 0))
     return Comparison(
         evaluate(labels, second, binary=binary, seed=seed),
@@ -56,6 +56,6 @@ def compare(
         (difference - margin, difference + margin),
         wins,
         losses,
-        significance.mcnemar(wins, losses),
-        significance.paired_t_test(np.bincount(groups, gains) / np.bincount(groups)),
+        metrics.mcnemar(wins, losses),
+        metrics.paired_t_test(np.bincount(groups, gains) / np.bincount(groups)),
     )

@@ -10,14 +10,12 @@ from xlsenti.errors import InputError
 from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.scoring import evaluate, on_scale_of
 from xlsenti.evaluation.study import Study
-from xlsenti.learning.examples import Examples
-from xlsenti.learning.knowledge import Knowledge
-from xlsenti.learning.supervised import train
-from xlsenti.learning.training import Training
+from xlsenti.learning.inputs import Examples, Knowledge
+from xlsenti.learning.supervised import Training, train
 from xlsenti.models import one_hot
 from xlsenti.models.classes import classes_of, polarity, without_neutral
-from xlsenti.models.design import fingerprints
 from xlsenti.models.fitting import assign_folds
+from xlsenti.models.matrix import fingerprints
 from xlsenti.neural import EncoderLike
 from xlsenti.verdicts import NEUTRAL, Classifier, Verdict, as_texts
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.learning.rounds import ModelPair, Parallel
+from xlsenti.learning.wan import ModelPair, Parallel
 from xlsenti.models import POLAR, Block, Model, View, one_hot
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats

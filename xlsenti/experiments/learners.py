@@ -7,10 +7,9 @@ from typing import Any, cast
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.experiments.reviews import Reviews
-from xlsenti.learning.examples import Examples
-from xlsenti.learning.supervised import train
-from xlsenti.learning.training import Training
-from xlsenti.models import POLAR, Block, Model, View, read_design
+from xlsenti.learning.inputs import Examples
+from xlsenti.learning.supervised import Training, train
+from xlsenti.models import POLAR, Block, Model, View, read_features
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Classifier, Verdict
 
@@ -39,7 +38,7 @@ class Learner:
     def __init__(self, training: Training, *corpora: Reviews, fewest: int = 1) -> None:
         self._training, self._titled = training, training.classifier == "auto"
         texts = list(dict.fromkeys(text for reviews in corpora for text in self.texts(reviews)))
-        design = read_design(training.views(load_rules(corpora[0].language)), texts, fewest)
+        design = read_features(training.views(load_rules(corpora[0].language)), texts, fewest)
         rows = {text: row for row, text in enumerate(texts)}
         pairs = zip(design.views, design.blocks, strict=True)
         self._views = [cast(View, _Remembered(view, rows, block)) for view, block in pairs]
@@ -49,7 +48,7 @@ class Learner:
 
     def features(self, reviews: Reviews) -> int:
         """How many a model of these rows has."""
-        return len(read_design(self._views, self.texts(reviews), self._training.min_count).frequencies)
+        return len(read_features(self._views, self.texts(reviews), self._training.min_count).frequencies)
 
     def fit(self, reviews: Reviews, expansion: Reviews | None = None, **changes: Any) -> Model:
         """`changes` are to settings that leave the reading as it is, such as the classifier or the selection."""

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from xlsenti.corpus import Documents
-from xlsenti.graph.task import Example
+from xlsenti.learning.task import Example
 from xlsenti.models import POLAR, star_label
 from xlsenti.models.classes import classes_of
 

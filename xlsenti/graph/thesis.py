@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.graph.answers import Answers, answer
 from xlsenti.graph.settings import Method, Parameters, Settings
 from xlsenti.graph.similarity import represent
-from xlsenti.graph.task import Task
-from xlsenti.learning.training import Training
-from xlsenti.models import Fitting, fit_model, read_design
+from xlsenti.learning.supervised import Training
+from xlsenti.learning.task import Answers, Task, answer
+from xlsenti.models import Fitting, fit_model, read_features
 from xlsenti.models.fitting import assign_folds
 from xlsenti.numeric import metrics, propagation
 from xlsenti.numeric.arrays import Floats, Rows, proportions
@@ -124,5 +123,5 @@ class _Problem:
 
     def _predictions(self, rules: Rules, nodes: Rows) -> Floats:
         """Those of a linear model that has seen the labelled rows."""
-        task, design = self._task, read_design(Training().views(rules), self._task.texts)
+        task, design = self._task, read_features(Training().views(rules), self._task.texts)
         return fit_model(design, task.labels, task.classes, Fitting(folds=0)).probabilities[nodes]

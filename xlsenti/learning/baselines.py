@@ -13,14 +13,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from xlsenti.learning.training import Training
-from xlsenti.models import Design, Fitting
+from xlsenti.learning.supervised import Training
+from xlsenti.models import FeatureMatrix, Fitting
 from xlsenti.models.fitting import Margins
 from xlsenti.numeric import feature_scores
 from xlsenti.numeric.arrays import TINY, Floats
-from xlsenti.numeric.calibration import Calibration
-from xlsenti.numeric.margin import LOG_ODDS_AT_MARGIN
-from xlsenti.numeric.shares import balanced
+from xlsenti.numeric.calibration import Calibration, balanced
+from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Baseline:
     training: Training
 
     def __call__(
-        self, design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
+        self, design: FeatureMatrix, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
     ) -> Margins:
         matrix = hstack([csr_array(block.values) @ block.parts for block in design.blocks], "csr", float)
         weights, bias = self._fit(matrix, targets)

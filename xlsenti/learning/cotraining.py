@@ -1,25 +1,28 @@
-"""Co-training that is anchored to the rules, and stops by itself."""
+"""Learn from labelled texts in one language and unlabelled texts in another."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
-from xlsenti.learning.knowledge import Knowledge, language_of
-from xlsenti.learning.opinions import Opinions, ask_rules
-from xlsenti.learning.rounds import ModelPair, Parallel, Round, usable_rows
-from xlsenti.learning.teaching import Pupil, Teacher, portable_model
-from xlsenti.models import POLAR, Design, EncoderView, Fitting, WordView, fit_model, one_hot, read_design
-from xlsenti.neural import EncoderLike
+from xlsenti.errors import InputError, check_choice
+from xlsenti.learning.inputs import Knowledge, Rows, enough_rows, language_of
+from xlsenti.learning.self_training import Opinions, Student, Teacher, ask_rules, portable_model
+from xlsenti.learning.supervised import refuse_encoder
+from xlsenti.learning.wan import ModelPair, Parallel, Round, Wan, cotrain_wan, usable_rows
+from xlsenti.models import POLAR, EncoderView, FeatureMatrix, Fitting, WordView, fit_model, one_hot, read_features
+from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.numeric.arrays import Floats
-from xlsenti.numeric.odds import log_odds, positive_share_of
-from xlsenti.numeric.shares import balanced
+from xlsenti.numeric.calibration import balanced, log_odds, positive_share_of
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
+from xlsenti.translation import Estimate, Translator
 from xlsenti.verdicts import as_texts
 
 log = logging.getLogger(__name__)
+
 
 MOST_ROUNDS = 6
 _SETTLED = 0.01
@@ -52,14 +55,14 @@ def cotrain(
     rows, known = len(unlabelled.target), balanced(one_hot(labels, POLAR))
     designs = _designs(labelled, unlabelled, language_of(source), language_of(target), encoder)
     fits = (fit_model(d, np.vstack([np.zeros((rows, 2)), known]), POLAR, Fitting(folds=0)) for d in designs)
-    pupils = [Pupil(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
-    yield _round(0, 0, pupils, designs[1], known, seed)
+    students = [Student(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
+    yield _round(0, 0, students, designs[1], known, seed)
 
     opinions = [
         ask_rules(side, as_texts(texts)) if isinstance(side, Rules) else None
         for side, texts in zip((source, target), unlabelled, strict=True)
     ]
-    transferred: Floats = (pupils[0].log_odds + pupils[1].log_odds) / 2
+    transferred: Floats = (students[0].log_odds + students[1].log_odds) / 2
     # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
     transferred -= transferred.mean()
     teachers = _teachers(opinions, transferred, positive_share, seed)
@@ -69,9 +72,9 @@ def cotrain(
     before, changed, learned = anchor >= 0, 2 * rows, None
     for number in range(1, MOST_ROUNDS + 1):
         for side, teacher in enumerate(teachers):
-            pupils[side] = teacher.teach(designs[side], learned, known)
-            learned = pupils[side].log_odds
-        verdicts = [teacher.verdict(pupil) for teacher, pupil in zip(teachers, pupils, strict=True)]
+            students[side] = teacher.teach(designs[side], learned, known)
+            learned = students[side].log_odds
+        verdicts = [teacher.verdict(student) for teacher, student in zip(teachers, students, strict=True)]
         now = verdicts[1].log_odds >= 0
         before, earlier, changed = now, changed, int(np.count_nonzero(now != before))
         yield _round(number, changed, verdicts, designs[1], known, seed)
@@ -81,13 +84,13 @@ def cotrain(
 
 def _designs(
     labelled: Parallel, unlabelled: Parallel, source: Language, target: Language, encoder: EncoderLike
-) -> tuple[Design, Design]:
+) -> tuple[FeatureMatrix, FeatureMatrix]:
     """Each language's rows, the unlabelled first."""
-    in_source = read_design([WordView(source)], [*unlabelled.source, *labelled.source])
-    in_target = read_design([WordView(target)], [*unlabelled.target, *labelled.target])
+    in_source = read_features([WordView(source)], [*unlabelled.source, *labelled.source])
+    in_target = read_features([WordView(target)], [*unlabelled.target, *labelled.target])
     if views := EncoderView.of(target, encoder):
         # It needs no translation, so it reads each row as it was written.
-        in_target = in_target.beside(read_design(views, [*unlabelled.target, *labelled.source]))
+        in_target = in_target.beside(read_features(views, [*unlabelled.target, *labelled.source]))
     return in_source, in_target
 
 
@@ -117,9 +120,11 @@ def _trusts(source: Opinions | None, target: Opinions | None) -> tuple[float, fl
     return source.trust if source else 0, target.trust if target else 0
 
 
-def _round(number: int, changed: int, pupils: Sequence[Pupil], design: Design, known: Floats, seed: int) -> Round:
+def _round(
+    number: int, changed: int, students: Sequence[Student], design: FeatureMatrix, known: Floats, seed: int
+) -> Round:
     """`design` is the target language's."""
-    source, target = pupils
+    source, target = students
     odds = target.log_odds
     notes = {"method": "cotrain auto", "rows": str(len(odds)), "rounds": str(number)}
 
@@ -129,3 +134,59 @@ def _round(number: int, changed: int, pupils: Sequence[Pupil], design: Design, k
         )
 
     return Round(number, changed, models, lambda: positive_share_of(odds))
+
+
+CoMethod = Literal["auto", "wan"]
+
+
+@dataclass(frozen=True)
+class Bilingual:
+    """The source language has the labels."""
+
+    source: Knowledge
+    target: Knowledge
+    translator: Callable[[str, str], Translator] = Translator
+    """Makes the translator from one language to another."""
+    method: CoMethod = "auto"
+    wan: Wan | None = None
+    positive_share: float | None = None
+    seed: int = 0
+    encoder: EncoderLike = None
+    _translators: dict[bool, Translator] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_choice("the method", self.method, CoMethod)
+        refuse_encoder(self.encoder, self.method)
+        if self.method == "auto" and self.wan:
+            raise InputError("auto stops by itself; -k, -p and -n are for --method wan")
+        if self.method == "wan" and self.positive_share is not None:
+            raise InputError("wan takes the class shares from -p and -n; leave out --positive-share")
+        if language_of(self.source).code == language_of(self.target).code:
+            raise InputError("co-training needs two languages; change --source-lang, or use propagate --source")
+
+    def rounds(self, labelled: Rows, unlabelled: Rows) -> Iterator[Round]:
+        """Translates at once, having checked that there is enough to learn from; learns as the rounds are taken."""
+        labelled = labelled.having(POLAR)
+        labelled.examples.learnable()
+        enough_rows(unlabelled.texts)
+        encoder = as_encoder(self.encoder)
+        rows = self.parallel(labelled, in_source=True), labelled.labels, self.parallel(unlabelled, in_source=False)
+        if self.method == "wan":
+            return cotrain_wan(*rows, language_of(self.source), self.target, self.wan)
+        sides = self.source, self.target
+        return cotrain(*rows, *sides, encoder=encoder, positive_share=self.positive_share, seed=self.seed)
+
+    def parallel(self, rows: Rows, in_source: bool) -> Parallel:
+        """The rows beside their translations. `in_source` says which language they were written in."""
+        translations = rows.translated(self._translator(in_source) if rows.untranslated else None)
+        return Parallel(rows.texts, translations) if in_source else Parallel(translations, rows.texts)
+
+    def estimate(self, rows: Rows, in_source: bool) -> Estimate:
+        """What `parallel` would send to the engine."""
+        return self._translator(in_source).estimate(rows.untranslated) if rows.untranslated else Estimate()
+
+    def _translator(self, from_source: bool) -> Translator:
+        if from_source not in self._translators:
+            codes = [language_of(side).code for side in (self.source, self.target)]
+            self._translators[from_source] = self.translator(*(codes if from_source else codes[::-1]))
+        return self._translators[from_source]

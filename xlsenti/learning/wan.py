@@ -1,24 +1,120 @@
 """Wan's co-training, as in Demirtas 2013, Algorithm 1: a Naive Bayes classifier of unigram presence per language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from xlsenti.errors import InputError
-from xlsenti.learning.knowledge import Knowledge, language_of
-from xlsenti.learning.opinions import ask_rules
-from xlsenti.learning.rounds import ModelPair, Parallel, Round, usable_rows
-from xlsenti.learning.training import Training
-from xlsenti.models import POLAR, Design, Model, one_hot, read_design
-from xlsenti.numeric.calibration import Calibration
-from xlsenti.numeric.cotraining import Bayes, wan_rounds
-from xlsenti.numeric.odds import positive_share_of
+from xlsenti.learning.inputs import Examples, Knowledge, enough_rows, language_of
+from xlsenti.learning.self_training import ask_rules
+from xlsenti.learning.supervised import Training
+from xlsenti.models import POLAR, FeatureMatrix, Model, one_hot, read_features
+from xlsenti.numeric.arrays import Floats
+from xlsenti.numeric.calibration import Calibration, positive_share_of
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.verdicts import as_texts
+
+
+class Parallel(NamedTuple):
+    """The same rows in the source language, which has the labels, and in the target language."""
+
+    source: Sequence[object]
+    target: Sequence[object]
+
+    def take(self, rows: Iterable[int]) -> "Parallel":
+        source, target = map(as_texts, self)
+        if len(source) != len(target):
+            raise InputError(f"there are {len(source):,} texts in one language but {len(target):,} in the other")
+        rows = list(rows)
+        return Parallel([source[row] for row in rows], [target[row] for row in rows])
+
+
+class ModelPair(NamedTuple):
+    """A classifier for each language. That of the target language is the one to keep."""
+
+    source: Model
+    target: Model
+
+
+@dataclass(frozen=True)
+class Round:
+    """The state after a round. Round 0 has learned from the labelled rows alone."""
+
+    number: int
+    changed: int
+    """How many unlabelled rows got a label in this round, or another label than before."""
+    models: Callable[[], ModelPair]
+    positive_share: Callable[[], float]
+    """Of the unlabelled rows, corrected for the classifier's errors."""
+
+
+def usable_rows(
+    labelled: Parallel, labels: Sequence[str | None], unlabelled: Parallel
+) -> tuple[Parallel, Sequence[str | None], Parallel]:
+    """Without empty texts and neutral labels. It is an error if too little is left."""
+    examples = Examples(labelled.source, labels)
+    rows = examples.rows_of(POLAR)
+    kept = examples.take(rows).learnable().labels
+    return labelled.take(rows), kept, unlabelled.take(enough_rows(as_texts(unlabelled.target)))
+
+
+class Bayes(NamedTuple):
+    """Multinomial Naive Bayes for two classes: a row's log odds are `row @ weights + bias`."""
+
+    weights: Floats
+    bias: float
+
+    @classmethod
+    def of(cls, counts: Floats, sizes: Floats) -> "Bayes":
+        """From classes by features, with Laplace's smoothing. A feature that no labelled row has is unknown."""
+        negative, positive = counts
+        seen = negative + positive > 0
+        known = np.count_nonzero(seen)
+        ratios = (positive + 1) / (negative + 1) * ((negative.sum() + known) / (positive.sum() + known))
+        return cls(np.log(ratios) * seen, float(np.log(sizes[1] / sizes[0])))
+
+
+def wan_rounds(
+    views: Sequence[csr_array], targets: Floats, rounds: int, positives: int, negatives: int
+) -> Iterator[tuple[int, list[Bayes]]]:
+    """At the start and after each round, how many rows it labelled and each view's classifier.
+
+    The first rows of each view have the one-hot `targets`, and the rest are unlabelled. A row that is picked with both
+    labels is dropped. The counts grow by the new rows, so that nothing is fitted twice.
+    """
+    pools = [view[len(targets) :].astype(float) for view in views]
+    counts = [np.ascontiguousarray((view[: len(targets)].T @ targets).T) for view in views]
+    sizes, waiting, added = targets.sum(axis=0), np.arange(pools[0].shape[0]), 0
+    for done in range(rounds + 1):
+        classifiers = [Bayes.of(count, sizes) for count in counts]
+        yield added, classifiers
+        if done == rounds or not len(waiting):
+            return
+        picks = np.zeros((2, len(waiting)), bool)
+        for pool, classifier in zip(pools, classifiers, strict=True):
+            odds = (pool @ classifier.weights)[waiting] + classifier.bias
+            picks[0, _surest(-odds, negatives)] = picks[1, _surest(odds, positives)] = True
+        chosen = [waiting[picks[side] & ~picks[1 - side]] for side in (0, 1)]
+        for pool, count in zip(pools, counts, strict=True):
+            for side, rows in enumerate(chosen):
+                new = pool[rows]
+                np.add.at(count[side], new.indices, new.data)
+        sizes, added = sizes + [len(rows) for rows in chosen], sum(map(len, chosen))
+        waiting = waiting[~picks.any(axis=0)]
+
+
+def _surest(odds: Floats, most: int) -> NDArray[np.intp]:
+    """The rows with the highest odds, as far as these are above 0. Of equals, the earliest."""
+    lowest = np.partition(odds, -most)[-most] if 0 < most < len(odds) else 0
+    rows = np.flatnonzero((odds >= lowest) & (odds > 0))
+    return rows[np.argsort(-odds[rows], kind="stable")[:most]]
+
 
 _FEATURES = Training("nb", ngrams=1)
 _ROWS_PER_PICK = 150
@@ -49,7 +145,7 @@ def cotrain_wan(
     labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
     wan, rows = wan or Wan(), len(unlabelled.target)
     designs = [
-        read_design(_FEATURES.views(language), [*given, *unknown], fewest=1)
+        read_features(_FEATURES.views(language), [*given, *unknown], fewest=1)
         for language, given, unknown in zip((source, language_of(target)), labelled, unlabelled, strict=True)
     ]
     matrices = [block.values @ block.parts for design in designs for block in design.blocks]
@@ -63,7 +159,7 @@ def cotrain_wan(
         yield Round(number, added, partial(_models, designs, classifiers, notes), share)
 
 
-def _models(designs: list[Design], classifiers: Sequence[Bayes], notes: dict[str, str]) -> ModelPair:
+def _models(designs: list[FeatureMatrix], classifiers: Sequence[Bayes], notes: dict[str, str]) -> ModelPair:
     models = (
         Model.of(design, POLAR, weights[:, None].astype(np.float32), Calibration.of_log_odds(bias))
         for design, (weights, bias) in zip(designs, classifiers, strict=True)

@@ -1,19 +1,19 @@
 """Fit a calibrated linear model to labels or soft labels."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError
-from xlsenti.models.design import Design
+from xlsenti.models.encoding import EncoderView
+from xlsenti.models.matrix import FeatureMatrix
 from xlsenti.models.model import Model
 from xlsenti.numeric.arrays import Floats, Singles
-from xlsenti.numeric.calibration import Calibration, calibrate
-from xlsenti.numeric.margin import LOG_ODDS_AT_MARGIN, fit_margins
-from xlsenti.numeric.shares import balanced
+from xlsenti.numeric.calibration import Calibration, balanced, calibrate
+from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN, fit_svms
 
 _RATIO_SCALE = 1.5
 """From a feature's Naive Bayes log ratio to its size."""
@@ -24,7 +24,7 @@ _BAYES_SCALE = 0.4
 @dataclass(frozen=True)
 class Fitting:
     penalty: float = 1.3
-    """On the squares of the weights, as in `fit_margins`."""
+    """On the squares of the weights, as in `fit_svms`."""
     ratio_share: float = 0.5
     """How much of a feature's size comes from its Naive Bayes log ratio, from 0 to 1."""
     hinge: bool = True
@@ -53,12 +53,12 @@ class Margins(NamedTuple):
     """What turns the decisions into probabilities, until rows show otherwise."""
 
 
-Learner: TypeAlias = Callable[[Design, Floats, Sequence[str], Fitting, NDArray[np.intp]], Margins]
+Learner: TypeAlias = Callable[[FeatureMatrix, Floats, Sequence[str], Fitting, NDArray[np.intp]], Margins]
 """Takes the design, targets, classes and settings, and each row's fold. A fold of `fitting.folds` is never left out."""
 
 
 def fit_model(
-    design: Design,
+    design: FeatureMatrix,
     targets: Floats,
     classes: Sequence[str],
     fitting: Fitting | None = None,
@@ -91,7 +91,7 @@ def fit_model(
 
 
 def _fit_machines(
-    design: Design, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
+    design: FeatureMatrix, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
 ) -> Margins:
     """Support vector machines for all the labelled rows and for each fold's complement, side by side.
 
@@ -118,7 +118,7 @@ def _fit_machines(
 
     features, start = rows.features(np.ones((len(rows), 1))), rows.dot(design.prior[:, None])
     with_bias = np.vstack([sizes, np.ones(sizes.shape[1])], dtype=np.float32)
-    found = fit_margins(features, with_bias, above, below, start, fitting.penalty, fitting.hinge)
+    found = fit_svms(features, with_bias, above, below, start, fitting.penalty, fitting.hinge)
     fitted, bias = found[:-1] + design.prior[:, None], found[-1]
     ratios *= _BAYES_SCALE * design.rarity[:, None]
     slopes = LOG_ODDS_AT_MARGIN / count * (is_above - is_above.mean(axis=1, keepdims=True))
@@ -140,7 +140,7 @@ def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], fol
     return np.argsort(order)[group] % folds
 
 
-def _log_ratios(rows: Design, above: Singles, below: Singles) -> Singles:
+def _log_ratios(rows: FeatureMatrix, above: Singles, below: Singles) -> Singles:
     """Naive Bayes' weights: how much commoner each feature is on one side of each machine than on the other."""
     counts = [rows.counts(side) * rows.counted[:, None] for side in (above, below)]
     totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
@@ -148,3 +148,21 @@ def _log_ratios(rows: Design, above: Singles, below: Singles) -> Singles:
         count * ((totals[0] + totals[1]) / 2 / total) + 1 for count, total in zip(counts, totals, strict=True)
     )
     return np.asarray(np.log(ups / downs), np.float32)
+
+
+_PENALTY = 0.3
+_CONFIDENCE = 0.6
+"""How much of the held-out log odds still holds in another language and domain."""
+
+
+def with_portable(model: Model, design: FeatureMatrix, targets: Floats, fitting: Fitting) -> Model:
+    """The model with a second one for other languages, if the design has an encoder.
+
+    The encoder's weights beside the words would not do: they only make up for the words' errors.
+    """
+    vectors = design.only(EncoderView)
+    if not vectors.views:
+        return model
+    alone = fit_model(vectors, targets, model.classes, replace(fitting, penalty=_PENALTY)).model
+    calibration = Calibration(*(_CONFIDENCE * part for part in alone.calibration))
+    return replace(model, portable=replace(alone, calibration=calibration))

@@ -1,6 +1,6 @@
-"""A fitted linear model over some views of a text."""
+"""A fitted linear model over some views of a text, and the explanation of its scores."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError
+from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.models.classes import POLAR, class_values
-from xlsenti.models.design import Design
 from xlsenti.models.encoding import EncoderView
-from xlsenti.models.explaining import explain_scores
-from xlsenti.models.views import Block, View
+from xlsenti.models.matrix import FeatureMatrix
+from xlsenti.models.views import Block, Clue, RuleView, View, WordView
 from xlsenti.numeric.arrays import Floats, Singles
-from xlsenti.numeric.calibration import Calibration
+from xlsenti.numeric.calibration import Calibration, softmax
+from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import Language, get_language
 from xlsenti.text.keys import Keys
-from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts
+from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts, shares
 
 _BATCH = 20_000
 
@@ -65,7 +66,7 @@ class Model:
     """For other languages: a model of the same classes that sees only this one's encoder."""
 
     @classmethod
-    def of(cls, design: Design, classes: Sequence[str], weights: Singles, calibration: Calibration) -> "Model":
+    def of(cls, design: FeatureMatrix, classes: Sequence[str], weights: Singles, calibration: Calibration) -> "Model":
         """The model with these weights for the design's features."""
         tables = []
         for block, values in zip(design.blocks, design.split(weights), strict=True):
@@ -139,3 +140,116 @@ class Model:
 def _batches(texts: Iterable[object]) -> list[list[str]]:
     listed = as_texts(texts)
     return [listed[start : start + _BATCH] for start in range(0, max(len(listed), 1), _BATCH)]
+
+
+_MOST_SHOWN, _SMALLEST = 10, 1e-4
+REST = "(the rest)"
+"""Stands for the other words and the model's bias."""
+ENCODER = "(the encoder)"
+"""Stands for what is read from the text as a whole."""
+_STEPS = 32
+"""Of the integral in `_mean_gradient`."""
+_STRONG_WEIGHT = 8
+"""A learned word is shown with a score, as a lexicon's is: the tanh of its weight over this."""
+
+
+def explain_scores(
+    texts: list[str],
+    views: Sequence[View],
+    blocks: Sequence[Block],
+    unit_weights: Sequence[Floats],
+    calibration: Calibration,
+    values: Floats,
+    decisions: Floats,
+    scores: Floats,
+) -> list[tuple[Evidence, ...]]:
+    """For each text its weightiest words and phrases, largest first, and then the rest. `values` are the classes'."""
+    # For each text, how much a step in each decision adds to the score.
+    slopes = (_mean_gradient(calibration.logits(decisions), values) @ calibration.slopes.T).tolist()
+    found: list[dict[tuple[int, int], Evidence]] = [{} for _ in texts]
+    for view, block, weights in zip(views, blocks, unit_weights, strict=True):
+        if isinstance(block.values, np.ndarray):
+            for parts, whole in zip(found, np.sum(block.values @ weights * slopes, axis=1).tolist(), strict=True):
+                parts[0, 0] = _placeless(ENCODER, whole)
+        leaning = np.tanh(weights @ calibration.slopes @ values / _STRONG_WEIGHT).round(3).tolist()
+        by_unit = weights.tolist()
+        for row, unit, value, part in view.clues(texts):
+            amount = value * sum(map(float.__mul__, by_unit[unit], slopes[row]))
+            # Words that several views count are shown once, as the last of them shows them.
+            earlier = found[row].get((part.start, part.end))
+            entry = part.entry if part.entry.score else part.entry._replace(score=leaning[unit])
+            total = amount + (earlier.contribution if earlier else 0)
+            found[row][part.start, part.end] = part._replace(entry=entry, contribution=total)
+    return [_largest(list(parts.values()), score) for parts, score in zip(found, scores.tolist(), strict=True)]
+
+
+def _mean_gradient(logits: Floats, values: Floats) -> Floats:
+    """Of the score, on the way from logits of 0 to these. Its product with them is the change in the score."""
+    path = softmax(logits * (np.arange(0.5, _STEPS) / _STEPS)[:, None, None])
+    return np.asarray(np.mean(path * (values - (path @ values)[..., None]), axis=0))
+
+
+def _placeless(name: str, contribution: float = 0) -> Evidence:
+    return Evidence("", 0, 0, Entry(name, 0.0, source="model"), (), contribution)
+
+
+def _largest(parts: list[Evidence], score: float) -> tuple[Evidence, ...]:
+    parts = sorted(
+        (part for part in parts if abs(part.contribution) >= _SMALLEST), key=lambda part: -abs(part.contribution)
+    )
+    amounts = [part.contribution for part in parts[:_MOST_SHOWN]]
+    parts = [*parts[:_MOST_SHOWN], _placeless(REST)]
+    rounded = shares([*amounts, score - sum(amounts)], score)
+    return tuple(part._replace(contribution=amount) for part, amount in zip(parts, rounded, strict=True))
+
+
+def with_added_words(model: Model, words: LexiconLike) -> Model:
+    """A model in which these words count by their scores alone, and not by what was learned about them."""
+    rules = next((view.rules for view in model.views if isinstance(view, RuleView)), None)
+    if rules is None:
+        raise InputError("this model was made without a lexicon, so words cannot be added to it; train it again")
+    added = load_rules(None, rules.lexicon, words).added or Lexicon([], model.language)
+    # A score of 0 would leave no evidence, and so no place to blank.
+    finder = Rules(Lexicon((entry._replace(score=1.0) for entry in added.entries), model.language))
+    both = Lexicon({**(rules.added or {}), **added}.values(), model.language)
+    views: list[View] = []
+    weights: list[Weights] = []
+    for view, table in zip(model.views, model.weights, strict=True):
+        if isinstance(view, RuleView):
+            kept = ~np.isin(table.keys, RuleView.keys_of(added))
+            view = RuleView(Rules(rules.lexicon, both, rules.rules))
+            table = Weights(table.keys[kept], table.values[kept])
+        elif isinstance(view, WordView):
+            view = _Blinded(view, finder)
+        views.append(view)
+        weights.append(table)
+    return replace(model, views=tuple(views), weights=tuple(weights))
+
+
+class _Blinded(WordView):
+    """Sees spaces in place of the terms that `finder` finds."""
+
+    def __init__(self, view: WordView, finder: Rules) -> None:
+        vars(self).update(vars(view))
+        self._finder = finder
+
+    def read(self, texts: list[str]) -> Block:
+        return super().read(self._blanked(texts))
+
+    def clues(self, texts: list[str]) -> Iterator[Clue]:
+        for clue in super().clues(self._blanked(texts)):
+            part = clue.evidence
+            yield clue._replace(evidence=part._replace(text=texts[clue.row][part.start : part.end]))
+
+    def settings(self) -> dict[str, object]:
+        raise InputError("a model with words laid over it cannot be saved; give the words when making it")
+
+    def _blanked(self, texts: list[str]) -> list[str]:
+        blanked = []
+        for text, verdict in zip(texts, self._finder.judge(texts, explain=True), strict=True):
+            letters = list(text)
+            for part in verdict.evidence:
+                if part.entry.term in self._finder.lexicon:
+                    letters[part.start : part.end] = " " * len(part.text)
+            blanked.append("".join(letters))
+        return blanked

@@ -10,8 +10,7 @@ import scipy
 from numpy.typing import NDArray
 
 from xlsenti.lexicon import Entry, Lexicon
-from xlsenti.numeric.arrays import Rows, Singles
-from xlsenti.numeric.distinct import distinct
+from xlsenti.numeric.arrays import Rows, Singles, distinct
 from xlsenti.rules.classifier import OPINION, Rules
 from xlsenti.text import Language
 from xlsenti.text.bulk import collection_paused

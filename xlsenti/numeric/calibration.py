@@ -1,4 +1,4 @@
-"""From a classifier's decisions to probabilities."""
+"""Class probabilities: calibration of a classifier's decisions, and correction for class shares."""
 
 from typing import NamedTuple
 
@@ -75,3 +75,59 @@ def calibrate(decisions: ArrayLike, targets: Floats, prior: Calibration) -> Cali
         if np.abs(step).max() <= _SETTLED:
             break
     return Calibration((centre + moved)[:-1], (centre + moved)[-1])
+
+
+_MOST_STEPS = 500
+_MOST_UPWEIGHTED = 50
+"""How many times as much as a row of the largest class another row may weigh."""
+
+
+def estimate_shares(probabilities: ArrayLike) -> Floats:
+    """The likeliest shares, by expectation maximisation, with half a row of each class as a prior.
+
+    `probabilities` are rows by classes, calibrated for equal shares.
+    """
+    likelihoods = np.asarray(probabilities, float) + 1e-12
+    rows, classes = likelihoods.shape
+    shares: Floats = np.full(classes, 1 / classes)
+    for _ in range(_MOST_STEPS):
+        before, shares = shares, (shares * (1 / (likelihoods @ shares) @ likelihoods) + 0.5) / (rows + classes / 2)
+        if np.abs(shares - before).max() < 1e-5:
+            break
+    return shares
+
+
+def with_shares(probabilities: ArrayLike, shares: ArrayLike) -> Floats:
+    """From probabilities for equal class shares to those that hold for these."""
+    weighted: Floats = np.asarray(probabilities, float) * np.asarray(shares) + TINY
+    return np.asarray(weighted / weighted.sum(axis=1, keepdims=True))
+
+
+def balanced(targets: Floats) -> Floats:
+    """Rows' weights for each class, scaled so that the classes weigh the same, and all as much as before.
+
+    A class with only a few stray rows stays lighter than the others.
+    """
+    if not targets.any():
+        return targets
+    totals = targets.sum(axis=0)
+    scaled = targets / np.maximum(totals, totals.max() / _MOST_UPWEIGHTED)
+    return np.asarray(scaled * (totals.sum() / scaled.sum()))
+
+
+def log_odds(probabilities: Floats) -> Floats:
+    return np.asarray(np.diff(np.log(probabilities + TINY))[:, 0])
+
+
+def probabilities_of(odds: Floats) -> Floats:
+    """Rows by the two classes."""
+    return Calibration.of_log_odds().probabilities(odds[:, None])
+
+
+def shares_of(odds: Floats) -> Floats:
+    """The negative and positive shares of the rows, corrected for errors."""
+    return estimate_shares(probabilities_of(odds))
+
+
+def positive_share_of(odds: Floats) -> float:
+    return float(shares_of(odds)[1])

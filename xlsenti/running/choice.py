@@ -13,7 +13,7 @@ from xlsenti.translation.columns import in_language
 from xlsenti.verdicts import Classifier
 
 if TYPE_CHECKING:
-    from xlsenti.learning.estimator import TextEstimator
+    from xlsenti.estimators import TextEstimator
     from xlsenti.models import Model
 
 ModelLike: TypeAlias = "str | os.PathLike[str] | Model | TextEstimator"
@@ -41,7 +41,7 @@ class Choice:
             raise InputError("a model holds its own lexicon and rules; leave out --lexicon, --language-file, --rules")
         # Imported here so that the rules do not wait for SciPy.
         from xlsenti.models import Model, load_model
-        from xlsenti.models.overlay import with_added_words
+        from xlsenti.models.model import with_added_words
 
         path = Path(self.model) if isinstance(self.model, str | os.PathLike) else None
         model: Any = load_model(path) if path else getattr(self.model, "model_", self.model)

@@ -8,8 +8,7 @@ from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Curves, Findings, Sheet
 from xlsenti.learning.cotraining import cotrain
-from xlsenti.learning.rounds import Parallel, Round
-from xlsenti.learning.wan import cotrain_wan
+from xlsenti.learning.wan import Parallel, Round, cotrain_wan
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Estimate
 

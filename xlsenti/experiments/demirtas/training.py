@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from xlsenti.learning.training import Training
+from xlsenti.learning.supervised import Training
 
 BIGRAMS = Training("nb", min_count=1, cost=1, balanced=False, calibrated=False)
 """The presence of every word and pair of words. The thesis names no settings, so these are its libraries' defaults."""

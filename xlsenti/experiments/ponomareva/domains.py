@@ -11,9 +11,8 @@ from xlsenti.experiments.ponomareva.training import SVM, Terms, svm, transfers, 
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Findings, Sheet
-from xlsenti.graph.domains import RARE, compare_domains
+from xlsenti.graph.domains import RARE, Divergences, compare_domains, divergences
 from xlsenti.graph.similarity import opinion_features
-from xlsenti.numeric.divergences import Divergences, divergences
 from xlsenti.text import get_language
 
 _QUARTERS = range(1, 5)

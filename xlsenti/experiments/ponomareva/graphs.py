@@ -11,10 +11,10 @@ from xlsenti.experiments.ponomareva.draws import Draw, Scores
 from xlsenti.experiments.ponomareva.training import Classes, Terms
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.sheets import Column
-from xlsenti.graph.answers import answer
 from xlsenti.graph.settings import Method, Parameters, Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.graph.thesis import Known, infer
+from xlsenti.learning.task import answer
 from xlsenti.models import class_values
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.balancing import Balance, decide

@@ -9,8 +9,7 @@ from xlsenti.experiments.ponomareva.draws import DRAWS, Draw, Task, tasks
 from xlsenti.experiments.ponomareva.graphs import COLUMNS, CONTROL, Graphs, space
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Curves, Findings, Sheet
-from xlsenti.graph.similarity import HYBRID
-from xlsenti.graph.units import UNITS
+from xlsenti.graph.similarity import HYBRID, UNITS
 from xlsenti.numeric.neighbours import label_difference
 from xlsenti.rules.classifier import load_rules
 

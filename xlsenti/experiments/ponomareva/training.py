@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from xlsenti.experiments.ponomareva.draws import Draw, Scores
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.learning.baselines import Baseline
-from xlsenti.learning.training import Training
+from xlsenti.learning.supervised import Training
 from xlsenti.text import get_language
 from xlsenti.text.features import NEGATED, FeatureSettings, Form, NgramReader, word_lists
 

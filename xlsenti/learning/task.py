@@ -1,4 +1,4 @@
-"""What there is to learn from and to label: the rows, their classes, and the classes' stated shares."""
+"""A partly labelled file: its rows and classes, and the step from probabilities to answers."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,10 +13,10 @@ from xlsenti.corpus import parse_number
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import LABEL_WORDS
 from xlsenti.errors import InputError
-from xlsenti.graph.settings import Settings
 from xlsenti.models.classes import POLAR, STARS, class_values, classes_of, one_hot, polarity
 from xlsenti.numeric.arrays import Floats, Rows
-from xlsenti.verdicts import NEUTRAL
+from xlsenti.numeric.balancing import Balance, Classes, class_mass_normalisation, decide
+from xlsenti.verdicts import DECIMALS, NEUTRAL
 
 _PRIORS_EXAMPLE = "write them like --priors positive=0.9,negative=0.1"
 _SLACK = 0.011
@@ -42,11 +42,18 @@ class Task:
     priors: Floats | None
 
     @classmethod
-    def of(cls, target: Sequence[Example], source: Sequence[Example], settings: Settings) -> Self:
-        own, others = ([row for row in rows if is_node(row, settings)] for rows in (target, source))
+    def of(
+        cls,
+        target: Sequence[Example],
+        source: Sequence[Example],
+        binary: bool,
+        priors: Mapping[str, float] | None,
+        from_rules: bool,
+    ) -> Self:
+        own, others = ([row for row in rows if is_node(row, binary)] for rows in (target, source))
         examples = own + [row for row in others if row.label]
-        classes = _classes(classes_of(row.label for row in examples), settings)
-        return cls(examples, len(own), classes, _shares(settings.priors, classes) if settings.priors else None)
+        classes = _classes(classes_of(row.label for row in examples), binary, priors, from_rules)
+        return cls(examples, len(own), classes, _shares(priors, classes) if priors else None)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -79,9 +86,9 @@ class Task:
         return np.sign(class_values(self.classes)).astype(np.intp)
 
 
-def is_node(row: Example, settings: Settings) -> bool:
+def is_node(row: Example, binary: bool) -> bool:
     """Whether a row takes part. An empty one does not, nor with `binary` one that is labelled neutral."""
-    return bool(row.text.strip()) and not (settings.binary and row.label and polarity(row.label) == NEUTRAL)
+    return bool(row.text.strip()) and not (binary and row.label and polarity(row.label) == NEUTRAL)
 
 
 def parse_priors(text: str) -> dict[str, float]:
@@ -97,17 +104,19 @@ def parse_priors(text: str) -> dict[str, float]:
     return priors
 
 
-def _classes(labelled: tuple[str, ...], settings: Settings) -> tuple[str, ...]:
+def _classes(
+    labelled: tuple[str, ...], binary: bool, priors: Mapping[str, float] | None, from_rules: bool
+) -> tuple[str, ...]:
     if not labelled:
-        problem = f"no row with text has a label{' other than neutral' * settings.binary}"
+        problem = f"no row with text has a label{' other than neutral' * binary}"
         raise InputError(f"{problem}; label some rows or give --source. With no labels, use classify or adapt.")
     are_stars = labelled[0] in STARS
     if any((name in STARS) != are_stars for name in labelled):
         raise InputError("some labels are ratings and others polarities; give them all one scale")
-    if settings.method == "auto" and not are_stars:
+    if from_rules and not are_stars:
         # Labels of one polarity do not say that no row is neutral, so the rules' three classes stay.
-        may_be_neutral = NEUTRAL in settings.priors if settings.priors else not set(POLAR) <= set(labelled)
-        return classes_of([*labelled, *POLAR, *[NEUTRAL] * (may_be_neutral and not settings.binary)])
+        may_be_neutral = NEUTRAL in priors if priors else not set(POLAR) <= set(labelled)
+        return classes_of([*labelled, *POLAR, *[NEUTRAL] * (may_be_neutral and not binary)])
     if len(labelled) < 2:
         remedy = "" if are_stars else ", or use --method auto"
         raise InputError(f"every label is {labelled[0]!r}; label some rows of another class{remedy}")
@@ -122,3 +131,39 @@ def _shares(priors: Mapping[str, float], classes: tuple[str, ...]) -> Floats:
         raise InputError(f"the priors must be shares that add up to 1; {_PRIORS_EXAMPLE}")
     shares = np.array([priors.get(name, max(rest, 0) / max(unnamed, 1)) for name in classes], float)
     return np.asarray(shares / shares.sum())
+
+
+class Answers(NamedTuple):
+    """For each unlabelled row."""
+
+    chosen: Classes
+    scores: Floats
+    reached: NDArray[np.bool_]
+    """False for a row that nothing speaks for. It is a tie: its score is 0, and its class the mildest."""
+
+
+def answer(
+    probabilities: Floats, classes: Sequence[str], priors: Floats | None, balance: Balance, hierarchical: bool
+) -> Answers:
+    """A row of zeros is one that was not reached. A score has the sign of its row's class."""
+    values, reached = class_values(classes), probabilities.sum(axis=1) > 0
+    known = probabilities[reached]
+    if priors is not None and balance == "cmn":
+        known = class_mass_normalisation(known, priors)
+    polarities = np.sign(values).astype(np.intp)
+    decided = decide(known, priors if balance == "lb" else None, polarities if hierarchical else None)
+    leaning, signs = known @ values, polarities[decided]
+    if priors is not None and balance == "lb":
+        leaning = _centred(leaning, signs)
+    chosen, scores = np.full(len(reached), decide(-np.abs(values)[None])[0]), np.zeros(len(reached))
+    chosen[reached] = decided
+    scores[reached] = np.where(signs * leaning < 10.0**-DECIMALS * np.abs(signs), signs * 10.0**-DECIMALS, leaning)
+    return Answers(chosen, np.round(scores, DECIMALS) + 0.0, reached)
+
+
+def _centred(scores: Floats, signs: NDArray[np.intp]) -> Floats:
+    """Label bidding moves the cut between the polarities. Stretch the scores so that it is at 0 again."""
+    if not (signs < 0).any() or not (signs > 0).any():
+        return scores
+    cut = np.quantile(scores, (1 - signs.mean()) / 2)
+    return np.asarray((scores - cut) / np.maximum(np.where(scores < cut, 1 + cut, 1 - cut), 1e-12))

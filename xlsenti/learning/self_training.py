@@ -1,8 +1,4 @@
-"""Learn from the rules' opinions of unlabelled text: the steps that adaptation and co-training share.
-
-The rules are an anchor. They keep their say in every label and in the model, they fix the class shares, and each
-learner is calibrated against them afresh. So a learner can neither move the cut nor drift onto topic.
-"""
+"""Learn from the rules' predictions for unlabelled text."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,13 +7,76 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.learning.opinions import Opinions
-from xlsenti.models import POLAR, Design, EncoderView, Fitting, Model, WordView, fit_model, with_portable
-from xlsenti.models.model import NeutralBand
+from xlsenti.models import (
+    POLAR,
+    Block,
+    EncoderView,
+    FeatureMatrix,
+    Fitting,
+    Model,
+    RuleView,
+    WordView,
+    fit_model,
+    with_portable,
+)
+from xlsenti.models.model import NeutralBand, Weights
+from xlsenti.models.views import RULES_PRIOR
 from xlsenti.numeric.arrays import Floats
-from xlsenti.numeric.calibration import Calibration, calibrate
-from xlsenti.numeric.odds import log_odds, probabilities_of, shares_of
-from xlsenti.numeric.shares import balanced, with_shares
+from xlsenti.numeric.calibration import (
+    Calibration,
+    balanced,
+    calibrate,
+    log_odds,
+    probabilities_of,
+    shares_of,
+    with_shares,
+)
+from xlsenti.rules.classifier import Rules
+
+_RULES_SLOPE = 3.5
+"""The log odds of a text that has much praise and no complaint."""
+_GOOD_AGREEMENT, _ASSUMED_TEXTS = 0.3, 30
+"""A few texts are no reason for doubt, so they are counted among so many that agree as a good lexicon's do."""
+_DISTRUSTED, _TRUST_RANGE = 0.05, 0.2
+"""Trust starts at the first agreement, and is whole at the sum of the two."""
+
+
+class Opinions(NamedTuple):
+    view: RuleView
+    weights: Weights
+    """They give log odds."""
+    log_odds: Floats
+    agreement: float
+    """How much more often two terms of one text agree than disagree."""
+
+    @property
+    def trust(self) -> float:
+        """From 0, for a lexicon whose terms contradict each other, to 1."""
+        return float(np.clip((self.agreement - _DISTRUSTED) / _TRUST_RANGE, 0, 1))
+
+
+def ask_rules(rules: Rules, texts: list[str]) -> Opinions:
+    view = RuleView(rules)
+    return opinions_of(view, view.read(texts))
+
+
+def opinions_of(view: RuleView, block: Block) -> Opinions:
+    """For texts that the view has read already."""
+    assert block.prior is not None
+    sides = np.flatnonzero(block.prior)
+    sides = sides[np.argsort(block.keys[sides])]
+    weights = Weights(block.keys[sides], block.prior[sides, None] * np.float32(_RULES_SLOPE / RULES_PRIOR))
+    signs = weights.of_units(block)[:, 0] / _RULES_SLOPE
+    return Opinions(view, weights, _RULES_SLOPE * (block.values @ signs), _agreement(block, signs))
+
+
+def _agreement(block: Block, signs: Floats) -> float:
+    """The square of a text's sum, less its terms' own squares, leaves the products of its pairs of terms."""
+    total, size, squares = block.values @ signs, block.values @ signs**2, block.values**2 @ signs**2
+    scale = 1 / np.maximum(size, 1) ** 2
+    signed_pairs, all_pairs = scale @ (total**2 - squares), scale @ (size**2 - squares)
+    return float((signed_pairs + _GOOD_AGREEMENT * _ASSUMED_TEXTS) / (all_pairs + _ASSUMED_TEXTS))
+
 
 _TIE = 0.3
 """Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
@@ -26,12 +85,12 @@ _OVERLAP = 0.85
 _ROWS_FOR_HALF_SAY = 100
 """Of the smaller class."""
 _VECTORS_SHARE = 0.15
-"""Of an encoder's pupil beside the words'."""
+"""Of an encoder's student beside the words'."""
 _FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
 _NEUTRAL = NeutralBand(with_opinion=0.25, without_opinion=0.65)
 
 
-class Pupil(NamedTuple):
+class Student(NamedTuple):
     """A model of what was learned, whose one decision is log odds, and those odds for each text, held out."""
 
     model: Model
@@ -61,7 +120,7 @@ class Teacher:
         fewer = float(self._anchor_targets.sum(axis=0).min())
         return 1 - self.trust * _ROWS_FOR_HALF_SAY / (fewer + _ROWS_FOR_HALF_SAY)
 
-    def teach(self, design: Design, learned: Floats | None = None, known: Floats | None = None) -> Pupil:
+    def teach(self, design: FeatureMatrix, learned: Floats | None = None, known: Floats | None = None) -> Student:
         """Fit to the anchor and to what another has `learned`. The design's last rows have the targets `known`.
 
         Words and an encoder's vectors are learned apart, each from the other. In one fit the words drown the vectors.
@@ -74,7 +133,7 @@ class Teacher:
         last = self._teach(words, first.log_odds + second.log_odds, known)
         return _together((last, 1 - _VECTORS_SHARE), (second, _VECTORS_SHARE))
 
-    def _teach(self, design: Design, learned: Floats | None, known: Floats | None) -> Pupil:
+    def _teach(self, design: FeatureMatrix, learned: Floats | None, known: Floats | None) -> Student:
         targets = self._anchor_targets
         if learned is not None:
             targets = self._targets((self.anchor + self.say * learned) / (1 + _OVERLAP * self.say))
@@ -84,19 +143,19 @@ class Teacher:
         fit = fit_model(design, targets, POLAR, replace(_FITTING, seed=self.seed), tested=tested)
         decisions = log_odds(fit.probabilities[tested])[:, None]
         slope, bias = calibrate(decisions, balanced(self._anchor_targets), Calibration.of_log_odds()).as_log_odds()
-        return Pupil(_in_log_odds(fit.model, slope, bias), slope * decisions[:, 0] + bias)
+        return Student(_in_log_odds(fit.model, slope, bias), slope * decisions[:, 0] + bias)
 
-    def verdict(self, pupil: Pupil) -> Pupil:
-        """The pupil together with the rules."""
+    def verdict(self, student: Student) -> Student:
+        """The student together with the rules."""
         if self.opinions is None:
-            return pupil
-        say = self.say + pupil.model.has_encoder * self.more_say * self.trust * self.say**3
+            return student
+        say = self.say + student.model.has_encoder * self.more_say * self.trust * self.say**3
         scale, opinions = 1 / (1 + _OVERLAP * say * self.trust), self.opinions
-        odds = self.trust * (opinions.log_odds + _TIE) + say * pupil.log_odds
+        odds = self.trust * (opinions.log_odds + _TIE) + say * student.log_odds
         shift = self._shift(scale * odds)
-        model = _in_log_odds(pupil.model, scale * say, scale * self.trust * _TIE + shift)
+        model = _in_log_odds(student.model, scale * say, scale * self.trust * _TIE + shift)
         views, weights = (*model.views, opinions.view), (*model.weights, opinions.weights.times(scale * self.trust))
-        return Pupil(replace(model, views=views, weights=weights, neutral=_NEUTRAL), scale * odds + shift)
+        return Student(replace(model, views=views, weights=weights, neutral=_NEUTRAL), scale * odds + shift)
 
     @cached_property
     def _shares(self) -> Floats:
@@ -124,20 +183,20 @@ class Teacher:
         return float(brentq(excess, -odds.max() - 1, -odds.min() + 1))
 
 
-def portable_model(pupil: Pupil, design: Design, known: Floats | None = None, seed: int = 0) -> Model:
-    """The pupil's model, which passes its verdicts on to a model for other languages if the design has an encoder."""
-    targets = probabilities_of(pupil.log_odds)
+def portable_model(student: Student, design: FeatureMatrix, known: Floats | None = None, seed: int = 0) -> Model:
+    """The student's model, which passes its verdicts on to a model for other languages if the design has an encoder."""
+    targets = probabilities_of(student.log_odds)
     targets = targets if known is None else np.vstack([targets, known])
-    return with_portable(pupil.model, design, targets, Fitting(seed=seed))
+    return with_portable(student.model, design, targets, Fitting(seed=seed))
 
 
-def _together(*says: tuple[Pupil, float]) -> Pupil:
-    """The weighted sum of some pupils."""
-    models = [_in_log_odds(pupil.model, say, 0) for pupil, say in says]
+def _together(*says: tuple[Student, float]) -> Student:
+    """The weighted sum of some students."""
+    models = [_in_log_odds(student.model, say, 0) for student, say in says]
     views = tuple(view for model in models for view in model.views)
     weights = tuple(table for model in models for table in model.weights)
     calibration = Calibration.of_log_odds(sum(model.calibration.as_log_odds()[1] for model in models))
-    return Pupil(Model(views, POLAR, weights, calibration), np.sum([say * p.log_odds for p, say in says], axis=0))
+    return Student(Model(views, POLAR, weights, calibration), np.sum([say * p.log_odds for p, say in says], axis=0))
 
 
 def _in_log_odds(model: Model, slope: float, bias: float) -> Model:

@@ -1,4 +1,4 @@
-"""Some texts as the features of all a model's views."""
+"""The feature matrix of some texts, kept as one block for each view."""
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from xlsenti.models.views import Block, Matrix, View
 from xlsenti.numeric.arrays import Rows, Singles
-from xlsenti.numeric.margin import Features
+from xlsenti.numeric.linear import Features
 from xlsenti.verdicts import as_texts
 
 _FEW_ROWS = 1000
@@ -21,7 +21,7 @@ _USUAL_IDF = 5
 
 
 @dataclass(frozen=True)
-class Design:
+class FeatureMatrix:
     """A matrix of texts by features, kept as one block for each view."""
 
     views: tuple[View, ...]
@@ -32,20 +32,20 @@ class Design:
     def __len__(self) -> int:
         return len(self.fingerprints)
 
-    def take(self, rows: Rows) -> "Design":
+    def take(self, rows: Rows) -> "FeatureMatrix":
         """Some of the rows, with the same features."""
-        return Design(self.views, tuple(block.take(rows) for block in self.blocks), self.fingerprints[rows])
+        return FeatureMatrix(self.views, tuple(block.take(rows) for block in self.blocks), self.fingerprints[rows])
 
-    def only(self, *kinds: type[View]) -> "Design":
+    def only(self, *kinds: type[View]) -> "FeatureMatrix":
         """The same rows, in the views of these kinds."""
         kept = [number for number, view in enumerate(self.views) if isinstance(view, kinds)]
-        return Design(tuple(self.views[n] for n in kept), tuple(self.blocks[n] for n in kept), self.fingerprints)
+        return FeatureMatrix(tuple(self.views[n] for n in kept), tuple(self.blocks[n] for n in kept), self.fingerprints)
 
-    def beside(self, other: "Design") -> "Design":
+    def beside(self, other: "FeatureMatrix") -> "FeatureMatrix":
         """The same rows, in the other's views as well."""
-        return Design(self.views + other.views, self.blocks + other.blocks, self.fingerprints)
+        return FeatureMatrix(self.views + other.views, self.blocks + other.blocks, self.fingerprints)
 
-    def common(self, fewest: int) -> "Design":
+    def common(self, fewest: int) -> "FeatureMatrix":
         """The same rows, without the features that fewer of them have."""
         kept = self.split((self.frequencies >= fewest) | (self.prior != 0) | ~self.counted)
         return replace(self, blocks=tuple(map(_with_features, self.blocks, kept)))
@@ -102,10 +102,10 @@ class Design:
         return np.concatenate([np.zeros(len(b.keys), np.float32) if b.prior is None else b.prior for b in self.blocks])
 
 
-def read_design(views: Sequence[View], texts: Iterable[object], fewest: int | None = None) -> Design:
+def read_features(views: Sequence[View], texts: Iterable[object], fewest: int | None = None) -> FeatureMatrix:
     """Read texts in each view, keeping the features that occur `fewest` times: once in few texts, twice in many."""
     listed = as_texts(texts)
-    design = Design(tuple(views), tuple(view.read(listed) for view in views), fingerprints(listed))
+    design = FeatureMatrix(tuple(views), tuple(view.read(listed) for view in views), fingerprints(listed))
     return design.common(fewest or usual_fewest(len(listed)))
 
 

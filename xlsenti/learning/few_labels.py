@@ -1,25 +1,61 @@
-"""The default method: the rules, adapted to the file's own words, and then amended by the labels.
+"""Label a whole file from the rules and a few labels."""
 
-A class is the answer to up to three questions: which polarity, whether any, and how strong. Each starts from what the
-rules say, so it has a sound answer with no labels for it, and the labels move it only as far as they bear.
-"""
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from xlsenti.graph.amending import Freedom, amendment
-from xlsenti.graph.answers import Answers, answer
-from xlsenti.graph.task import Task
 from xlsenti.learning.adaptation import self_train
-from xlsenti.learning.examples import FEWEST_ROWS
-from xlsenti.learning.opinions import opinions_of
-from xlsenti.models import POLAR, Design, EncoderView, Fitting, RuleView, WordView, class_values, fit_model
-from xlsenti.numeric.arrays import Floats, inverse, proportions
-from xlsenti.numeric.margin import LOG_ODDS_AT_MARGIN
-from xlsenti.numeric.odds import log_odds, shares_of
+from xlsenti.learning.inputs import FEWEST_ROWS
+from xlsenti.learning.self_training import opinions_of
+from xlsenti.learning.task import Answers, Task, answer
+from xlsenti.models import POLAR, EncoderView, FeatureMatrix, Fitting, RuleView, WordView, class_values, fit_model
+from xlsenti.numeric.arrays import Floats, Rows, Singles, inverse, proportions
+from xlsenti.numeric.calibration import log_odds, shares_of
+from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN, Features, fit_svms
 from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import NEUTRAL
+
+
+class Freedom(NamedTuple):
+    """The prior variances of what the labels may change. The margin is 1."""
+
+    words: float
+    signals: float
+    cut: float
+
+
+def amendment(
+    design: FeatureMatrix, signals: Floats, start: Floats, rows: Rows, sides: Floats, freedom: Freedom
+) -> Floats:
+    """What to add to every row's `start`, so that the labelled `rows` move towards their `sides`, -1 or 1.
+
+    This is propagation over the complete graph of the rows, in one step: each label's error spreads to the rows that
+    share its words or `signals`. The two sides weigh the same, so the labels' class shares say nothing of the rest.
+    The words are centred, so that labels of one side move their like and not the whole file.
+    """
+    labelled, is_above = design.take(rows), sides[rows, None] > 0
+    above, below = (
+        (side * (len(rows) + 2) / 2 / (side.sum() + 1)).astype(np.float32) for side in (is_above, ~is_above)
+    )
+    dense = np.column_stack([signals, np.ones(len(design))])
+    sizes = np.append(
+        freedom.words * design.rarity * (design.prior == 0), [freedom.signals] * signals.shape[1] + [freedom.cut]
+    )
+    mean = design.sums(np.full((len(design), 1), 1 / len(design), np.float32))
+    mean = np.vstack([mean, np.zeros((dense.shape[1], 1), np.float32)])
+    features, offset = _centred(labelled.features(dense[rows]), mean), start[rows, None].astype(np.float32)
+    weights = fit_svms(features, sizes[:, None].astype(np.float32), above, below, offset, 1)
+    return _centred(design.features(dense), mean).dot(weights)[:, 0].astype(float)
+
+
+def _centred(features: Features, mean: Singles) -> Features:
+    return features._replace(
+        dot=lambda weights: features.dot(weights) - mean.T @ weights,
+        sums=lambda weights: features.sums(weights) - mean * weights.sum(),
+    )
+
 
 _SCALE = 0.2
 """From the log odds of the rules to a score that labels can still move."""
@@ -44,7 +80,7 @@ _COPIES_PER_LABEL = 6
 """A label weighs as much as so many copies of its text."""
 
 
-def label_automatically(task: Task, design: Design, rules: Rules, seed: int) -> Answers:
+def label_automatically(task: Task, design: FeatureMatrix, rules: Rules, seed: int) -> Answers:
     """`design` holds the task's rows in the default views, and then perhaps in an encoder's."""
     questions, polarities = _Questions(task, design, rules, seed), task.polarities
     polarity = questions.polarity()
@@ -69,7 +105,7 @@ class _Questions:
     `sides` are the labels' answers to a question: -1 or 1 for each row, and 0 where its label gives none.
     """
 
-    def __init__(self, task: Task, design: Design, rules: Rules, seed: int) -> None:
+    def __init__(self, task: Task, design: FeatureMatrix, rules: Rules, seed: int) -> None:
         self._task, self._design, self._rules, self._seed = task, design, rules, seed
         self._is_labelled = task.labels.any(axis=1)
         self._values = task.labels @ class_values(task.classes)
@@ -185,7 +221,7 @@ def _with_copies(probabilities: Floats, task: Task) -> Floats:
     return proportions(probabilities * np.bincount(text)[text, None] + _COPIES_PER_LABEL * votes[text])
 
 
-def _is_linked(design: Design) -> NDArray[np.bool_]:
+def _is_linked(design: FeatureMatrix) -> NDArray[np.bool_]:
     """Which rows have a word that another row has too, one that the rules know, or a vector."""
     words, *others = (block.values != 0 for block in design.blocks)
     return np.asarray((words @ (words.sum(axis=0) > 1)) | (sum(found.sum(axis=1) for found in others) > 0))

@@ -1,4 +1,4 @@
-"""Linear support vector machines with soft labels, many at once, from nothing but products with their features."""
+"""Solvers for linear classifiers: support vector machines with soft labels, and Naive Bayes."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ class Features(NamedTuple):
     """As `sums`, with X's entries squared. It only speeds the search, so it may be rough."""
 
 
-def fit_margins(
+def fit_svms(
     features: Features,
     sizes: Singles,
     above: Singles,
