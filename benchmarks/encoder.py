@@ -31,8 +31,7 @@ from benchmarks.data import (
 from benchmarks.learning import accuracy, corpus, samples, show, take
 from xlsenti import Lexicon, build_lexicon, read_lexicon, write_lexicon
 from xlsenti.corpus import write_table
-from xlsenti.evaluation.gold import read_gold
-from xlsenti.evaluation.lexicons import agreement
+from xlsenti.evaluation.lexicons import agreement, read_gold
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings

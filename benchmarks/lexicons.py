@@ -25,8 +25,7 @@ from benchmarks.data import (
 )
 from benchmarks.learning import accuracy, corpus
 from xlsenti import Lexicon, build_lexicon, read_lexicon
-from xlsenti.evaluation.gold import Gold, read_gold
-from xlsenti.evaluation.lexicons import agreement, coverage
+from xlsenti.evaluation.lexicons import Gold, agreement, coverage, read_gold
 from xlsenti.lexicon import shipped_lexicon
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.mining import Domain, mine_markers

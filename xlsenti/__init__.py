@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
+    from xlsenti.api import classify, evaluate
     from xlsenti.corpus import read_corpus
     from xlsenti.estimators import (
         AdaptedClassifier,
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
     from xlsenti.lexicon import Lexicon, read_lexicon, write_lexicon
     from xlsenti.lexicon.building import build_lexicon
     from xlsenti.models import load_model
-    from xlsenti.rules.classifier import classify
     from xlsenti.running.folders import classify_files
     from xlsenti.running.frames import classify_frame
+    from xlsenti.verdicts import Verdict
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,12 +32,14 @@ __all__ = [
     "Lexicon",
     "RuleClassifier",
     "SupervisedClassifier",
+    "Verdict",
     "XlsentiError",
     "build_lexicon",
     "classify",
     "classify_files",
     "classify_frame",
     "compare_domains",
+    "evaluate",
     "load_model",
     "read_corpus",
     "read_lexicon",
@@ -51,11 +54,13 @@ _MODULES = {
     "Lexicon": "lexicon",
     "RuleClassifier": "estimators",
     "SupervisedClassifier": "estimators",
+    "Verdict": "verdicts",
     "build_lexicon": "lexicon.building",
-    "classify": "rules.classifier",
+    "classify": "api",
     "classify_files": "running.folders",
     "classify_frame": "running.frames",
     "compare_domains": "graph.domains",
+    "evaluate": "api",
     "load_model": "models",
     "read_corpus": "corpus",
     "read_lexicon": "lexicon",

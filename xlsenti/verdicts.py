@@ -15,6 +15,7 @@ from xlsenti.text import Language
 from xlsenti.values import listed
 
 POSITIVE, NEGATIVE, NEUTRAL = "positive", "negative", "neutral"
+CLASSES = (NEGATIVE, NEUTRAL, POSITIVE)
 DECIMALS = 4
 
 
@@ -50,6 +51,12 @@ def class_of(score: float) -> str:
     return POSITIVE if score > 0 else NEGATIVE if score < 0 else NEUTRAL
 
 
+def class_numbers(names: Iterable[str | None], classes: Sequence[str] = CLASSES) -> NDArray[np.int8]:
+    """Give each name's position in `classes`, or -1 for any other name and for None."""
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(classes)}
+    return np.fromiter(map(numbers.get, names, repeat(-1)), np.int8)
+
+
 @dataclass(frozen=True, eq=False)
 class Verdicts(Sequence[Verdict]):
     """The verdicts on some texts, as arrays. Indexing or iterating gives `Verdict` records."""
@@ -62,6 +69,14 @@ class Verdicts(Sequence[Verdict]):
     """Each text's evidence, where an explanation was asked for."""
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """Further output columns by name, in which None or NaN is an empty cell."""
+
+    @classmethod
+    def of(cls, verdicts: Iterable[Verdict]) -> "Verdicts":
+        """Gather the predictions and scores of `Verdict` records into arrays."""
+        if isinstance(verdicts, Verdicts):
+            return verdicts
+        rows = list(verdicts)
+        return cls(np.array([row.prediction for row in rows], object), np.array([row.score for row in rows], float))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Verdicts"]) -> "Verdicts":

@@ -26,10 +26,7 @@ def predict_calls(file: str, model: str) -> None:
 
 
 def evaluate(file: str) -> None:
-    from xlsenti.evaluation import scoring
-
-    texts, labels = read(file)
-    scoring.evaluate(labels, xlsenti.classify(texts, binary=True), binary=True)
+    xlsenti.evaluate(file, binary=True)
 
 
 def train(file: str, model: str) -> None:
@@ -116,8 +113,7 @@ def lexicon_mine(file: str, output: str) -> None:
 
 
 def lexicon_evaluate(lexicon: str, gold: str) -> None:
-    from xlsenti.evaluation.gold import read_gold
-    from xlsenti.evaluation.lexicons import agreement
+    from xlsenti.evaluation.lexicons import agreement, read_gold
 
     judged = xlsenti.read_lexicon(lexicon)
     agreement(judged, read_gold([gold], judged.language))

@@ -57,3 +57,19 @@ def test_the_input_is_never_replaced(cli, tmp_path):
     (tmp_path / "in.csv").write_text("text\niyi\n")
     assert cli("report", tmp_path / "in.csv", "-o", tmp_path / "in.csv").status == 2
     assert (tmp_path / "in.csv").read_text() == "text\niyi\n"
+
+
+def test_the_newest_predictions_are_used_with_a_note(cli, samples, tmp_path, page):
+    cli("classify", samples / "tr_few_labels.csv", "-o", tmp_path / "first.csv")
+    cli("propagate", tmp_path / "first.csv", "-o", tmp_path / "second.csv")
+    run = cli("report", tmp_path / "second.csv", "-o", page)
+    assert "predictions in 'prediction_2', the newest of 2 such columns; --reclassify" in run.err
+    assert "those of the column “prediction_2”" in page.read_text(encoding="utf-8")
+    older = cli("evaluate", tmp_path / "second.csv", "--prediction-column", "prediction")
+    assert "'prediction_2' holds newer predictions" in older.err
+
+
+@pytest.mark.parametrize("name", ["x.xlsx", "x.csv", "x.pdf"])
+def test_a_page_is_not_written_under_another_formats_name(cli, samples, tmp_path, name):
+    run = cli("report", samples / "tr_reviews.csv", "-o", tmp_path / name)
+    assert (run.status, ".html" in run.err, (tmp_path / name).exists()) == (2, True, False)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from xlsenti import InputError, read_corpus, read_lexicon
 from xlsenti.corpus import open_table
-from xlsenti.evaluation.gold import read_gold
+from xlsenti.evaluation.lexicons import read_gold
 from xlsenti.lexicon.word_lists import read_words
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import read_dictionary

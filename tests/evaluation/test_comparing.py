@@ -3,9 +3,8 @@
 import pytest
 
 from xlsenti.errors import InputError
-from xlsenti.evaluation.comparing import compare
 from xlsenti.evaluation.folds import Folds
-from xlsenti.evaluation.scoring import evaluate, on_scale_of
+from xlsenti.evaluation.scoring import compare, evaluate, on_scale_of
 from xlsenti.learning.inputs import Examples
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict

@@ -4,8 +4,7 @@ import pytest
 
 from tests.lexicon.engines import lexicon
 from xlsenti import InputError
-from xlsenti.evaluation.gold import read_gold
-from xlsenti.evaluation.lexicons import Agreement, Coverage, Size, agreement, coverage, size
+from xlsenti.evaluation.lexicons import Agreement, Coverage, Size, agreement, coverage, read_gold, size
 
 WORDS = lexicon({"iyi": 0.8, "kötü": -0.8, "masa": 0.1, "ucuz": -0.2, "hoş": 0, "hayal kırıklığı": -0.7}, "tr")
 GOLD = {"iyi": {"positive"}, "kötü": {"negative"}, "masa": {"neutral"}, "ucuz": {"positive"}, "hoş": {"positive"}}

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from tests.lexicon.engines import Scripted, machine
 from xlsenti import InputError, build_lexicon
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.files import evaluate_file
-from xlsenti.evaluation.gold import read_gold
-from xlsenti.evaluation.lexicons import agreement
+from xlsenti.evaluation.lexicons import agreement, read_gold
+from xlsenti.evaluation.study import Protocol, evaluate_file
 from xlsenti.lexicon.graph import Graph, with_spelling
 from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.sentiwordnet import shipped_senses
@@ -46,7 +45,9 @@ def classifiers(turkish, data_dir):
 
 
 def accuracy(rules, corpus):
-    return evaluate_file(corpus, rules, ReadOptions(language=rules.language.code), binary=True).balanced_accuracy
+    return evaluate_file(
+        corpus, rules, ReadOptions(language=rules.language.code), Protocol(binary=True)
+    ).balanced_accuracy
 
 
 def test_neutral_meanings_keep_a_word_out(small):

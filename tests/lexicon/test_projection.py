@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.lexicon.engines import Scripted, lexicon, machine, scores
 from xlsenti import InputError, XlsentiError
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.files import evaluate_file
+from xlsenti.evaluation.study import Protocol, evaluate_file
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
 from xlsenti.rules.classifier import Rules
@@ -171,7 +171,9 @@ def test_dict_is_the_thesis(weighted, data_dir):
     counts = [sum(sign * entry.score > 0 for entry in made.entries) for sign in (1, -1)]
     assert counts == pytest.approx([12_231, 13_455], rel=0.03)
     corpus = data_dir / "corpora" / "tr_products.csv"
-    assert 0.57 <= evaluate_file(corpus, Rules(made, rules="none"), ReadOptions(), binary=True).accuracy <= 0.63
+    assert (
+        0.57 <= evaluate_file(corpus, Rules(made, rules="none"), ReadOptions(), Protocol(binary=True)).accuracy <= 0.63
+    )
 
 
 @pytest.mark.skipif(not FREEDICT.exists(), reason="dict-freedict-eng-tur is not installed")

@@ -1,30 +1,19 @@
 """xlsenti evaluate."""
 
 import json
-from dataclasses import asdict, replace
-from typing import cast, get_args
+from typing import Any
 
 import click
 
 from xlsenti.cli import learning_options as learning
-from xlsenti.cli import options
-from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
-from xlsenti.cli.figures import print_study
-from xlsenti.corpus import ReadOptions, checksum
-from xlsenti.evaluation.files import study_file
-from xlsenti.evaluation.folds import Folds, Trainer, trainer
-from xlsenti.evaluation.versions import versions
-from xlsenti.learning.inputs import Knowledge, language_of, read_rows
-from xlsenti.learning.supervised import Method, Training
-from xlsenti.lexicon import shipped_lexicon
-from xlsenti.models.classes import Scale
-from xlsenti.rules.classifier import Rules
+from xlsenti.cli import options, terminal
+from xlsenti.cli.classifier_options import classifier_options
+from xlsenti.corpus import ReadOptions
+from xlsenti.evaluation.scoring import Evaluation
+from xlsenti.evaluation.study import Protocol, Study, run_study
+from xlsenti.models.classes import STARS
+from xlsenti.running.choice import Choice
 from xlsenti.running.workers import usable_cores
-from xlsenti.text import Language
-from xlsenti.verdicts import Classifier
-
-_RULES = "rules"
-_METHODS = get_args(Method)
 
 
 @click.command(epilog="Example: xlsenti evaluate labelled.csv --binary")
@@ -46,75 +35,49 @@ _METHODS = get_args(Method)
 @options.labelled_options
 @click.option("--workers", type=click.IntRange(1), default=usable_cores, help="Processes for a large file.")
 @options.seed_option
-def command(
-    file: str,
-    choice: ClassifierChoice,
-    prediction_column: str | None,
-    folds: int | None,
-    against: str | None,
-    binary: bool,
-    scale: Scale,
-    training: Training,
-    encoder: str | bool,
-    as_json: bool,
-    reading: ReadOptions,
-    workers: int,
-    seed: int,
-) -> None:
+def command(file: str, choice: Choice, reading: ReadOptions, as_json: bool, **protocol: Any) -> None:
     """Measure a classifier's accuracy on a labelled file.
 
     The options of train, from --classifier on, describe what --folds trains.
     """
-    if binary and scale == "stars":
-        raise click.UsageError("--binary judges polarity; leave out --scale stars.")
-    if folds is None and (training != Training() or encoder):
-        raise click.UsageError("--classifier and the other options of train need --folds.")
-    if prediction_column is not None and (choice.files or choice.rules != "all" or folds):
-        raise click.UsageError("--prediction-column judges a column; leave out the options that choose a classifier.")
-    if folds and (choice.model or choice.rules != "all"):
-        raise click.UsageError("--folds trains its own models; leave out --model and --rules.")
-    settings = asdict(choice) | {"prediction_column": prediction_column, "binary": binary, "seed": seed}
-    settings |= {name: value for name, value in vars(reading).items() if name not in ("language", "revise")}
-    settings |= {"scale": scale, "folds": folds, "against": against}
-    files = [file, *choice.files]
-    if against and prediction_column is None and against != _RULES and not (folds and against in _METHODS):
-        files.append(against)
-    if folds:
-        training = replace(training, seed=seed)
-        language = learning.LanguageChoice(choice.lang, choice.language_file, choice.lexicon, choice.add_words)
-        knowledge = language.load(training.uses_lexicon or against == "auto")
-        settings |= {"lang": language_of(knowledge).code, "training": asdict(training), "encoder": encoder}
-        examples = read_rows([file], language.reading(reading, knowledge), scale).examples
-        rival = _rival(against, knowledge, seed) if against else None
-        study = Folds(folds, binary, seed).cross_validate(examples, trainer(training, knowledge, encoder), rival)
-    elif prediction_column is None:
-        classifier = choice.load()
-        settings["lang"], reading = classifier.language.code, choice.reading(reading, classifier)
-        other = None if against is None else _other(against, classifier.language)
-        study = study_file(
-            file, classifier, reading, against=other, scale=scale, binary=binary, seed=seed, workers=workers
-        )
+    study = run_study(file, choice, reading, Protocol(**protocol))
+    if as_json:
+        click.echo(json.dumps(study.as_dict(), indent=2, ensure_ascii=False))
     else:
-        study = study_file(file, prediction_column, reading, against=against, scale=scale, binary=binary, seed=seed)
-    if not as_json:
-        print_study(study, against)
-        return
-    checksums = {path: checksum(path) for path in files}
-    report = asdict(study.evaluation) | ({"folds": study.folds} if study.folds else {})
-    report |= {"comparison": asdict(study.comparison)} if study.comparison else {}
-    report |= {"settings": settings, "versions": versions(), "checksums": checksums}
-    click.echo(json.dumps(report, indent=2, ensure_ascii=False))
+        _print_study(study, protocol["against"])
 
 
-def _rival(against: str, knowledge: Knowledge, seed: int) -> Trainer:
-    """What --against names under --folds: another --classifier to train on each fold, or a classifier as it is."""
-    if against in _METHODS:
-        return trainer(Training(cast(Method, against), seed=seed), knowledge)
-    fixed = _other(against, language_of(knowledge))
-    return lambda examples: fixed
+def _print_study(study: Study, against: str | None) -> None:
+    print_evaluation(study)
+    kappa = "undefined, as only one class occurs" if study.kappa is None else f"{study.kappa:.3f}"
+    click.echo(f"\nagreement {study.accuracy:.1%}; Cohen's κ {kappa}")
+    if not study.classes.keys().isdisjoint(STARS):
+        click.echo(f"\nmean F {study.mean_f:.3f}; mean squared error {study.mean_squared_error:.3f}")
+    if study.folds:
+        click.echo(f"\nbalanced accuracy by fold: {', '.join(f'{figure:.3f}' for figure in study.folds)}")
+    if paired := study.comparison:
+        low, high = paired.balanced_accuracy_interval
+        click.echo(
+            f"\nagainst {against}, whose balanced accuracy is {paired.second.balanced_accuracy:.3f}:\n"
+            f"balanced accuracy {paired.balanced_accuracy_difference:+.3f} (95% interval {low:+.3f} to {high:+.3f})\n"
+            f"accuracy {paired.accuracy_difference:+.3f}; right on {paired.only_first_right:,} rows that it misses, "
+            f"and wrong on {paired.only_second_right:,} that it gets right\n"
+            f"p = {paired.mcnemar_p:.3g} by McNemar's test, {paired.t_test_p:.3g} by the paired t-test"
+        )
 
 
-def _other(name: str, language: Language) -> Classifier:
-    if name == _RULES:
-        return Rules(shipped_lexicon(language))
-    return ClassifierChoice(language.code, None, None, None, "all", name).load()
+def print_evaluation(result: Evaluation) -> None:
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in result.skipped.items() if count)
+    click.echo(f"{result.rows:,} rows; {result.ties:,} tied{'; left out: ' + skipped if skipped else ''}\n")
+    overall = (
+        (name.replace("_", " "), f"{getattr(result, name):.3f}", f"{low:.3f} to {high:.3f}")
+        for name, (low, high) in result.confidence_interval.items()
+    )
+    terminal.print_table(("figure", "value", "95% interval"), overall)
+    click.echo()
+    per_class = (
+        (name, c.rows, *(f"{x:.3f}" for x in (c.precision, c.recall, c.f1)), *result.confusion[name].values())
+        for name, c in result.classes.items()
+    )
+    predicted = (f"as {name}" for name in result.confusion)
+    terminal.print_table(("label", "rows", "precision", "recall", "F1", *predicted), per_class)

@@ -51,6 +51,8 @@ def command(
     settings = Settings(**values)
     if settings.reclassify and settings.prediction_column:
         raise click.UsageError("give --reclassify or --prediction-column, not both.")
+    if Path(output).suffix.lower() not in (".html", ".htm", ""):
+        raise click.UsageError("a report is a web page; end its name with .html, or use summarize for a table.")
     summary: CorpusSummary | LexiconSummary
     with repeats_counted(), atomic_output(output, (file, *choice.files)) as temporary:
         if kind == "lexicon" or (kind is None and is_lexicon(file, reading)):

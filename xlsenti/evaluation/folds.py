@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.evaluation.comparing import compare
-from xlsenti.evaluation.scoring import evaluate, on_scale_of
-from xlsenti.evaluation.study import Study
+from xlsenti.evaluation.scoring import Comparison, Evaluation, compare, evaluate, on_scale_of
 from xlsenti.learning.inputs import Examples, Knowledge
 from xlsenti.learning.supervised import Training, train
 from xlsenti.models import one_hot
@@ -22,6 +20,13 @@ from xlsenti.verdicts import NEUTRAL, Classifier, Verdict, as_texts
 Trainer: TypeAlias = Callable[[Examples], Classifier]
 
 _UNUSED = -1
+
+
+class CrossValidation(NamedTuple):
+    evaluation: Evaluation
+    folds: list[float]
+    """Each fold's balanced accuracy."""
+    comparison: Comparison | None
 
 
 def trainer(training: Training, knowledge: Knowledge, encoder: EncoderLike = None) -> Trainer:
@@ -39,7 +44,7 @@ class Folds:
     """Whether rows labelled neutral are left out, of the training too."""
     seed: int = 0
 
-    def cross_validate(self, examples: Examples, trainer: Trainer, against: Trainer | None = None) -> Study:
+    def cross_validate(self, examples: Examples, trainer: Trainer, against: Trainer | None = None) -> CrossValidation:
         """Judge each row by a classifier that was trained on the other folds."""
         fold = self.assign(examples)
         verdicts = self.verdicts(examples, fold, trainer)
@@ -50,7 +55,7 @@ class Folds:
         if against:
             theirs = self.verdicts(examples, fold, against)
             comparison = compare(labels, verdicts, theirs, folds=fold, binary=self.binary, seed=self.seed)
-        return Study(evaluate(labels, verdicts, binary=self.binary, seed=self.seed), by_fold, comparison)
+        return CrossValidation(evaluate(labels, verdicts, binary=self.binary, seed=self.seed), by_fold, comparison)
 
     def assign(self, examples: Examples) -> list[int]:
         """Each row's fold, or -1 for a row that is not used."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import NamedTuple
 
-from xlsenti.evaluation.versions import versions
+from xlsenti.evaluation.study import versions
 from xlsenti.experiments.demirtas import cotraining, expansion, lexicons, projection, sentiwordnet
 from xlsenti.experiments.ponomareva import (
     baselines,

@@ -22,7 +22,6 @@ from xlsenti.verdicts import (
     NEGATIVE,
     NEUTRAL,
     POSITIVE,
-    Verdict,
     Verdicts,
     as_texts,
 )
@@ -166,18 +165,3 @@ def _batches(texts: list[str]) -> Iterator[list[str]]:
         if characters >= _BATCH_CHARACTERS or end == len(texts):
             yield texts[start:end]
             start, characters = end, 0
-
-
-def classify(
-    texts: Iterable[object],
-    lang: str | None = None,
-    *,
-    lexicon: LexiconLike | None = None,
-    add_words: LexiconLike | None = None,
-    rules: Literal["all", "none"] = "all",
-    language_file: str | Path | None = None,
-    binary: bool = False,
-    explain: bool = False,
-) -> list[Verdict]:
-    """Judge each of a list or column of texts, which are Turkish unless `lang` or the lexicon says otherwise."""
-    return list(load_rules(lang, lexicon, add_words, rules, language_file).judge(texts, binary=binary, explain=explain))

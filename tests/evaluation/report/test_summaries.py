@@ -4,13 +4,13 @@ from collections import Counter
 import pytest
 
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.files import evaluate_file
 from xlsenti.evaluation.report import rows
 from xlsenti.evaluation.report.corpus import summarise_corpus
 from xlsenti.evaluation.report.groups import MOST_GROUPS, group_rows
 from xlsenti.evaluation.report.lexicon import summarise_lexicon
 from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
+from xlsenti.evaluation.study import Protocol, evaluate_file
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.lexicon.columns import is_lexicon
 from xlsenti.rules.classifier import load_rules
@@ -60,7 +60,7 @@ def test_figures_are_those_of_evaluate(samples, binary):
     path = samples / "tr_reviews.csv"
     shown, expected = (
         summary(path, binary=binary).evaluation,
-        evaluate_file(path, load_rules(), ReadOptions(), binary=binary),
+        evaluate_file(path, load_rules(), ReadOptions(), Protocol(binary=binary)),
     )
     assert (shown.confusion, shown.confidence_interval) == (expected.confusion, expected.confidence_interval)
 

@@ -7,12 +7,11 @@ from typing import Any, Literal
 import click
 
 from xlsenti.cli import options, terminal
-from xlsenti.cli.figures import print_evaluation
-from xlsenti.corpus import ReadOptions, checksum
+from xlsenti.cli.evaluate import print_evaluation
+from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation import lexicons
-from xlsenti.evaluation.files import evaluate_file
-from xlsenti.evaluation.gold import gold_files, read_gold
-from xlsenti.evaluation.versions import versions
+from xlsenti.evaluation.lexicons import gold_files, read_gold
+from xlsenti.evaluation.study import Protocol, evaluate_file, provenance
 from xlsenti.lexicon.word_lists import read_words
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation.columns import in_language
@@ -53,16 +52,12 @@ def command(
         report["gold"] = lexicons.agreement(lexicon, read_gold(gold, language))
     if corpus:
         reading = in_language(reading, language.code, assumed=lang is None)
-        report["corpus"] = evaluate_file(corpus, classifier, reading, binary=True, seed=seed)
+        report["corpus"] = evaluate_file(corpus, classifier, reading, Protocol(binary=True, seed=seed))
     if as_json:
         files = filter(None, (path, *map(str, gold_files(gold)), frequent, corpus, language_file))
-        provenance = {
-            "settings": {"lang": language.code, "top": top, "rules": rules, "seed": seed},
-            "versions": versions(),
-            "checksums": {file: checksum(file) for file in files},
-        }
+        settings = {"lang": language.code, "top": top, "rules": rules, "seed": seed}
         figures = {name: asdict(part) for name, part in report.items()}
-        click.echo(json.dumps(figures | provenance, indent=2, ensure_ascii=False))
+        click.echo(json.dumps(figures | provenance(settings, list(files)), indent=2, ensure_ascii=False))
         return
     accuracy = report.pop("corpus", None)
     rows = ((name, key.replace("_", " "), _shown(x)) for name, part in report.items() for key, x in vars(part).items())

@@ -14,7 +14,7 @@ from xlsenti.evaluation.report.groups import Group, group_rows
 from xlsenti.evaluation.report.mentions import MentionFinder
 from xlsenti.evaluation.report.rows import Row, Rows, Settings
 from xlsenti.evaluation.report.topics import Topic, TopicTally, leading
-from xlsenti.evaluation.scoring import CLASSES, Evaluation, evaluate
+from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.lexicon.files import is_shipped
 from xlsenti.models.model import Model
 from xlsenti.models.views import RuleView
@@ -22,7 +22,7 @@ from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.running.files import workings
 from xlsenti.running.workers import map_batches
 from xlsenti.text.bulk import collection_paused
-from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
+from xlsenti.verdicts import CLASSES, NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
 
 _REVIEWS = 20
 _REVIEW_LENGTH = 600

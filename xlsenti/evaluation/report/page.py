@@ -11,7 +11,7 @@ from xlsenti.evaluation.report.corpus import CorpusSummary
 from xlsenti.evaluation.report.lexicon import LexiconSummary
 from xlsenti.evaluation.report.templating import TEMPLATES
 from xlsenti.evaluation.report.wording import Wording
-from xlsenti.evaluation.scoring import CLASSES
+from xlsenti.verdicts import CLASSES
 
 
 def render_page(summary: CorpusSummary | LexiconSummary, language: str = "en") -> bytes:

@@ -7,10 +7,10 @@ from hashlib import blake2b
 from itertools import repeat
 from typing import NamedTuple
 
+from xlsenti.analysis.rows import decode_predictions, find_predictions, read_columns
 from xlsenti.corpus import Corpus, ReadOptions, parse_number
 from xlsenti.corpus.columns import given_column
 from xlsenti.errors import InputError
-from xlsenti.evaluation.files import decode_predictions, read_columns
 from xlsenti.evaluation.scoring import on_scale_of
 from xlsenti.verdicts import NEUTRAL, POSITIVE, Classifier, Verdict
 
@@ -51,9 +51,7 @@ class Rows:
         self._corpus, self._classifier, self._settings = corpus, classifier, settings
         table = corpus.table
         self.by = given_column(table, settings.by, "--by") if settings.by else None
-        self.given = None if settings.reclassify else table.find("prediction")
-        if settings.prediction_column:
-            self.given = given_column(table, settings.prediction_column, "--prediction-column")
+        self.given = None if settings.reclassify else find_predictions(table, settings.prediction_column)
         self.label = None if corpus.label_column == self.given else corpus.label_column
         # `classify` puts its score right after its prediction; another `score` may be anything.
         after = len(table.header) if self.given is None else self.given + 1
@@ -64,8 +62,6 @@ class Rows:
         except InputError as error:
             raise InputError(f"{error}. --no-labels makes the report without them.") from error
         self._predictions = decode_predictions(predictions, labels, numbers, table.path, reading)
-        if self.given is not None:
-            log.info("%s: predictions in %r; --reclassify makes new ones", table.path, table.header[self.given])
 
     def __iter__(self) -> Iterator[list[Row]]:
         labels, predictions = iter(self._labels or repeat(None)), iter(self._predictions)

@@ -1,0 +1,1 @@
+"""What a corpus says: its topics, the shares of the classes, and how they change over time."""

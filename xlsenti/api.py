@@ -1,0 +1,184 @@
+"""The commands as functions. Each takes its command's options as keywords, and imports only what it needs."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
+from xlsenti.corpus.memory import named_cells
+from xlsenti.errors import InputError
+from xlsenti.rules.classifier import LexiconLike
+from xlsenti.running.choice import Choice, ModelLike
+from xlsenti.values import listed
+from xlsenti.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from xlsenti.evaluation.study import Study
+    from xlsenti.neural import EncoderLike
+
+_Function = TypeVar("_Function", bound=Callable[..., object])
+_Options = TypeVar("_Options")
+
+_SHARED_PARAMETERS = """
+data : path, list of str or data frame
+    A table in any format that the command reads, a list of texts, or a frame of pandas, polars or Arrow.
+lang : str, optional
+    The texts' language code. By default it is the model's or the lexicon's, or else Turkish.
+model : path, Model or fitted estimator, optional
+    A trained model to use in place of the rules.
+lexicon : path, Lexicon or mapping, optional
+    Terms and their scores from -1 to 1, in place of the shipped lexicon.
+add_words : path, Lexicon or mapping, optional
+    Terms and scores to lay over the lexicon. A score of 0 silences a term.
+rules : {"all", "none"}
+    "none" adds up the words' scores without negation or any other rule.
+language_file : path, optional
+    A TOML file with the language's casing, negators and other cues.
+binary : bool
+    Never answer neutral; a tie is positive. Rows labelled neutral are then left out of any evaluation.
+reclassify : bool
+    Classify the texts even if the table has a column of predictions.
+prediction_column : str, optional
+    The column of predictions to use. By default it is the newest of `prediction`, `prediction_2` and so on, if the
+    table has one and no `model` is given.
+text_column : str, optional
+    The column of texts, by name or by number from 1. By default it is found by its name or content.
+title_column : str, optional
+    A column of titles, each of which is read before its text.
+label_column : str, optional
+    The column of labels or stars. By default it is found by its name or content.
+label_map : mapping, optional
+    What the labels mean, such as {"0": "negative", "1": "positive", "2": "neutral"}.
+encoding : str, optional
+    The file's encoding, such as "windows-1254". By default it is detected.
+sheet : str, optional
+    The sheet of a workbook to read.
+workers : int
+    How many cores to use for a large table.
+seed : int
+    Seeds all random choices.
+"""
+
+
+def _described(function: _Function) -> _Function:
+    """Replace `{shared}` in a docstring by the descriptions of the parameters that several functions have."""
+    own, shared = inspect.cleandoc(function.__doc__ or ""), ""
+    for entry, name in re.findall(r"((\w+) : .*\n(?: .*\n)+)", _SHARED_PARAMETERS):
+        if name in inspect.signature(function).parameters and f"\n{name} : " not in own:
+            shared += entry
+    function.__doc__ = own.replace("{shared}\n", shared)
+    return function
+
+
+def _gather(kind: type[_Options], arguments: Mapping[str, Any]) -> _Options:
+    """Make a dataclass of options from the arguments that have its fields' names."""
+    return kind(**{field.name: arguments[field.name] for field in fields(kind) if field.name in arguments})  # type: ignore[arg-type]
+
+
+@_described
+def classify(
+    texts: Iterable[object] | PathLike,
+    lang: str | None = None,
+    *,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    explain: bool = False,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> list[Verdict]:
+    """Label each text positive, negative or neutral, and score it from -1 to 1.
+
+    Parameters
+    ----------
+    texts : list of str, column, data frame or pathlib.Path
+        The texts, or a table that has them. A plain string is refused, as it could be a text or a file's name.
+    explain : bool
+        Fill each verdict's `evidence` with the words that counted.
+    {shared}
+
+    Returns
+    -------
+    list of Verdict
+        One for each text, in order. `classify_frame` and `classify_files` give tables instead.
+    """
+    arguments = locals()
+    choice = _gather(Choice, arguments)
+    classifier = choice.load()
+    if (is_path(texts) and not isinstance(texts, str)) or len(getattr(texts, "columns", ())) > 1:
+        reading = choice.reading(_gather(ReadOptions, arguments), classifier)
+        texts = read_corpus(texts, reading, labels="ignore").texts
+    return list(classifier.judge(texts, binary=binary, explain=explain))
+
+
+@_described
+def evaluate(
+    data: Data,
+    labels: Iterable[object] | None = None,
+    *,
+    lang: str | None = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    prediction_column: str | None = None,
+    folds: int | None = None,
+    against: "ModelLike | None" = None,
+    binary: bool = False,
+    scale: Literal["polarity", "stars"] = "polarity",
+    encoder: "EncoderLike" = None,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    label_column: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    workers: int = 1,
+    seed: int = 0,
+    **training: Any,
+) -> "Study":
+    """Measure a classifier's accuracy on labelled texts.
+
+    Parameters
+    ----------
+    {shared}
+    labels : list or column, optional
+        Each text's class or stars, where `data` is a list of texts or a frame without them.
+    prediction_column : str, optional
+        Evaluate this column of the table instead of a classifier.
+    folds : int, optional
+        Cross-validate, in so many folds, the model that `SupervisedClassifier` would learn from the data.
+    against : str, path, Model or fitted estimator, optional
+        Test the difference from this model, or from "rules". With `prediction_column` it is a second column, and with
+        `folds` it may be another `classifier` to train, such as "nb".
+    scale : {"polarity", "stars"}
+        With "stars" the classes are the ratings from 1 to 5.
+    encoder : bool, str or encoder, optional
+        With `folds`, use a multilingual sentence encoder too: True for the default, or a model's name.
+    **training
+        With `folds`, the parameters of `SupervisedClassifier` that say how to train, such as `classifier="svm"`.
+
+    Returns
+    -------
+    Study
+        Its attributes, such as `accuracy`, `balanced_accuracy`, `macro_f1` and `confusion`, are the keys of
+        `xlsenti evaluate --json`, which `as_dict()` gives.
+    """
+    arguments = dict(locals())
+    from xlsenti.evaluation.study import Protocol, run_study
+    from xlsenti.learning.supervised import Training
+
+    if labels is not None:
+        if is_path(data):
+            raise InputError("a file holds its own labels; leave out `labels=`, and name them with `label_column=`")
+        data, arguments["label_column"] = dict(named_cells(data), label=listed(labels, "labels")), "label"
+    protocol = _gather(Protocol, arguments | {"training": Training(**training)})
+    return run_study(data, _gather(Choice, arguments), _gather(ReadOptions, arguments), protocol)
