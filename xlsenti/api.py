@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
 from xlsenti.corpus.memory import named_cells
@@ -115,7 +115,7 @@ def classify(
     if (is_path(texts) and not isinstance(texts, str)) or len(getattr(texts, "columns", ())) > 1:
         reading = choice.reading(_gather(ReadOptions, arguments), classifier)
         texts = read_corpus(texts, reading, labels="ignore").texts
-    return list(classifier.judge(texts, binary=binary, explain=explain))
+    return list(classifier.judge(cast(Iterable[object], texts), binary=binary, explain=explain))
 
 
 @_described

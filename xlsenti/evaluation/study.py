@@ -10,12 +10,12 @@ import numpy as np
 
 from xlsenti import __version__
 from xlsenti.analysis.rows import decode_predictions, find_predictions, read_columns
-from xlsenti.corpus import Corpus, Data, ReadOptions, checksum, is_path, open_corpus, read_documents
+from xlsenti.corpus import Corpus, Data, ReadOptions, checksum, is_path, open_corpus, read_corpus, read_documents
 from xlsenti.corpus.labels import label_value
 from xlsenti.errors import InputError, check_choice
 from xlsenti.evaluation.folds import Folds, Trainer, trainer
 from xlsenti.evaluation.scoring import Comparison, Evaluation, compare, evaluate, on_scale_of
-from xlsenti.learning.inputs import language_of, load_knowledge, read_rows
+from xlsenti.learning.inputs import Examples, language_of, load_knowledge
 from xlsenti.learning.supervised import Method, Training
 from xlsenti.lexicon import shipped_lexicon
 from xlsenti.models.classes import Scale, labels_on, star_label
@@ -171,9 +171,8 @@ def _cross_validate(data: Data, choice: Choice, reading: ReadOptions, protocol: 
     uses_lexicon = training.uses_lexicon or method == "auto"
     knowledge = load_knowledge(choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon)
     language = language_of(knowledge)
-    examples = read_rows(
-        [data], in_language(reading, language.code, assumed=choice.lang is None), protocol.scale
-    ).examples
+    documents = read_corpus(data, in_language(reading, language.code, assumed=choice.lang is None), labels="required")
+    examples = Examples(documents.texts, labels_on(protocol.scale, documents, data if is_path(data) else "data"))
     rival: Trainer | None = None
     if method:
         rival = trainer(Training(method, seed=seed), knowledge)
