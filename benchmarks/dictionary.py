@@ -13,10 +13,9 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.data import HELD_OUT, data_option
-from benchmarks.learning import accuracy, corpus
+from benchmarks.learning import accuracy, corpus, polar
 from xlsenti import read_corpus
-from xlsenti.learning.inputs import Rows
-from xlsenti.models import POLAR
+from xlsenti.corpus import Documents
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import shipped_dictionary
@@ -39,17 +38,17 @@ def coverage(texts: list[str], code: str) -> float:
     return sum(covered) / counts.total()
 
 
-def naive_bayes(code: str, train: Rows, test: Rows) -> float:
+def naive_bayes(code: str, train: Documents, test: Documents) -> float:
     """Balanced accuracy with binary unigrams as written, and a uniform prior."""
     features = CountVectorizer(binary=True, preprocessor=get_language(code).lower)
     model = make_pipeline(features, MultinomialNB(fit_prior=False)).fit(train.texts, train.labels)
     return float(balanced_accuracy_score(test.labels, model.predict(test.texts)))
 
 
-def glossed(data: Path, code: str, half: str) -> Rows:
+def glossed(data: Path, code: str, half: str) -> Documents:
     """Half of the parallel corpus, glossed into `code` from the other language."""
-    rows = corpus(data, f"parallel_{OTHER[code]}", half).having(POLAR)
-    return Rows.of(GlossEngine(OTHER[code], code).translate(rows.texts), rows.labels)
+    rows = polar(corpus(data, f"parallel_{OTHER[code]}", half))
+    return Documents(GlossEngine(OTHER[code], code).translate(rows.texts), rows.labels)
 
 
 @click.command(help=__doc__)
@@ -59,7 +58,7 @@ def main(data: Path) -> None:
         bodies = read_corpus(data / "corpora" / f"{name}.csv").bodies[HELD_OUT]
         print(f"coverage of {name}: {coverage(bodies, code):.1%}")
     for code in ("tr", "en"):
-        train, test = (corpus(data, f"parallel_{code}", half).having(POLAR) for half in ("even", "odd"))
+        train, test = (polar(corpus(data, f"parallel_{code}", half)) for half in ("even", "odd"))
         real, gloss = (naive_bayes(code, rows, test) for rows in (train, glossed(data, code, "even")))
         print(f"Naive Bayes on {code}: trained on real text {real:.1%}, on the gloss {gloss:.1%}")
         real, gloss = (accuracy(load_rules(code), rows) / 100 for rows in (test, glossed(data, code, "odd")))

@@ -28,22 +28,21 @@ from benchmarks.data import (
     data_option,
     half_of,
 )
-from benchmarks.learning import accuracy, corpus, samples, show, take
+from benchmarks.learning import accuracy, corpus, polar, samples, show, take
 from xlsenti import Lexicon, build_lexicon, read_lexicon, write_lexicon
-from xlsenti.corpus import write_table
+from xlsenti.corpus import Documents, write_table
 from xlsenti.evaluation.lexicons import agreement, read_gold
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.cotraining import Bilingual
-from xlsenti.learning.inputs import Rows, load_knowledge
+from xlsenti.learning.cotraining import CoTraining
+from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Training, train
-from xlsenti.learning.task import Example
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
-from xlsenti.models import POLAR, Model, load_model
+from xlsenti.models import Model, load_model
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 
@@ -70,8 +69,8 @@ def compare(name: str, measures: Iterable[Callable[[bool], float]]) -> None:
     show(name, without, with_it, with_it - without)
 
 
-def trained(name: str, rows: Rows, encoder: bool) -> Model:
-    return train(rows.having(POLAR).examples, Training().views(load_knowledge(language(name)), encoder)).model
+def trained(name: str, rows: Documents, encoder: bool) -> Model:
+    return train(polar(rows), Training().views(initial_rules(language(name)), encoder)).model
 
 
 @main.command()
@@ -81,7 +80,7 @@ def transfer(data: Path) -> None:
     model = trained("en", corpus(data, AMAZON), True)
     show("", "all rows", "odd rows", "confidence")
     for name in (NO_LEXICON, "parallel_tr", *TURKISH):
-        abroad, odd = model.in_language(language(name)), corpus(data, name, "odd").having(POLAR)
+        abroad, odd = model.in_language(language(name)), polar(corpus(data, name, "odd"))
         confidence = 100 * float(abroad.probabilities(odd.texts).max(axis=1).mean())
         show(name, accuracy(abroad, corpus(data, name)), accuracy(abroad, odd), confidence)
 
@@ -93,7 +92,7 @@ def transfer(data: Path) -> None:
 def training(data: Path, rows: str, draws: int) -> None:
     """From all the rows of the other half, and from 100 of them."""
 
-    def measure(name: str, known: Rows, encoder: bool) -> float:
+    def measure(name: str, known: Documents, encoder: bool) -> float:
         return accuracy(trained(name, known, encoder), corpus(data, name, rows))
 
     for name in (*CORPORA, NO_LEXICON):
@@ -109,7 +108,7 @@ def training(data: Path, rows: str, draws: int) -> None:
 def adaptation(data: Path, rows: str, draws: int) -> None:
     """Adapt to a whole file and score its rows; or adapt to a small or skewed sample, and score other rows."""
 
-    def measure(name: str, texts: Rows, test: Rows, encoder: bool) -> float:
+    def measure(name: str, texts: Documents, test: Documents, encoder: bool) -> float:
         return accuracy(adapt(texts.texts, load_rules(language(name)), encoder=encoder).model, test)
 
     for name in CORPORA:
@@ -125,8 +124,8 @@ def adaptation(data: Path, rows: str, draws: int) -> None:
 def cotraining(data: Path, rows: str) -> None:
     """From English DVD reviews, with the offline engine."""
 
-    def measure(target: Rows, encoder: bool) -> float:
-        rounds = Bilingual(load_rules("en"), load_rules("tr"), encoder=encoder).rounds(source, target)
+    def measure(target: Documents, encoder: bool) -> float:
+        rounds = CoTraining(load_rules("en"), load_rules("tr"), encoder=encoder).rounds(source, target)
         return accuracy(deque(rounds, maxlen=1)[0].models().target, target)
 
     source = corpus(data, "en_dvd", translated=True)
@@ -142,10 +141,10 @@ def propagation(data: Path, rows: str, draws: int) -> None:
     """From a few labels in a file, to its other rows."""
 
     def measure(name: str, count: int, draw: int, encoder: bool) -> float:
-        file = corpus(data, name, rows).having(POLAR)
+        file = polar(corpus(data, name, rows))
         file = take(file, random.Random(draw).sample(range(len(file.texts)), len(file.texts)))
-        examples = list(map(Example, file.texts, file.labels[:count] + [None] * (len(file.texts) - count)))
-        verdicts = Labelling(load_knowledge(language(name)), examples, (), Settings(binary=True), encoder).verdicts()
+        examples = Documents(file.texts, file.labels[:count] + [None] * (len(file.texts) - count))
+        verdicts = Labelling(initial_rules(language(name)), examples, None, Settings(binary=True), encoder).verdicts()
         return 100 * evaluate(file.labels[count:], verdicts[count:], binary=True).balanced_accuracy
 
     for name in (*CORPORA, NO_LEXICON):
@@ -197,9 +196,9 @@ def engine(data: Path, count: int) -> None:
             both = (load_rules(None, lexicon, None, rules, GERMAN_FILE) for rules in ("none", "all"))
             show(name[:33], len(lexicon), *(accuracy(rules, test) for rules in both))
         for name, code in (("projected", "en"), ("the corpus's own German", "de")):
-            examples = corpus(data, f"parallel_{code}", "even").having(POLAR).examples
+            examples = polar(corpus(data, f"parallel_{code}", "even"))
             with write_table(rows, ["text", "label"]) as writer:
-                writer.write(list(map(list, zip(*examples, strict=True)))[:count])
+                writer.write(list(map(list, zip(examples.texts, examples.labels, strict=True)))[:count])
             if code == "en":
                 run("translate", rows, "--from", "en", "--to", "de", *T5, "-o", translated)
             german = translated if code == "en" else rows

@@ -6,7 +6,7 @@ Run from the checkout: python -m benchmarks.graph PART... [--data DIR], where DI
 import itertools
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,17 +20,17 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import AMAZON, data_option
 from benchmarks.speed.peers import label_spreading, poisson_learning
-from xlsenti.corpus import ReadOptions, read_corpus
+from xlsenti.corpus import Documents, ReadOptions, read_corpus
 from xlsenti.graph.domains import Divergences, compare_domains
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import Settings
 from xlsenti.graph.similarity import HYBRID, represent
-from xlsenti.learning.task import Example
-from xlsenti.models import star_label
+from xlsenti.learning.inputs import translated
+from xlsenti.models import POLAR, star_label
+from xlsenti.models.classes import classes_of
 from xlsenti.numeric.arrays import Rows
 from xlsenti.numeric.neighbours import label_difference
 from xlsenti.rules.classifier import Rules, load_rules
-from xlsenti.translation import Translator
 
 OTHER_AMAZON = ("en_music", "en_toys", "en_health")
 GRAPH_METHODS = ("lp", "lp-gamma", "lp-alpha-beta", "rank")
@@ -45,7 +45,7 @@ Measure = Callable[[Labels, Labels], float]
 @dataclass(frozen=True)
 class Domain:
     lang: str
-    examples: list[Example]
+    examples: Documents
 
     @property
     def rules(self) -> Rules:
@@ -53,28 +53,30 @@ class Domain:
 
     @property
     def texts(self) -> list[str]:
-        return [example.text for example in self.examples]
+        return self.examples.texts
 
     @property
     def truth(self) -> Labels:
-        return np.array([example.label for example in self.examples])
+        return np.array(self.examples.labels)
 
     def take(self, rows: Sequence[int] | Rows) -> "Domain":
-        return Domain(self.lang, [self.examples[row] for row in rows])
+        return Domain(self.lang, self.examples.take(rows))
 
-    def with_labels(self, rows: Sequence[int] | Rows) -> list[Example]:
+    def with_labels(self, rows: Sequence[int] | Rows) -> Documents:
         kept = set(rows)
-        return [example if row in kept else example._replace(label=None) for row, example in enumerate(self.examples)]
+        return replace(
+            self.examples, labels=[label if row in kept else None for row, label in enumerate(self.examples.labels)]
+        )
 
     def predict(
-        self, method: str, rows: Sequence[int] | Rows = (), source: Sequence[Example] = (), **given: Any
+        self, method: str, rows: Sequence[int] | Rows = (), source: Documents | None = None, **given: Any
     ) -> Labels:
         """Every row's class, from the labels of `rows` and `source`."""
         binary = "neutral" not in self.truth
         if method == "classify":
             verdicts = self.rules.judge(self.texts, binary=binary)
         elif method in PEERS:
-            return np.asarray(PEERS[method](self.texts, [row.label or "" for row in self.with_labels(rows)]))
+            return np.asarray(PEERS[method](self.texts, [label or "" for label in self.with_labels(rows).labels]))
         else:
             settings = Settings(method, binary, **given)  # type: ignore[arg-type]
             verdicts = Labelling(self.rules, self.with_labels(rows), source, settings).verdicts()
@@ -173,7 +175,7 @@ class Benchmark:
         order = ("words", "title", "sentences", "features", "last", "strengths", "first")
         domains = [self._load(name, "stars") for name in AMAZON]
         for components in (("features",), *(order[:end] for end in range(1, len(order) + 1))):
-            points = (represent(d.rules, d.texts, [row.title for row in d.examples], components) for d in domains)
+            points = (represent(d.rules, d.texts, d.examples.titles, components) for d in domains)
             differences = [label_difference(p, d.truth.astype(float)) for p, d in zip(points, domains, strict=True)]
             click.echo(
                 f"{np.mean(differences):.3f}  {','.join(components)}{' (hybrid)' * ({*components} == {*HYBRID})}"
@@ -200,7 +202,7 @@ class Benchmark:
 
     def approximate(self) -> None:
         """LPγ from 100 labels, with exact and with approximate neighbours."""
-        amazon = Domain("en", [example for name in AMAZON for example in self._load(name).examples])
+        amazon = Domain("en", sum((self._load(name).examples for name in AMAZON), Documents([])))
         for title, domain in {"tr_movies": self._load("tr_movies"), "four Amazon domains in one": amazon}.items():
             searches = ("exact", "approximate")
             _report(title, {s: self._draws(domain, "lp-gamma", at_random(100), search=s) for s in searches})
@@ -210,10 +212,7 @@ class Benchmark:
 
     def _transfer(self, method: str, source: str, target: str) -> float:
         offered, wanted = self._load(source), self._load(target)
-        examples = offered.examples
-        if offered.lang != wanted.lang:
-            texts = Translator(offered.lang, wanted.lang).translate(offered.texts)
-            examples = list(map(Example, texts, offered.truth.tolist()))
+        examples = translated(offered.examples, offered.lang, wanted.lang)
         return float(accuracy_score(wanted.truth, wanted.predict(method, source=examples)))
 
     def _draws(
@@ -244,8 +243,12 @@ def load(data: Path, name: str, scale: str = "two") -> Domain:
     lang = name[:2]
     rows = read_corpus(data / "corpora" / f"{name}.csv", ReadOptions(language=lang))
     labels = list(map(star_label, rows.ratings or ())) if scale == "stars" else rows.labels
-    examples = map(Example, rows.texts, labels, rows.titles)
-    return Domain(lang, [row for row in examples if row.text.strip() and (scale != "two" or row.label != "neutral")])
+    return Domain(
+        lang,
+        (examples := replace(rows, labels=labels)).take(
+            examples.rows_of(POLAR if scale == "two" else classes_of(labels))
+        ),
+    )
 
 
 def _order(domain: Domain, seed: int) -> Rows:

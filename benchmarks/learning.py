@@ -6,7 +6,8 @@ Run from the checkout: python -m benchmarks.learning PART, with XLSENTI_DATA set
 import random
 import statistics
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,16 +16,16 @@ import numpy as np
 
 from benchmarks.data import AMAZON, HALVES, TURKISH, data_option
 from xlsenti import read_corpus
+from xlsenti.corpus import Documents
 from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.cotraining import Bilingual
-from xlsenti.learning.inputs import Examples, Rows
+from xlsenti.learning.cotraining import CoTraining
+from xlsenti.learning.inputs import translated as in_translation
 from xlsenti.learning.supervised import Training, train
 from xlsenti.learning.wan import Round
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
-from xlsenti.translation import Translator
 from xlsenti.verdicts import Classifier
 
 SOURCES = {"en_movies": ("en_movies",), "amazon": AMAZON}
@@ -38,30 +39,32 @@ corpus_option = click.option("--corpus", "names", type=click.Choice(TURKISH), mu
 
 
 @cache
-def corpus(data: Path, names: tuple[str, ...] | str, rows: str = "all", *, translated: bool = False) -> Rows:
+def corpus(data: Path, names: tuple[str, ...] | str, rows: str = "all", *, translated: bool = False) -> Documents:
     """The rows of one corpus or several, with their offline translations if asked."""
     files = [read_corpus(data / "corpora" / f"{name}.csv") for name in ([names] if isinstance(names, str) else names)]
-    found = Rows.of(*([x for file in files for x in getattr(file, part)[HALVES[rows]]] for part in ("texts", "labels")))
+    found = Documents(
+        *([x for file in files for x in getattr(file, part)[HALVES[rows]]] for part in ("texts", "labels"))
+    )
     codes = ("tr", "en") if "".join(names).startswith("tr") else ("en", "tr")
-    return found._replace(translations=found.translated(Translator(*codes))) if translated else found
+    return replace(found, translations=in_translation(found, *codes).texts) if translated else found
 
 
-def take(rows: Rows, numbers: Sequence[int]) -> Rows:
-    return Rows(*([column[number] for number in numbers] for column in rows))
+def polar(rows: Documents) -> Documents:
+    return rows.take(rows.rows_of(POLAR))
 
 
-def accuracy(classifier: Classifier, rows: Rows) -> float:
+def accuracy(classifier: Classifier, rows: Documents) -> float:
     return 100 * evaluate(rows.labels, classifier.judge(rows.texts, binary=True), binary=True).balanced_accuracy
 
 
-def cotrained(source: Rows, target: Rows, method: str = "auto") -> Round:
-    pair = Bilingual(load_rules("en"), load_rules("tr"), method="wan" if method == "wan" else "auto")
+def cotrained(source: Documents, target: Documents, method: str = "auto") -> Round:
+    pair = CoTraining(load_rules("en"), load_rules("tr"), method="wan" if method == "wan" else "auto")
     return deque(pair.rounds(source, target), maxlen=1)[0]
 
 
-def samples(rows: Rows, size: int, positive: float | None, draws: int) -> Iterator[tuple[Rows, Rows]]:
+def samples(rows: Documents, size: int, positive: float | None, draws: int) -> Iterator[tuple[Documents, Documents]]:
     """Draws of up to `size` rows with that positive share, or any; and beside each up to 3,000 of the other rows."""
-    generator, pools = random.Random(0), [rows.examples.rows_of([name]) for name in POLAR]
+    generator, pools = random.Random(0), [rows.rows_of([name]) for name in POLAR]
     for _ in range(draws):
         if positive is None:
             drawn = generator.sample(pools[0] + pools[1], size)
@@ -73,7 +76,7 @@ def samples(rows: Rows, size: int, positive: float | None, draws: int) -> Iterat
             for pool, share in zip(pools, shares, strict=True):
                 drawn += generator.sample(pool, round(count * share))
         others = sorted(set(pools[0] + pools[1]) - set(drawn))
-        yield take(rows, drawn), take(rows, generator.sample(others, min(len(others), 3000)))
+        yield rows.take(drawn), rows.take(generator.sample(others, min(len(others), 3000)))
 
 
 def show(name: str, *figures: object) -> None:
@@ -116,7 +119,7 @@ def supervised(data: Path, rows: str) -> None:
     settings |= {"nb": Training("nb"), "svm": Training("svm"), "maxent": Training("maxent")}
     show("", *settings)
     for name in TURKISH:
-        examples = corpus(data, name, rows).examples
+        examples = corpus(data, name, rows)
         studies = (Folds(binary=True).cross_validate(examples, trainer(s, load_rules())) for s in settings.values())
         show(name, *(100 * study.evaluation.balanced_accuracy for study in studies))
 
@@ -185,7 +188,7 @@ def expansion(data: Path, rows: str, source: str, names: tuple[str, ...], draws:
     """Training on some Turkish labels, alone and with --expand, scored on other rows."""
     settings = {"auto": Training(), "no lexicon": Training(use_lexicon=False), "nb": Training("nb")}
     foreign = corpus(data, SOURCES[source], translated=True)
-    added = Examples(foreign.translations, foreign.labels)
+    added = Documents(foreign.translations, foreign.labels)
     show("", *(column for name in settings for column in (name, "gain")))
     for name in names:
         for size in sizes:
@@ -193,7 +196,7 @@ def expansion(data: Path, rows: str, source: str, names: tuple[str, ...], draws:
             for training in settings.values():
                 views = training.views(load_rules())
                 pairs = [
-                    [accuracy(train(drawn.examples, views, training, more).model, others) for more in (None, added)]
+                    [accuracy(train(drawn, views, training, more).model, others) for more in (None, added)]
                     for drawn, others in samples(corpus(data, name, rows), size, 0.5, draws)
                 ]
                 alone, expanded = np.mean(pairs, axis=0).tolist()

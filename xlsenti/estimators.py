@@ -1,83 +1,95 @@
 """The classifiers as scikit-learn estimators over raw texts."""
 
+import textwrap
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
+from inspect import cleandoc
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from xlsenti.corpus import cell_text, decode_labels
-from xlsenti.corpus.labels import decode_ratings
-from xlsenti.corpus.records import titled
-from xlsenti.errors import InputError, check_choice
+from xlsenti.corpus import Documents, titled
+from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import Method as GraphMethod
-from xlsenti.graph.settings import Settings
+from xlsenti.graph.settings import GraphMethod, Settings
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.cotraining import Bilingual, CoMethod
-from xlsenti.learning.inputs import Examples, Rows, language_of, load_knowledge
+from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
+from xlsenti.learning.inputs import initial_rules, learnable, translated
+from xlsenti.learning.label_codes import LabelCodes
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting, train
-from xlsenti.learning.task import Example
 from xlsenti.learning.wan import Wan
 from xlsenti.models import POLAR, Model, save_model
-from xlsenti.models.classes import Scale, classes_of
+from xlsenti.models.classes import POLARITIES, Scale, classes_of
 from xlsenti.neural import EncoderLike
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
-from xlsenti.rules.classifier import LexiconLike, load_rules
+from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text.features import Form
 from xlsenti.text.language import language_code
 from xlsenti.translation import Engine, EngineOptions, Translator
-from xlsenti.values import listed
-from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, Verdict, as_texts
+from xlsenti.verdicts import NEUTRAL, Verdict, Verdicts, as_texts
+
+LabelledTexts: TypeAlias = Documents | tuple[Iterable[object], Sequence[Any]]
+_Estimator = TypeVar("_Estimator", bound=type)
+
+_NO_WORD = "\0"
+"""A text that is not empty, but in which a classifier finds nothing."""
+_SHARED_PARAMETERS = {
+    "lang": "The code of the texts' language. By default it is the lexicon's, or else Turkish.",
+    "lexicon": "A lexicon, its file, or a mapping of terms to scores from -1 to 1, in place of the shipped one.",
+    "add_words": "Terms to add to the lexicon or to override in it, in the same forms as `lexicon`.",
+    "language_file": "A TOML file of negators and other settings for the language.",
+    "binary": 'Whether never to answer "neutral". By default, true if `y` has labels and none of them is neutral.',
+    "scale": 'Whether the classes are polarities, or with "stars" the ratings 1 to 5.',
+    "positive_share": "The share of positive texts among the positive and negative ones, if it is known.",
+    "engine": "The engine that translates between the languages, or its name. The default works offline.",
+    "engine_options": "The engine's settings, such as its address and key.",
+    "encoder": "True, or a model's name, to add the features of a multilingual sentence encoder.",
+    "seed": "The seed for splitting rows into folds.",
+}
 
 
-class LabelCoding:
-    """Reads labels as a file's would be read: words, 0/1, -1/0/1 or stars. None and NaN are unlabelled."""
+def _with_parameters(**own: str) -> Any:
+    """Add a Parameters section to an estimator's docstring, from `own` and the descriptions that estimators share."""
 
-    def __init__(self, y: Iterable[Any], scale: Scale = "polarity") -> None:
-        check_choice("scale", scale, Scale)
-        values = [value.item() if isinstance(value, np.generic) else value for value in listed(y, "labels")]
-        cells = [cell_text(int(value) if isinstance(value, bool) else value) for value in values]
-        self.labels = decode_labels(cells, range(1, len(cells) + 1), "y", None)
-        """`positive`, `negative`, `neutral` or None for each of `y`; on the scale of stars, `1` to `5` or None."""
-        if scale == "stars" and any(self.labels):
-            ratings = decode_ratings(cells)
-            if ratings is None or any(rating and rating % 1 for rating in ratings):
-                raise InputError("y must be whole stars from 1 to 5, with some above 3; or leave the scale at polarity")
-            self.labels = [None if rating is None else f"{rating:g}" for rating in ratings]
-        self.codes: dict[str, Any] = {}
-        for label, value in dict.fromkeys(zip(self.labels, values, strict=True)):
-            if label is not None and self.codes.setdefault(label, value) != value:
-                problem = f"y has both {self.codes[label]!r} and {value!r} for {label}"
-                raise InputError(f"{problem}; give each class one code, such as '{label}'")
+    def describe(estimator: _Estimator) -> _Estimator:
+        meanings = _SHARED_PARAMETERS | own
+        entries = (
+            f"{each.name} : default={each.default!r}\n{textwrap.indent(textwrap.fill(meanings[each.name]), '    ')}"
+            for each in fields(estimator)
+        )
+        estimator.__doc__ = "\n".join([cleandoc(estimator.__doc__ or ""), "", "Parameters", "----------", *entries])
+        return estimator
 
-    def is_binary(self, asked: bool | None) -> bool:
-        """Unless `asked`, whether there are labels and none is neutral."""
-        return bool(self.codes) and NEUTRAL not in self.codes if asked is None else asked
-
-    def encode(self, labels: Sequence[str | None]) -> NDArray[Any]:
-        """The codes of some classes. A class that `y` did not have keeps its name."""
-        codes = [self.codes.get(label or "", label) for label in labels]
-        return np.array(codes, dtype=object if len(set(map(type, codes))) > 1 else None)
+    return describe
 
 
 class TextEstimator(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """A classifier of raw texts. Each is a dataclass of its parameters, with scikit-learn's `repr` and equality."""
+    """A classifier of raw texts. `X` is a list, array or column of strings, and answers are in the terms of `y`."""
+
+    def predict(self, X: Iterable[object]) -> NDArray[Any]:
+        """Classify each text of `X`. An empty text gets the class of a text in which no word is known."""
+        verdicts = self._judge([text if text.strip() else _NO_WORD for text in as_texts(X)])
+        return self.label_codes_.encode(verdicts.predictions.tolist())
 
     def explain(self, X: Iterable[object]) -> list[Verdict]:
-        """Each text's verdict, with the words that decided it."""
-        return self._judge(X, explain=True)
+        """Classify each text of `X`, and list the words that decided it."""
+        return list(self._judge(X, explain=True))
+
+    def _set_classes(self, names: Sequence[str], codes: LabelCodes) -> None:
+        values = codes.encode(names)
+        order = np.arange(len(values)) if values.dtype == object else np.argsort(values)
+        self.label_codes_, self.classes_, self._names = codes, values[order], [names[i] for i in order]
 
     @abstractmethod
-    def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]: ...
+    def _judge(self, X: Iterable[object], explain: bool = False) -> Verdicts: ...
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -85,12 +97,10 @@ class TextEstimator(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return tags
 
 
+@_with_parameters(rules='With "none", add up the scores of the words as typed, without negation or any other rule.')
 @dataclass(repr=False, eq=False)
 class RuleClassifier(TextEstimator):
-    """Classifies raw texts by a lexicon and rules. It learns nothing from labels but how they are coded.
-
-    With `binary=None` it answers `neutral` unless it was fitted with labels of which none is neutral.
-    """
+    """Classify with a lexicon and rules, as `xlsenti classify` does."""
 
     lang: str | None = None
     lexicon: LexiconLike | None = None
@@ -100,52 +110,28 @@ class RuleClassifier(TextEstimator):
     language_file: str | Path | None = None
 
     def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
+        """Load the rules. The texts `X` and their labels `y` serve only to show how the classes are written."""
         self.rules_ = load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
-        self.coding_ = LabelCoding(() if y is None else y)
-        self.binary_ = self.coding_.is_binary(self.binary)
-        classes = self.coding_.encode([NEGATIVE, POSITIVE] if self.binary_ else [NEGATIVE, NEUTRAL, POSITIVE])
-        self.classes_ = classes if classes.dtype == object else np.sort(classes)
+        codes = LabelCodes(() if y is None else y, "polarity", as_texts(() if X is None else X), self.rules_)
+        self.binary_ = codes.is_binary(self.binary)
+        self._set_classes(POLAR if self.binary_ else POLARITIES, codes)
         return self
 
-    def predict(self, X: Iterable[object]) -> NDArray[Any]:
-        """An empty text is a tie."""
-        verdicts = self._judge(X)
-        return self.coding_.encode([v.prediction or (POSITIVE if self.binary_ else NEUTRAL) for v in verdicts])
-
     def decision_function(self, X: Iterable[object]) -> NDArray[np.float64]:
-        """The score. Above 0 it leans positive; with two classes it leans to `classes_[1]`, as scikit-learn expects."""
-        scores = np.array([verdict.score or 0.0 for verdict in self._judge(X)])
-        return -scores if self.binary_ and self.classes_[1] == self.coding_.encode([NEGATIVE])[0] else scores
+        """Score each text of `X` from -1 to 1. Above 0 it leans positive, or with two classes to `classes_[1]`."""
+        scores = np.nan_to_num(self._judge(X).scores)
+        return -scores if self._names == list(POLAR[::-1]) else scores
 
-    def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]:
+    def _judge(self, X: Iterable[object], explain: bool = False) -> Verdicts:
         check_is_fitted(self)
-        return list(self.rules_.judge(X, binary=self.binary_, explain=explain))
-
-
-_NO_WORD = "\0"
-"""A text that is not empty, but in which a model finds nothing."""
+        return self.rules_.judge(X, binary=self.binary_, explain=explain)
 
 
 class ModelEstimator(TextEstimator):
-    """An estimator that ends in a `Model`, which is `model_`."""
-
-    def _keep(self, model: Model, coding: LabelCoding, *, with_neutral: bool = False) -> Self:
-        """End the fitting. `with_neutral` lets a model of two classes answer `neutral` between them."""
-        names = [model.classes[0], NEUTRAL, model.classes[1]] if with_neutral else list(model.classes)
-        codes = coding.encode(names)
-        order = np.arange(len(codes)) if codes.dtype == object else np.argsort(codes)
-        self.model_, self.coding_, self.classes_ = model, coding, codes[order]
-        self._names = [names[i] for i in order]
-        return self
-
-    def predict(self, X: Iterable[object]) -> NDArray[Any]:
-        """An empty text gets the class of a text in which no word is known."""
-        texts = [text if text.strip() else _NO_WORD for text in as_texts(X)]
-        predictions = [verdict.prediction for verdict in self._judge(texts)]
-        return self.coding_.encode(predictions)
+    """An estimator that learns a linear model, which it keeps as `model_`."""
 
     def predict_proba(self, X: Iterable[object]) -> NDArray[np.float64]:
-        """In the order of `classes_`. A model of two classes gives `neutral` no probability."""
+        """Give each text of `X` a probability for each of `classes_`."""
         check_is_fitted(self)
         found = dict(zip(self.model_.classes, self.model_.probabilities(X).T, strict=True))
         return np.column_stack([found.get(name, 0 * found[self.model_.classes[0]]) for name in self._names])
@@ -156,18 +142,53 @@ class ModelEstimator(TextEstimator):
         return np.diff(probabilities)[:, 0] if len(self._names) == 2 else probabilities
 
     def save(self, path: str | Path) -> None:
-        """Write the model for `load_model` and `classify --model`."""
+        """Write the model to the file `path`, for `load_model` and `classify --model`."""
         check_is_fitted(self)
         save_model(self.model_, path)
 
-    def _judge(self, X: Iterable[object], explain: bool = False) -> list[Verdict]:
+    def _keep(self, model: Model, codes: LabelCodes, *, with_neutral: bool = False) -> Self:
+        self.model_ = model
+        self._set_classes(POLARITIES if with_neutral else model.classes, codes)
+        return self
+
+    def _judge(self, X: Iterable[object], explain: bool = False) -> Verdicts:
         check_is_fitted(self)
-        return list(self.model_.judge(X, binary=set(self._names) == set(POLAR), explain=explain))
+        return self.model_.judge(X, binary=set(self._names) == set(POLAR), explain=explain)
+
+    def _load_rules(self, use_lexicon: bool = True) -> Rules:
+        return initial_rules(self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon)
+
+    def _translated(self, documents: Documents, lang: str | None, rules: Rules) -> Documents:
+        code = rules.language.code
+        make_translator = partial(Translator, engine=self.engine, options=self.engine_options)
+        return translated(documents, language_code(lang or code), code, make_translator)
 
 
+@_with_parameters(
+    classifier='"auto" learns from words, character n-grams and the rules. "nb", "svm" and "maxent" are the theses\' '
+    "Naive Bayes, linear SVM and maximum entropy classifiers, which see only words.",
+    use_lexicon='Whether "auto" starts from the rules.',
+    form='How words are normalised: "folded" (plain lower case), "token" (standard spelling), "stem" or "lemma".',
+    ngrams="1 for single words, or 2 for pairs of words too.",
+    stop_words="Whether to remove stop words.",
+    negation="Whether to tag up to four words after a negator.",
+    replace_numbers="Whether to treat all numbers as one word.",
+    min_count="Drop features that fewer texts have. By default 1, or 2 from 1,000 texts on.",
+    weighting='The feature values, except for "auto": "binary", "frequency", "idf", "tfidf", "delta-idf" or '
+    '"delta-tfidf".',
+    selection='Feature selection, except for "auto": "all" for none, "ig" for information gain, and "lr" or "wllr" '
+    "for the plain or weighted likelihood ratio.",
+    keep="The number of features that `selection` keeps.",
+    cost='The C of "svm".',
+    balanced="Whether `predict` treats the classes as equally important, however many texts each has.",
+    calibrated="Whether to calibrate the probabilities by cross-validation.",
+    expand="A pair of more texts and their labels, which are added to the training set as far as they help.",
+    expand_lang="The language of `expand`, which is translated if it is not `lang`.",
+    expand_weight="The weight of a text of `expand`. By default cross-validation chooses it.",
+)
 @dataclass(repr=False, eq=False)
 class SupervisedClassifier(ModelEstimator):
-    """Learns from labels, as `xlsenti train` does. A label of None is skipped. `Training` describes the settings."""
+    """Learn from labelled texts, as `xlsenti train` does."""
 
     classifier: Method = "auto"
     _: KW_ONLY
@@ -189,7 +210,7 @@ class SupervisedClassifier(ModelEstimator):
     cost: float = Training.cost
     balanced: bool = True
     calibrated: bool = True
-    expand: Examples | None = None
+    expand: LabelledTexts | None = None
     expand_lang: str = "en"
     expand_weight: float | None = None
     engine: str | Engine = "dictionary"
@@ -198,33 +219,24 @@ class SupervisedClassifier(ModelEstimator):
     seed: int = 0
 
     def fit(self, X: Iterable[object], y: Iterable[Any]) -> Self:
-        """`expand` is a pair of texts in `expand_lang` and their labels."""
+        """Learn from the texts `X` and their labels `y`. A text whose label is None is skipped."""
         training = Training(**{field.name: getattr(self, field.name) for field in fields(Training)})
-        knowledge = load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file, training.uses_lexicon)
-        views, coding = training.views(knowledge, self.encoder), LabelCoding(y, self.scale)
-        examples = Examples(as_texts(X), coding.labels).learnable()
-        expansion = self._expansion(language_of(knowledge).code, classes_of(examples.labels))
-        trained = train(examples, views, training, expansion, self.expand_weight)
+        rules, texts = self._load_rules(training.uses_lexicon), as_texts(X)
+        codes = LabelCodes(y, self.scale, texts, rules if training.uses_lexicon else self._load_rules())
+        examples, expansion = learnable(_documents(texts, codes)), None
+        if self.expand is not None:
+            offered, _ = _labelled(self.expand, self.scale)
+            expansion = offered.take(offered.rows_of(classes_of(examples.labels)))
+            expansion = self._translated(expansion, self.expand_lang, rules)
+        trained = train(examples, training.views(rules, self.encoder), training, expansion, self.expand_weight)
         self.trials_ = trained.trials
-        return self._keep(trained.model, coding)
-
-    def _expansion(self, code: str, classes: Sequence[str]) -> Examples | None:
-        """The rows of `expand` that have one of `classes`, in the language `code`."""
-        if self.expand is None:
-            return None
-        rows = _rows(*self.expand, self.scale).having(classes)
-        if language_code(self.expand_lang) == code:
-            return rows.examples
-        translator = Translator(self.expand_lang, code, self.engine, self.engine_options)
-        return Examples(rows.translated(translator), rows.labels)
+        return self._keep(trained.model, codes)
 
 
+@_with_parameters()
 @dataclass(repr=False, eq=False)
 class AdaptedClassifier(ModelEstimator):
-    """Learns from unlabelled texts and the rules, as `xlsenti adapt` does. Of `y` it reads only how it is coded.
-
-    With `binary=None` it answers `neutral` unless it was fitted with labels of which none is neutral.
-    """
+    """Learn from unlabelled texts by self-training from the rules, as `xlsenti adapt` does."""
 
     lang: str | None = None
     _: KW_ONLY
@@ -237,21 +249,26 @@ class AdaptedClassifier(ModelEstimator):
     seed: int = 0
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
+        """Learn from the texts `X`. Their labels `y` serve only to show how the classes are written."""
         rules = load_rules(self.lang, self.lexicon, self.add_words, language_file=self.language_file)
-        adapted = adapt(X, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
-        coding, self.positive_share_ = LabelCoding(() if y is None else y), adapted.positive_share
-        return self._keep(adapted.model, coding, with_neutral=not coding.is_binary(self.binary))
+        texts = as_texts(X)
+        codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
+        adapted = adapt(texts, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
+        self.positive_share_ = adapted.positive_share
+        return self._keep(adapted.model, codes, with_neutral=not codes.is_binary(self.binary))
 
 
+@_with_parameters(
+    source="A pair of texts in `source_lang` and their labels. Without it, `fit` takes them from `X` and `y`.",
+    source_lang="The code of the labelled texts' language.",
+    method='"auto", or "wan" for Wan\'s algorithm as in Demirtas 2013.',
+    wan='The rounds of "wan", and the number of texts that each labels.',
+)
 @dataclass(repr=False, eq=False)
 class CoTrainedClassifier(ModelEstimator):
-    """Learns from labelled texts in `source_lang` and unlabelled ones in `lang`, as `xlsenti cotrain` does.
+    """Learn from labelled texts in one language and unlabelled texts in another, as `xlsenti cotrain` does."""
 
-    `source` is a pair of texts and their labels; of `y` only the coding is then read. Without it, the rows of `X`
-    that have a label in `y` are the source, and those that have None are the target.
-    """
-
-    source: Examples | None = None
+    source: LabelledTexts | None = None
     _: KW_ONLY
     source_lang: str = "en"
     lang: str | None = None
@@ -260,7 +277,7 @@ class CoTrainedClassifier(ModelEstimator):
     language_file: str | Path | None = None
     engine: str | Engine = "dictionary"
     engine_options: EngineOptions | None = None
-    method: CoMethod = "auto"
+    method: CoTrainingMethod = "auto"
     wan: Wan | None = None
     binary: bool | None = None
     positive_share: float | None = None
@@ -268,34 +285,50 @@ class CoTrainedClassifier(ModelEstimator):
     seed: int = 0
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
-        texts, coding = as_texts(X), LabelCoding(() if y is None else y)
+        """Learn from `source` and the texts `X`, whose labels `y` serve only to show how the classes are written.
+
+        Without `source`, the texts that have a label in `y` are the source, and those that have None are the target.
+        """
+        rules, texts = self._load_rules(), as_texts(X)
+        codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         if self.source is not None:
-            source = _rows(*self.source)
+            source, _ = _labelled(self.source)
         elif y is None:
             raise InputError("there are no labels; give `source`, or `y` with None for the rows to be learned")
         else:
-            source = Rows.of(texts, coding.labels).having(POLAR)
-            texts = [text for text, label in zip(texts, coding.labels, strict=True) if label is None]
-        own = load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file)
-        foreign = load_knowledge(self.source_lang, use_lexicon=self.method == "auto")
-        translator = partial(Translator, engine=self.engine, options=self.engine_options)
-        pair = Bilingual(foreign, own, translator, self.method, self.wan, self.positive_share, self.seed, self.encoder)
-        [last] = deque(pair.rounds(source, Rows.of(texts)), maxlen=1)
+            source = _documents(texts, codes)
+            texts = [text for text, label in zip(texts, codes.labels, strict=True) if label is None]
+        source_rules = initial_rules(self.source_lang, use_lexicon=self.method == "auto")
+        make_translator = partial(Translator, engine=self.engine, options=self.engine_options)
+        options = self.method, self.wan, self.positive_share, self.seed, self.encoder
+        rounds = CoTraining(source_rules, rules, make_translator, *options).rounds(source, Documents(texts))
+        [last] = deque(rounds, maxlen=1)
         model, self.rounds_, self.positive_share_ = last.models().target, last.number, last.positive_share()
-        return self._keep(model, coding, with_neutral=any(model.neutral) and not coding.is_binary(self.binary))
+        return self._keep(model, codes, with_neutral=any(model.neutral) and not codes.is_binary(self.binary))
 
 
-def _rows(texts: Iterable[object], y: Sequence[Any], scale: Scale = "polarity") -> Rows:
-    return Rows.of(as_texts(texts), LabelCoding(y, scale).labels)
-
-
+@_with_parameters(
+    method='"auto" corrects the rules by the labels. "lp", "lp-gamma", "lp-alpha-beta" and "rank" are the graph '
+    "methods of Ponomareva 2014, whose best values are the defaults of the graph's parameters.",
+    source="A pair of texts from another domain and their labels.",
+    source_lang="The language of `source`, if it is not `lang`.",
+    priors="A mapping of labels to their shares among the unlabelled texts. The other classes share the remainder.",
+    similarity='The parts of the similarity between texts: some of "features", "words", "sentences", "title", '
+    '"first", "last" and "strengths".',
+    k_labelled="The number of labelled neighbours of a text, or below 1 a share of the labelled texts.",
+    k_unlabelled="The number of unlabelled neighbours of a text.",
+    alpha='For "lp-alpha-beta", the weight of the graph relative to a linear model.',
+    beta="The weight of unlabelled neighbours relative to labelled ones.",
+    balance='How the class shares are enforced: "lb" (label bidding), "cmn" (class mass normalisation) or "none".',
+    combination='"max" takes the likeliest class; "hier" decides the polarity first and then the rating.',
+    search='How neighbours are found: "exact", "approximate", or "auto" to decide by the number of texts.',
+    tune="Whether to choose the graph parameters that are None by cross-validation.",
+)
 @dataclass(repr=False, eq=False)
 class GraphClassifier(ModelEstimator):
-    """Labels the texts whose label is None, as `xlsenti propagate` does. `Settings` describes the options.
+    """Label a set of texts from a few labels or from another domain's, as `xlsenti propagate` does.
 
-    `transduction_` and `scores_` then hold every text's class and score, and `predict` classifies unseen texts.
-    `source` is a pair of another domain's texts and their labels, in `source_lang` if that is given.
-    With `binary=None` it answers `neutral` only if some label is neutral.
+    After `fit`, `transduction_` and `scores_` hold each text's class and score, and `predict` classifies new texts.
     """
 
     method: GraphMethod = "auto"
@@ -304,7 +337,7 @@ class GraphClassifier(ModelEstimator):
     lexicon: LexiconLike | None = None
     add_words: LexiconLike | None = None
     language_file: str | Path | None = None
-    source: tuple[Sequence[object], Sequence[Any]] | None = None
+    source: LabelledTexts | None = None
     source_lang: str | None = None
     engine: str | Engine = "dictionary"
     engine_options: EngineOptions | None = None
@@ -324,36 +357,32 @@ class GraphClassifier(ModelEstimator):
     seed: int = 0
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None, titles: Iterable[object] | None = None) -> Self:
-        """`titles` are read before the texts, and count for more."""
-        knowledge = load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file)
-        texts = as_texts(X)
-        own = LabelCoding([None] * len(texts) if y is None else y, self.scale)
-        foreign, foreign_y = self.source or ((), ())
-        offered = LabelCoding(foreign_y, self.scale)
-        target = _examples(texts, own, titles)
-        source = [row for row in _examples(as_texts(foreign), offered) if row.label]
-        if self.source_lang and language_code(self.source_lang) != (code := language_of(knowledge).code):
-            translator = Translator(self.source_lang, code, self.engine, self.engine_options)
-            translations = translator.translate([row.text for row in source])
-            source = [Example(text, row.label) for text, row in zip(translations, source, strict=True)]
-        # Answers are in the target's coding, or if it has no labels the source's.
-        coding = own if own.codes else offered
-        names = {code: name for name, code in coding.codes.items()}
+        """Label the texts of `X` whose label in `y` is None. `titles` are read before the texts, and count for more."""
+        rules, texts = self._load_rules(), as_texts(X)
+        own = LabelCodes([None] * len(texts) if y is None else y, self.scale, texts, rules)
+        target = _documents(texts, own, titles)
+        source, offered = _labelled(self.source or ((), ()), self.scale)
+        source = self._translated(source.take(source.rows_of(offered.codes)), self.source_lang, rules)
+        # Answers are in the terms of the target's labels, or if it has none, of the source's.
+        codes = own if own.codes else offered
+        names = {code: name for name, code in codes.codes.items()}
         is_binary = self.scale == "polarity" and NEUTRAL not in own.codes | offered.codes
         options: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(Settings)} | {
             "binary": is_binary if self.binary is None else self.binary,
             "priors": self.priors and {names.get(code, str(code)): share for code, share in self.priors.items()},
         }
-        labelling = Labelling(knowledge, target, source, Settings(**options), self.encoder)
+        labelling = Labelling(rules, target, source, Settings(**options), self.encoder)
         verdicts = labelling.verdicts()
-        self.transduction_ = coding.encode([verdict.prediction for verdict in verdicts])
-        self.scores_ = np.array([verdict.score or 0.0 for verdict in verdicts])
-        return self._keep(labelling.model(), coding)
+        self.transduction_, self.scores_ = codes.encode(verdicts.predictions.tolist()), np.nan_to_num(verdicts.scores)
+        return self._keep(labelling.model(), codes)
 
 
-def _examples(texts: list[str], coding: LabelCoding, titles: Iterable[object] | None = None) -> list[Example]:
-    headings = [""] * len(texts) if titles is None else as_texts(titles)
-    for name, given in (("labels", coding.labels), ("titles", headings)):
-        if len(given) != len(texts):
-            raise InputError(f"there are {len(texts):,} texts but {len(given):,} {name}; give one for each")
-    return list(map(Example, map(titled, headings, texts), coding.labels, headings))
+def _labelled(given: LabelledTexts, scale: Scale = "polarity") -> tuple[Documents, LabelCodes]:
+    texts, y = (given.texts, given.labels) if isinstance(given, Documents) else given
+    codes = LabelCodes(y, scale)
+    return _documents(as_texts(texts), codes), codes
+
+
+def _documents(texts: list[str], codes: LabelCodes, titles: Iterable[object] | None = None) -> Documents:
+    plain = Documents(texts, codes.labels, [] if titles is None else as_texts(titles))
+    return Documents(list(map(titled, plain.titles, texts)), plain.labels, plain.titles)

@@ -107,7 +107,7 @@ def test_an_empty_row_among_translated_ones_needs_no_engine(cli, tmp_path):
         ("adapt one.csv -o m", "too few rows"),
         ("adapt tr.csv -o m --export-lexicon m", "a file of its own"),
         ("cotrain --source en.csv --target one.csv -o m", "too few rows"),
-        ("cotrain --source en.csv --target tr.csv -o m -k 3", "--method wan"),
+        ("cotrain --source en.csv --target tr.csv -o m -k 3", "the method wan"),
         ("cotrain --source tr.csv --target tr.csv -o m --source-lang tr", "two languages"),
         ("classify tr.csv --model tr.csv", "not an xlsenti model"),
         ("classify tr.csv --model m", "cannot read the model"),

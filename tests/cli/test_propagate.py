@@ -94,7 +94,7 @@ def test_forced_shares_are_noted_unless_they_are_stated(cli, partly):
         (["partly.csv", "--source", "empty.csv"], "empty.csv"),
         (["partly.csv", "--scale", "stars"], "stars"),
         (["partly.csv", "--source-lang", "en"], "--source"),
-        (["partly.csv", "--priors", "most"], "--priors positive="),
+        (["partly.csv", "--priors", "most"], "like positive="),
         (["partly.csv", "--save-model", "partly.csv"], "replace an input"),
         (["partly.csv", "--save-model", "out.csv"], "a file of its own"),
     ],

@@ -2,10 +2,10 @@
 
 import pytest
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import compare, evaluate, on_scale_of
-from xlsenti.learning.inputs import Examples
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict
 
@@ -42,7 +42,7 @@ def test_stars_have_a_squared_error_and_a_polarity():
 
 
 def test_no_row_is_judged_by_a_model_that_saw_it_or_its_twin():
-    examples = Examples([f"{word} {n % 6}" for n in range(9) for word in ("good", "bad", "box")], labels("+-0" * 9))
+    examples = Documents([f"{word} {n % 6}" for n in range(9) for word in ("good", "bad", "box")], labels("+-0" * 9))
     folds, seen = Folds(3, binary=True), []
 
     def spy(given):

@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from xlsenti.corpus import Documents
 from xlsenti.experiments.catalogue import EXPERIMENTS, reproduce
 from xlsenti.experiments.data import Data
 from xlsenti.experiments.demirtas.polarity import with_fallback
@@ -17,7 +18,6 @@ from xlsenti.experiments.ponomareva.graphs import COLUMNS, Graphs, space
 from xlsenti.experiments.ponomareva.training import Terms, voted_perceptron
 from xlsenti.experiments.published import published
 from xlsenti.experiments.setup import Setup
-from xlsenti.learning.inputs import Examples
 from xlsenti.learning.supervised import train
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict
@@ -90,7 +90,7 @@ def test_no_label_leaks_into_a_fold_or_a_graph(noise):
 @pytest.mark.parametrize("training", [BIGRAMS, DEFAULT])
 def test_shared_features_give_the_model_that_train_gives(noise, training):
     known, unseen = noise.split(100, 0)
-    plain = train(Examples(known.texts, known.labels), training.views(load_rules("en")), training).model
+    plain = train(Documents(known.texts, known.labels), training.views(load_rules("en")), training).model
     shared = Learner(training, noise).fit(known)
     assert shared.probabilities(unseen.texts) == pytest.approx(plain.probabilities(unseen.texts), abs=0.01)
 

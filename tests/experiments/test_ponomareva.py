@@ -86,6 +86,6 @@ def test_the_thesis_column_is_what_propagate_gives(public, name):
     reviews, rules = Data(public).reviews("en_books").by_stars(), load_rules("en")
     reviews = replace(reviews, texts=reviews.bodies)
     draw = Draw.of(reviews, 30, 0)
-    verdicts = Labelling(rules, reviews.nodes(draw.labelled), [], configuration(name)).verdicts()
+    verdicts = Labelling(rules, reviews.nodes(draw.labelled), None, configuration(name)).verdicts()
     right = [verdicts[row].prediction == reviews.labels[row] for row in draw.unlabelled]
     assert Graphs(space(reviews, rules), draw).propagate(name).accuracy == pytest.approx(np.mean(right))

@@ -1,5 +1,5 @@
 from collections import Counter
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pytest
@@ -7,25 +7,40 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti import InputError
+from xlsenti.corpus import Documents
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import Method, Settings
-from xlsenti.learning.task import Example, parse_priors
+from xlsenti.graph.settings import GraphMethod, Settings
+from xlsenti.learning.inputs import initial_rules
+from xlsenti.learning.task import parse_priors
 from xlsenti.models import class_values
 from xlsenti.rules.classifier import load_rules
-from xlsenti.text import get_language
+
+
+class Example(NamedTuple):
+    text: str
+    label: str | None = None
+    title: str = ""
+
+
+def documents(rows):
+    return Documents(*map(list, zip(*rows, strict=True))) if rows else None
+
 
 RULES = load_rules("en", {"good": 0.5, "superb": 1, "poor": -0.5, "awful": -1})
 THINGS = ["kettle", "lamp", "chair", "phone", "radio", "clock", "spoon", "table", "brush", "towel"]
 SEEDS = [Example("good mug", "positive"), Example("poor mug", "negative")]
-every_method = pytest.mark.parametrize("method", get_args(Method))
+every_method = pytest.mark.parametrize("method", get_args(GraphMethod))
 
 
 def reviews(*verdicts, label=None):
     return [Example(f"{verdict} {thing}", label) for verdict in verdicts for thing in THINGS]
 
 
-def predicted(target, source=(), knowledge=RULES, **given):
-    return [verdict.prediction for verdict in Labelling(knowledge, target, source, Settings(**given)).verdicts()]
+def predicted(target, source=(), rules=RULES, **given):
+    return [
+        verdict.prediction
+        for verdict in Labelling(rules, documents(target), documents(source), Settings(**given)).verdicts()
+    ]
 
 
 @every_method
@@ -53,13 +68,13 @@ def test_three_classes_and_ratings(method, classes):
 def test_a_language_needs_no_lexicon(method):
     rows = reviews("nzuri sana", label="positive") + reviews("mbaya kabisa", label="negative")
     target = [row._replace(label=None) if i % 10 > 3 else row for i, row in enumerate(rows)]
-    assert predicted(target, knowledge=get_language("sw"), method=method) == ["positive"] * 10 + ["negative"] * 10
+    assert predicted(target, rules=initial_rules("xx"), method=method) == ["positive"] * 10 + ["negative"] * 10
 
 
 @every_method
 def test_given_labels_are_kept_and_empty_texts_have_no_verdict(method):
     target = [*SEEDS, Example("superb mug", "negative"), Example(" "), Example("", "positive"), Example("a", "neutral")]
-    verdicts = Labelling(RULES, target + reviews("good"), (), Settings(method, binary=True)).verdicts()
+    verdicts = Labelling(RULES, documents(target + reviews("good")), None, Settings(method, binary=True)).verdicts()
     assert [verdict[:2] for verdict in verdicts[2:6]] == [
         ("negative", -1),
         (None, None),
@@ -73,14 +88,14 @@ def test_given_labels_are_kept_and_empty_texts_have_no_verdict(method):
 @pytest.mark.parametrize(("binary", "tie"), [(False, "neutral"), (True, "positive")])
 def test_a_row_that_shares_nothing_is_a_noted_tie(method, binary, tie, caplog):
     target = [*SEEDS, *reviews("good", "poor"), Example("qwxz")]
-    assert Labelling(RULES, target, (), Settings(method, binary)).verdicts()[-1][:2] == (tie, 0)
+    assert Labelling(RULES, documents(target), None, Settings(method, binary)).verdicts()[-1][:2] == (tie, 0)
     assert "1 of the rows" in caplog.text
 
 
 @every_method
 def test_rows_that_are_all_alike_get_one_answer(method):
     target = [Example("good mug", "positive"), Example("good mug", "negative"), *[Example("good mug")] * 30]
-    assert len(set(Labelling(RULES, target, (), Settings(method)).verdicts()[2:])) == 1
+    assert len(set(Labelling(RULES, documents(target), None, Settings(method)).verdicts()[2:])) == 1
 
 
 @every_method
@@ -140,13 +155,13 @@ def test_the_search_finds_parameters_that_fit(caplog):
         max_size=14,
     ),
     st.sampled_from([("negative", "positive", "neutral"), tuple("152"), tuple("435")]),
-    st.sampled_from(get_args(Method)),
+    st.sampled_from(get_args(GraphMethod)),
     st.booleans(),
 )
 def test_any_small_file_gives_sound_verdicts_and_a_model(rows, names, method, binary):
     target = [Example(" ".join(words), names[n] if n < 3 else None) for words, n in rows]
     target += [Example("mug", names[0]), Example("lid", names[1]), Example("cup", names[2])]
-    labelling = Labelling(RULES, target, (), Settings(method, binary))
+    labelling = Labelling(RULES, documents(target), None, Settings(method, binary))
     for row, (prediction, score, _) in zip(target, labelling.verdicts(), strict=True):
         assert prediction == row.label or (row.text and not row.label)
         if prediction:
@@ -159,7 +174,7 @@ def test_any_small_file_gives_sound_verdicts_and_a_model(rows, names, method, bi
     ("target", "given", "message"),
     [
         (reviews("good"), {}, "no row with text has a label"),
-        ([SEEDS[0], *reviews("good")], {"method": "lp"}, "every label is 'positive'.*--method auto"),
+        ([SEEDS[0], *reviews("good")], {"method": "lp"}, "every label is 'positive'.*method auto"),
         ([Example("a", "5"), *reviews("good")], {}, "every label is '5'"),
         ([Example("a", "5"), *SEEDS], {}, "one scale"),
         (SEEDS, {"priors": {"positive": 0.9, "negative": 0.5}}, "add up to 1"),
@@ -181,5 +196,5 @@ def test_refusals_name_the_remedy(target, given, message):
 def test_priors_as_people_write_them():
     assert parse_priors("Olumlu = 90%, negative=0.1") == {"positive": 0.9, "negative": 0.1}
     assert parse_priors("1=0.2,5=0.8") == {"1": 0.2, "5": 0.8}
-    with pytest.raises(InputError, match="--priors positive="):
+    with pytest.raises(InputError, match="like positive="):
         parse_priors("0.9")

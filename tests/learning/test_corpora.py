@@ -9,15 +9,15 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.learning.adaptation import adapt
-from xlsenti.learning.cotraining import Bilingual
-from xlsenti.learning.inputs import read_rows
+from xlsenti.learning.cotraining import CoTraining
+from xlsenti.learning.inputs import read_files
 from xlsenti.learning.supervised import Training
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
 
 
 def corpus(data_dir, name):
-    return read_rows([data_dir / "corpora" / f"{name}.csv"], ReadOptions(), "polarity")
+    return read_files([data_dir / "corpora" / f"{name}.csv"], ReadOptions(), "polarity")
 
 
 def accuracy(classifier, rows):
@@ -32,19 +32,21 @@ def test_adapt(data_dir, name, floor):
 
 @pytest.mark.parametrize("share", [0.1, 0.9])
 def test_shares(data_dir, share):
-    negative, positive = (corpus(data_dir, "tr_movies").having([name]).texts for name in POLAR)
+    negative, positive = (
+        rows.take(rows.rows_of([name])).texts for rows in [corpus(data_dir, "tr_movies")] for name in POLAR
+    )
     texts = negative[: round(2000 * (1 - share))] + positive[: round(2000 * share)]
     assert adapt(texts, load_rules()).positive_share == pytest.approx(share, abs=0.08)
 
 
 def test_cotrain_from_another_topic(data_dir):
     target = corpus(data_dir, "tr_products")
-    [last] = deque(Bilingual(load_rules("en"), load_rules()).rounds(corpus(data_dir, "en_dvd"), target), maxlen=1)
+    [last] = deque(CoTraining(load_rules("en"), load_rules()).rounds(corpus(data_dir, "en_dvd"), target), maxlen=1)
     assert accuracy(last.models().target, target) >= 0.74
 
 
 def test_train_is_accurate_and_calibrated(data_dir):
-    examples, learn = corpus(data_dir, "tr_movies").examples, trainer(Training(), load_rules())
+    examples, learn = corpus(data_dir, "tr_movies"), trainer(Training(), load_rules())
     assert Folds().cross_validate(examples, learn).evaluation.balanced_accuracy >= 0.915
     held = examples.take(range(1, len(examples.texts), 2))
     positive = learn(examples.take(range(0, len(examples.texts), 2))).probabilities(held.texts)[:, 1]

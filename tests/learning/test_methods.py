@@ -1,22 +1,21 @@
 """train, adapt and cotrain on made-up reviews, in which the right answer is known."""
 
 import random
-from collections import deque
 
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
 from xlsenti.learning.adaptation import adapt, learned_words
-from xlsenti.learning.cotraining import MOST_ROUNDS, cotrain
-from xlsenti.learning.inputs import Examples
+from xlsenti.learning.cotraining import MOST_ROUNDS, CoTraining
+from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Training, train
-from xlsenti.learning.wan import Parallel, Wan, cotrain_wan
+from xlsenti.learning.wan import Wan
 from xlsenti.models import POLAR
 from xlsenti.rules.classifier import load_rules
-from xlsenti.text import get_language
 
 RULES = load_rules("en", {"good": 0.7, "fine": 0.6, "bad": -0.7, "poor": -0.6})
 KNOWN, UNKNOWN = (("bad", "poor"), ("good", "fine")), (("glum", "drab"), ("zesty", "nifty"))
@@ -31,7 +30,7 @@ def reviews(count, positive=0.5, seed=0, known=0.7):
         words = [generator.choice(TOPICS), generator.choice(UNKNOWN[side]), f"{number:03}"]
         texts.append(" ".join(words + [generator.choice(KNOWN[side])] * (generator.random() < known)))
         labels.append(POLAR[side])
-    return Examples(texts, labels)
+    return Documents(texts, labels)
 
 
 def accuracy(classifier, rows):
@@ -43,9 +42,14 @@ def trained(examples, *expansion, **settings):
     return train(examples, training.views(RULES), training, *expansion)
 
 
-def in_both(texts):
+def backwards(rows):
     """The target language writes every word backwards."""
-    return Parallel(texts, [text[::-1] for text in texts])
+    return Documents([text[::-1] for text in rows.texts], rows.labels, translations=rows.texts)
+
+
+def cotrained(source, target, source_rules=RULES, **given):
+    source = Documents(source.texts, source.labels, translations=backwards(source).texts)
+    return list(CoTraining(source_rules, initial_rules("xx"), **given).rounds(source, backwards(target)))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +85,9 @@ def test_uncalibrated_naive_bayes_is_scikit_learns():
 @pytest.mark.parametrize("classifier", ["auto", "nb", "svm", "maxent"])
 def test_stars(classifier):
     words = {"1": "awful", "2": "weak", "3": "middling", "4": "decent", "5": "superb"}
-    rows = Examples(*zip(*((f"{word} {n}", star) for star, word in words.items() for n in range(10, 30)), strict=True))
+    rows = Documents(
+        *map(list, zip(*((f"{word} {n}", star) for star, word in words.items() for n in range(10, 30)), strict=True))
+    )
     verdicts = trained(rows, classifier=classifier).model.judge([f"{word} 99" for word in words.values()])
     assert [verdict.prediction for verdict in verdicts] == list(words)
     assert np.all(np.diff([verdict.score for verdict in verdicts]) > 0)
@@ -90,11 +96,11 @@ def test_stars(classifier):
 def test_expansion_is_used_where_it_helps_and_not_where_it_harms():
     foreign = reviews(400, seed=2, known=0)
     texts = [f"{text} {word}{word}" for text, word in zip(foreign.texts, map(str, range(400)), strict=True)]
-    own = Examples([text.split()[-1] for text in texts[:60]], foreign.labels[:60])
-    helped = trained(own, Examples([text.split()[-1] + " ." for text in texts], foreign.labels), classifier="nb")
+    own = Documents([text.split()[-1] for text in texts[:60]], foreign.labels[:60])
+    helped = trained(own, Documents([text.split()[-1] + " ." for text in texts], foreign.labels), classifier="nb")
     assert helped.chosen.weight > 0
     assert helped.chosen.balanced_accuracy > helped.trials[0].balanced_accuracy + 0.2
-    own, flipped = reviews(60), Examples(foreign.texts, [POLAR[label == POLAR[0]] for label in foreign.labels])
+    own, flipped = reviews(60), Documents(foreign.texts, [POLAR[label == POLAR[0]] for label in foreign.labels])
     assert trained(own, flipped).model.judge(own.texts) == trained(own).model.judge(own.texts)
     assert trained(own, flipped, 1.0).chosen.weight == 1
 
@@ -111,7 +117,7 @@ def test_expansion_is_used_where_it_helps_and_not_where_it_harms():
 )
 def test_unusable_labels(labels, message):
     with pytest.raises(InputError, match=message):
-        trained(Examples(list("abcd"), labels))
+        trained(Documents(list("abcd"), labels))
 
 
 @pytest.mark.parametrize("settings", [{"classifier": "tree"}, {"selection": "ig"}, {"keep": 0}, {"min_count": 99}])
@@ -152,28 +158,25 @@ def test_nothing_to_adapt_to(texts, message):
         adapt(texts, RULES)
 
 
-@pytest.mark.parametrize("knowledge", [RULES, RULES.language], ids=["rules", "no rules"])
-def test_cotraining_teaches_a_language_without_a_lexicon_and_stops(knowledge):
+@pytest.mark.parametrize("rules", [RULES, initial_rules("en", use_lexicon=False)], ids=["rules", "no rules"])
+def test_cotraining_teaches_a_language_without_a_lexicon_and_stops(rules):
     source, target = reviews(200), reviews(400, seed=1)
-    sides = knowledge, get_language("xx")
-    rounds = list(cotrain(in_both(source.texts), source.labels, in_both(target.texts), *sides))
+    rounds = cotrained(source, target, rules)
     assert 0 < rounds[-1].number < MOST_ROUNDS
-    assert accuracy(rounds[-1].models().target, Examples(in_both(target.texts).target, target.labels)) > 0.95
+    assert accuracy(rounds[-1].models().target, backwards(target)) > 0.95
 
 
 def test_cotraining_does_not_follow_a_source_whose_labels_are_topics():
     source, target = reviews(400, known=0), reviews(600, seed=1)
     topics = [POLAR[TOPICS[0] in text] for text in source.texts]
-    sides = RULES, get_language("xx")
-    [last] = deque(cotrain(in_both(source.texts), topics, in_both(target.texts), *sides), maxlen=1)
-    assert accuracy(last.models().target, Examples(in_both(target.texts).target, target.labels)) > 0.95
+    last = cotrained(Documents(source.texts, topics), target)[-1]
+    assert accuracy(last.models().target, backwards(target)) > 0.95
 
 
 def test_wan_runs_its_rounds_until_the_rows_run_out():
     source, target = reviews(40), reviews(60, seed=1)
-    given = in_both(source.texts), source.labels, in_both(target.texts), RULES.language, get_language("xx")
-    rounds = list(cotrain_wan(*given, Wan(3, 2, 1)))
+    rounds = cotrained(source, target, method="wan", wan=Wan(3, 2, 1))
     assert [state.number for state in rounds] == [0, 1, 2, 3]
     assert all(3 <= state.changed <= 6 for state in rounds[1:])
     assert accuracy(rounds[-1].models().source, target) > 0.9
-    assert [state.changed for state in cotrain_wan(*given, Wan(9, 99, 99))] == [0, 60]
+    assert [state.changed for state in cotrained(source, target, method="wan", wan=Wan(9, 99, 99))] == [0, 60]

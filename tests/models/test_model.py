@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti.errors import InputError
+from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Training
 from xlsenti.models import POLAR, Fitting, fit_model, one_hot, read_features, star_label
 from xlsenti.models.fitting import assign_folds
@@ -23,8 +24,8 @@ pieces = st.sampled_from(["good", "not", "bad", "zesty", "glum", "waste of time"
 texts = st.lists(st.lists(pieces, max_size=12).map(" ".join), max_size=4)
 
 
-def fitted(classes=POLAR, knowledge=RULES, **fitting):
-    design = read_features(Training().views(knowledge), TEXTS)
+def fitted(classes=POLAR, rules=RULES, **fitting):
+    design = read_features(Training().views(rules), TEXTS)
     return fit_model(design, one_hot(LABELS, classes), classes, Fitting(**fitting))
 
 
@@ -91,7 +92,7 @@ def test_added_words_overrule_what_was_learned(model):
     zesty, good, unknown = changed.judge(["zesty", "good", "qqq"], binary=True)
     assert (zesty.prediction, good.score) == ("negative", unknown.score)
     with pytest.raises(InputError, match="without a lexicon"):
-        with_added_words(fitted(knowledge=RULES.language).model, {"zesty": -1})
+        with_added_words(fitted(rules=initial_rules("en", use_lexicon=False)).model, {"zesty": -1})
 
 
 def test_a_model_can_be_sent_to_another_process(model):

@@ -9,7 +9,7 @@ from xlsenti.cli import options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.learning.adaptation import adapt, learned_words
-from xlsenti.learning.inputs import read_rows
+from xlsenti.learning.inputs import read_files
 from xlsenti.lexicon.files import check_output, write_lexicon
 from xlsenti.models import save_model
 from xlsenti.rules.classifier import load_rules
@@ -48,7 +48,7 @@ def command(
         learning.reserved(output, *inputs) as path,
         plot_file(plot, *inputs, output, export_lexicon) as plot_path,
     ):
-        texts = read_rows(files, language.reading(reading, rules), None).texts
+        texts = read_files(files, language.reading(reading, rules), None).texts
         adapted = adapt(texts, rules, encoder=encoder, positive_share=positive_share, seed=seed)
         save_model(adapted.model, path)
         if export_lexicon:

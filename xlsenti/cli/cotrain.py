@@ -11,12 +11,11 @@ from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.rounds import Examiner
-from xlsenti.learning.cotraining import Bilingual, CoMethod
-from xlsenti.learning.inputs import language_of, load_knowledge, read_rows
+from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
+from xlsenti.learning.inputs import initial_rules, read_files, read_source
 from xlsenti.learning.wan import Round, Wan
 from xlsenti.models import POLAR, save_model
 from xlsenti.text.language import language_code
-from xlsenti.translation.columns import in_language
 
 
 def _wan(**given: int | None) -> Wan | None:
@@ -69,7 +68,7 @@ def command(
     output: str,
     source_lang: str,
     source_reading: learning.OtherColumns,
-    method: CoMethod,
+    method: CoTrainingMethod,
     wan: Wan | None,
     positive_share: float | None,
     test: str | None,
@@ -86,20 +85,22 @@ def command(
 
     Each is translated into the other's language. The model needs no translation.
     """
-    own, foreign = language.load(use_lexicon=True), load_knowledge(source_lang, use_lexicon=method == "auto")
-    code, source_code = language_of(own).code, language_of(foreign).code
-    pair = Bilingual(foreign, own, engines.translator, method, wan, positive_share, seed, encoder)
+    own, foreign = language.load(use_lexicon=True), initial_rules(source_lang, use_lexicon=method == "auto")
+    code, source_code = own.language.code, foreign.language.code
+    pair = CoTraining(foreign, own, engines.translator, method, wan, positive_share, seed, encoder)
     if test_lang and (not test or language_code(test_lang) not in (code, source_code)):
         raise click.UsageError(f"--test-lang is the language of --test, which must be {code} or {source_code}.")
-    target_reading = language.reading(reading, own)
-    foreign_reading = in_language(source_reading.over(reading), source_code, assumed=True, option="--source-lang")
-    source = read_rows(sources, foreign_reading, "polarity", code).having(POLAR)
-    target = read_rows(targets, target_reading, None, source_code)
-    in_source = test_lang is not None and language_code(test_lang) == source_code
-    test_reading, other = (foreign_reading, code) if in_source else (target_reading, source_code)
-    tested = read_rows([test] if test else [], test_reading, "polarity", other).having(POLAR)
+    target_reading, foreign_reading = language.reading(reading, own), source_reading.over(reading)
+    source = read_source(sources, foreign_reading, "polarity", source_code, code, "source_lang")
+    target, tests = read_files(targets, target_reading, None, source_code), [test] if test else []
+    if in_source := test_lang is not None and language_code(test_lang) == source_code:
+        tested = read_source(tests, foreign_reading, "polarity", source_code, code, "source_lang")
+    else:
+        tested = read_files(tests, target_reading, "polarity", source_code)
+    tested = tested.take(tested.rows_of(POLAR))
     if engines.dry_run:
-        engines.report(*map(pair.estimate, (source, target, tested), (True, False, in_source)))
+        parts = (source, True), (target, False), (tested, in_source)
+        engines.report(*(pair.estimate(documents, in_source=side) for documents, side in parts))
         return
     inputs = (*sources, *targets, test, *language.files, *engines.files)
     with (
@@ -108,7 +109,7 @@ def command(
         plot_file(plot, *inputs, output) as plot_path,
     ):
         rounds, reports = pair.rounds(source, target), []
-        examiner = Examiner(pair.parallel(tested, in_source), tested.labels) if test else None
+        examiner = Examiner(pair.with_translations(tested, in_source=in_source), in_source=in_source) if test else None
         for last in rounds:
             reports.append(_report(last, examiner, source_code, code, quietly=as_json))
         save_model(last.models().target, path)

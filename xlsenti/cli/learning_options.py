@@ -11,9 +11,10 @@ import click
 
 from xlsenti.cli import options
 from xlsenti.corpus import ReadOptions, atomic_output
-from xlsenti.learning.inputs import Knowledge, language_of, load_knowledge
+from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting
 from xlsenti.models.classes import Scale
+from xlsenti.rules.classifier import Rules
 from xlsenti.text.features import Form
 from xlsenti.translation.columns import in_language
 
@@ -29,11 +30,11 @@ class LanguageChoice:
     def files(self) -> tuple[str | None, ...]:
         return self.lexicon, self.add_words, self.language_file
 
-    def load(self, use_lexicon: bool) -> Knowledge:
-        return load_knowledge(self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon)
+    def load(self, use_lexicon: bool) -> Rules:
+        return initial_rules(self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon)
 
-    def reading(self, given: ReadOptions, knowledge: Knowledge) -> ReadOptions:
-        return in_language(given, language_of(knowledge).code, assumed=self.lang is None)
+    def reading(self, given: ReadOptions, rules: Rules) -> ReadOptions:
+        return in_language(given, rules.language.code, assumed=self.lang is None)
 
 
 language_options = options.bundle(

@@ -11,18 +11,18 @@ from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.verdicts import output_verdicts
-from xlsenti.corpus import Batch, ReadOptions, open_corpus
-from xlsenti.graph.labelling import Labelling, in_batches, read_source, read_target
-from xlsenti.graph.settings import Method, Settings
+from xlsenti.corpus import Batch, ReadOptions, open_corpus, read_documents
+from xlsenti.graph.labelling import Labelling
+from xlsenti.graph.settings import GraphMethod, Settings
 from xlsenti.graph.similarity import COMPONENTS, HYBRID
-from xlsenti.learning.inputs import language_of
+from xlsenti.learning.inputs import read_source, translated, translation_estimate
 from xlsenti.learning.task import parse_priors
 from xlsenti.models import save_model
-from xlsenti.models.classes import Scale
+from xlsenti.models.classes import Scale, labels_on
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
 from xlsenti.text.language import language_code
-from xlsenti.verdicts import Verdict
+from xlsenti.verdicts import Verdicts
 
 
 def _settings(priors: str | None, similarity: str | None, **given: Any) -> Settings:
@@ -33,7 +33,9 @@ def _settings(priors: str | None, similarity: str | None, **given: Any) -> Setti
 _settings_options = options.bundle(
     "settings",
     _settings,
-    options.choice("--method", Method, "auto is the most accurate; the others are the thesis's graph methods.", "auto"),
+    options.choice(
+        "--method", GraphMethod, "auto is the most accurate; the others are the thesis's graph methods.", "auto"
+    ),
     click.Option(["--priors"], metavar="SHARES", help="The unlabelled rows' shares: positive=0.9,negative=0.1."),
     click.Option(
         ["--similarity"], metavar="PARTS", help=f"Some of {', '.join(COMPONENTS)}. [default: {','.join(HYBRID)}]"
@@ -89,29 +91,30 @@ def command(
     if not sources and (source_lang or any(source_reading)):
         raise click.UsageError("the --source-... options describe the files given with --source; give some.")
     learning.check_distinct(writing.output or "-", saved, "--save-model")
-    knowledge = language.load(use_lexicon=True)
-    code, source_code = language_of(knowledge).code, source_lang and language_code(source_lang)
-    offered = [
-        read_source(path, source_reading.over(reading), scale, code, source_code) for path in dict.fromkeys(sources)
-    ]
-    foreign = [text for source in offered for text in source.foreign]
-    translator = engines.translator(source_lang, code) if source_lang and foreign else None
+    rules = language.load(use_lexicon=True)
+    codes = language_code(source_lang or rules.language.code), rules.language.code
+    source = read_source(sources, source_reading.over(reading), scale, *codes, None if source_lang else "source_lang")
     if engines.dry_run:
-        engines.report(*([translator.estimate(foreign)] if translator else []))
+        engines.report(translation_estimate(source, *codes, engines.translator))
         return
     inputs = (file, *sources, *language.files, *engines.files)
     with (
         engines.running(*inputs, writing.output, saved),
         learning.reserved(saved, *inputs) if saved else nullcontext() as model_file,
-        open_corpus(file, language.reading(reading, knowledge), labels=True) as corpus,
+        open_corpus(file, language.reading(reading, rules), labels=True) as corpus,
     ):
         # Lazy, so that the output is opened first and a bad name costs no time or quota.
-        def judged() -> Iterator[tuple[Batch, list[Verdict]]]:
-            target = read_target(corpus, reading, scale, has_source=bool(sources))
-            examples = [example for source in offered for example in source.translated(translator)]
-            labelling = Labelling(knowledge, target, examples, replace(settings, binary=binary, seed=seed), encoder)
+        def judged() -> Iterator[tuple[Batch, Verdicts]]:
+            if not sources:
+                corpus.required_label_column()
+            target = read_documents(corpus, reading)
+            target = replace(target, labels=labels_on(scale, target, file))
+            chosen = replace(settings, binary=binary, seed=seed)
+            labelling = Labelling(rules, target, translated(source, *codes, engines.translator), chosen, encoder)
             if model_file:
                 save_model(labelling.model(), model_file)
-            yield from in_batches(corpus, labelling.verdicts())
+            verdicts, done = labelling.verdicts(), 0
+            for batch in corpus.table.batches():
+                yield batch, verdicts[done : (done := done + len(batch.numbers))]
 
         output_verdicts(judged(), corpus, writing, inputs)

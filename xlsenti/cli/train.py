@@ -9,12 +9,11 @@ from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.corpus import ReadOptions
-from xlsenti.learning.inputs import Examples, language_of, read_rows
+from xlsenti.learning.inputs import learnable, read_files, read_source, translated, translation_estimate
 from xlsenti.learning.supervised import Trained, Training, train
 from xlsenti.models import save_model
 from xlsenti.models.classes import Scale, classes_of, without_neutral
 from xlsenti.text.language import language_code
-from xlsenti.translation.columns import in_language
 
 
 @click.command(epilog="Example: xlsenti train labelled.csv -o reviews.model")
@@ -60,22 +59,20 @@ def command(
     """Learn a model from labelled rows, for classify --model."""
     if expand_weight is not None and not expand:
         raise click.UsageError("--expand-weight weighs the rows given with --expand; give some.")
-    knowledge = language.load(training.uses_lexicon)
-    code, expand_code = language_of(knowledge).code, language_code(expand_lang)
-    examples = read_rows(files, language.reading(reading, knowledge), scale).examples
-    examples = examples._replace(labels=without_neutral(examples.labels) if binary else examples.labels).learnable()
-    foreign_reading = in_language(expand_reading.over(reading), expand_code, assumed=True, option="--expand-lang")
-    added = read_rows(expand, foreign_reading, scale, code).having(classes_of(examples.labels))
-    translator = engines.translator(expand_lang, code) if expand_code != code and added.untranslated else None
+    rules = language.load(training.uses_lexicon)
+    examples = read_files(files, language.reading(reading, rules), scale)
+    examples = learnable(replace(examples, labels=without_neutral(examples.labels)) if binary else examples)
+    codes = language_code(expand_lang), rules.language.code
+    added = read_source(expand, expand_reading.over(reading), scale, *codes, "expand_lang")
+    added = added.take(added.rows_of(classes_of(examples.labels)))
     if engines.dry_run:
-        engines.report(*([translator.estimate(added.untranslated)] if translator else []))
+        engines.report(translation_estimate(added, *codes, engines.translator))
         return
     inputs = (*files, *expand, *language.files, *engines.files)
     with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
-        views = training.views(knowledge, encoder)
-        expansion = Examples(added.texts if expand_code == code else added.translated(translator), added.labels)
-        training = replace(training, seed=seed)
-        trained = train(examples, views, training, expansion if expand else None, expand_weight)
+        views = training.views(rules, encoder)
+        expansion = translated(added, *codes, engines.translator) if expand else None
+        trained = train(examples, views, replace(training, seed=seed), expansion, expand_weight)
         save_model(trained.model, path)
     if as_json:
         report = {"rows": trained.rows, "classes": trained.model.classes}

@@ -6,18 +6,20 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
 from xlsenti.evaluation.scoring import Comparison, Evaluation, compare, evaluate, on_scale_of
-from xlsenti.learning.inputs import Examples, Knowledge
+from xlsenti.learning.inputs import learnable
 from xlsenti.learning.supervised import Training, train
 from xlsenti.models import one_hot
 from xlsenti.models.classes import classes_of, polarity, without_neutral
 from xlsenti.models.fitting import assign_folds
 from xlsenti.models.matrix import fingerprints
 from xlsenti.neural import EncoderLike
+from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import NEUTRAL, Classifier, Verdict, as_texts
 
-Trainer: TypeAlias = Callable[[Examples], Classifier]
+Trainer: TypeAlias = Callable[[Documents], Classifier]
 
 _UNUSED = -1
 
@@ -29,9 +31,9 @@ class CrossValidation(NamedTuple):
     comparison: Comparison | None
 
 
-def trainer(training: Training, knowledge: Knowledge, encoder: EncoderLike = None) -> Trainer:
+def trainer(training: Training, rules: Rules, encoder: EncoderLike = None) -> Trainer:
     """Trains as `train` does. All its models share their views, so that each word is analysed once."""
-    views = training.views(knowledge, encoder)
+    views = training.views(rules, encoder)
     return lambda examples: train(examples, views, training).model
 
 
@@ -44,7 +46,7 @@ class Folds:
     """Whether rows labelled neutral are left out, of the training too."""
     seed: int = 0
 
-    def cross_validate(self, examples: Examples, trainer: Trainer, against: Trainer | None = None) -> CrossValidation:
+    def cross_validate(self, examples: Documents, trainer: Trainer, against: Trainer | None = None) -> CrossValidation:
         """Judge each row by a classifier that was trained on the other folds."""
         fold = self.assign(examples)
         verdicts = self.verdicts(examples, fold, trainer)
@@ -57,12 +59,12 @@ class Folds:
             comparison = compare(labels, verdicts, theirs, folds=fold, binary=self.binary, seed=self.seed)
         return CrossValidation(evaluate(labels, verdicts, binary=self.binary, seed=self.seed), by_fold, comparison)
 
-    def assign(self, examples: Examples) -> list[int]:
+    def assign(self, examples: Documents) -> list[int]:
         """Each row's fold, or -1 for a row that is not used."""
         classes = classes_of(without_neutral(examples.labels) if self.binary else examples.labels)
         rows = examples.rows_of(classes)
         used = examples.take(rows)
-        used.learnable()
+        learnable(used)
         marks, fold = fingerprints(as_texts(used.texts)), np.full(len(examples.labels), _UNUSED)
         if not 2 <= self.count <= len(set(marks.tolist())):
             raise InputError(
@@ -71,7 +73,7 @@ class Folds:
         fold[rows] = assign_folds(marks, one_hot(used.labels, classes).argmax(axis=1), self.count, self.seed)
         return list(map(int, fold))
 
-    def verdicts(self, examples: Examples, fold: Sequence[int], trainer: Trainer) -> list[Verdict]:
+    def verdicts(self, examples: Documents, fold: Sequence[int], trainer: Trainer) -> list[Verdict]:
         """Each row's, from the model that did not see its fold. Those of unused rows only tell why they are skipped."""
         verdicts = [
             Verdict(NEUTRAL, None) if text.strip() else Verdict(None, None) for text in as_texts(examples.texts)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning.wan import ModelPair, Parallel
+from xlsenti.learning.wan import ModelPair
 from xlsenti.models import POLAR, Block, Model, View, one_hot
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
@@ -24,12 +25,15 @@ class Accuracies(NamedTuple):
 class Examiner:
     """Judges each round's classifiers on positive and negative rows in both languages, which it reads only once."""
 
-    def __init__(self, texts: Parallel, labels: Sequence[str | None]) -> None:
-        targets = one_hot(labels, POLAR)
+    def __init__(self, documents: Documents, *, in_source: bool) -> None:
+        """`documents` have their translations, and are in the source language or else in the target language."""
+        targets = one_hot(documents.labels, POLAR)
         rows = np.flatnonzero(targets.any(axis=1))
         if not len(rows):
             raise InputError("the test file has no positive or negative row; give one that has")
-        self._texts, self._truth = texts.take(rows.tolist()), targets[rows].argmax(axis=1)
+        kept = documents.take(rows)
+        self._texts = (kept.texts, kept.translations) if in_source else (kept.translations, kept.texts)
+        self._truth = targets[rows].argmax(axis=1)
         self._blocks: dict[View, Block] = {}
 
     def examine(self, models: ModelPair) -> Accuracies:

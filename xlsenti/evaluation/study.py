@@ -10,12 +10,22 @@ import numpy as np
 
 from xlsenti import __version__
 from xlsenti.analysis.rows import decode_predictions, find_predictions, read_columns
-from xlsenti.corpus import Corpus, Data, ReadOptions, checksum, is_path, open_corpus, read_corpus, read_documents
+from xlsenti.corpus import (
+    Corpus,
+    Data,
+    Documents,
+    ReadOptions,
+    checksum,
+    is_path,
+    open_corpus,
+    read_corpus,
+    read_documents,
+)
 from xlsenti.corpus.labels import label_value
 from xlsenti.errors import InputError, check_choice
 from xlsenti.evaluation.folds import Folds, Trainer, trainer
 from xlsenti.evaluation.scoring import Comparison, Evaluation, compare, evaluate, on_scale_of
-from xlsenti.learning.inputs import Examples, language_of, load_knowledge
+from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Method, Training
 from xlsenti.lexicon import shipped_lexicon
 from xlsenti.models.classes import Scale, labels_on, star_label
@@ -169,18 +179,18 @@ def _stored_predictions(
 def _cross_validate(data: Data, choice: Choice, reading: ReadOptions, protocol: Protocol, count: int) -> Study:
     training, method, seed = replace(protocol.training, seed=protocol.seed), protocol.rival_method, protocol.seed
     uses_lexicon = training.uses_lexicon or method == "auto"
-    knowledge = load_knowledge(choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon)
-    language = language_of(knowledge)
+    rules = initial_rules(choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon)
+    language = rules.language
     documents = read_corpus(data, in_language(reading, language.code, assumed=choice.lang is None), labels="required")
-    examples = Examples(documents.texts, labels_on(protocol.scale, documents, data if is_path(data) else "data"))
+    examples = Documents(documents.texts, labels_on(protocol.scale, documents, data if is_path(data) else "data"))
     rival: Trainer | None = None
     if method:
-        rival = trainer(Training(method, seed=seed), knowledge)
+        rival = trainer(Training(method, seed=seed), rules)
     elif protocol.against is not None:
         fixed = _load_rival(protocol.against, language)
         rival = lambda _: fixed  # noqa: E731
     folds = Folds(count, protocol.binary, seed)
-    found = folds.cross_validate(examples, trainer(training, knowledge, protocol.encoder), rival)
+    found = folds.cross_validate(examples, trainer(training, rules, protocol.encoder), rival)
     settings = {"lang": language.code, "training": asdict(training), "encoder": protocol.encoder}
     return Study(**vars(found.evaluation), folds=found.folds, comparison=found.comparison, settings=settings)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
+from xlsenti.corpus import Documents
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.experiments.reviews import Reviews
-from xlsenti.learning.inputs import Examples
 from xlsenti.learning.supervised import Training, train
 from xlsenti.models import POLAR, Block, Model, View, read_features
 from xlsenti.rules.classifier import load_rules
@@ -70,8 +70,8 @@ class Learner:
     def cross_validate(self, reviews: Reviews, seed: int, **changes: Any) -> Evaluation:
         return evaluate(reviews.labels, self.held_out(reviews, seed, **changes))
 
-    def _examples(self, reviews: Reviews) -> Examples:
-        return Examples(self.texts(reviews), reviews.labels)
+    def _examples(self, reviews: Reviews) -> Documents:
+        return Documents(self.texts(reviews), reviews.labels)
 
 
 def judged(classifier: Classifier, texts: Iterable[str], labels: Sequence[str | None]) -> Evaluation:

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from xlsenti.corpus import Documents
-from xlsenti.learning.task import Example
 from xlsenti.models import POLAR, star_label
 from xlsenti.models.classes import classes_of
 
@@ -85,8 +84,8 @@ class Reviews:
         order = self.order(seed)
         return self.take(order[:count]), self.take(order[count:])
 
-    def nodes(self, labelled: Iterable[int]) -> list[Example]:
+    def nodes(self, labelled: Iterable[int]) -> Documents:
         """For propagation, with only the labels of some rows."""
         shown = set(labelled)
-        rows = enumerate(zip(self.texts, self.labels, self.titles, strict=True))
-        return [Example(text, label if row in shown else None, title) for row, (text, label, title) in rows]
+        labels = [label if row in shown else None for row, label in enumerate(self.labels)]
+        return Documents(self.texts, labels, self.titles)

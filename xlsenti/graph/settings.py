@@ -10,7 +10,7 @@ from xlsenti.graph.similarity import COMPONENTS, HYBRID
 from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
 
-Method = Literal["auto", "lp", "lp-gamma", "lp-alpha-beta", "rank"]
+GraphMethod = Literal["auto", "lp", "lp-gamma", "lp-alpha-beta", "rank"]
 
 _MOST_LABELLED_NEIGHBOURS = 200
 """A share of the labels stops here, as more did not help (sections 6.4 and 7.3)."""
@@ -51,7 +51,7 @@ _GRAPH_ONLY = ("balance", "combination", "similarity", "search", "tune")
 class Settings:
     """How to propagate. None leaves a choice to the thesis's best value; docs/propagate.md lists them."""
 
-    method: Method = "auto"
+    method: GraphMethod = "auto"
     binary: bool = False
     priors: Mapping[str, float] | None = None
     """The classes' shares of the unlabelled rows. Classes that it leaves out share what remains of 1."""
@@ -68,7 +68,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("method", self.method, Method)
+        check_choice("method", self.method, GraphMethod)
         for name, kind in (("balance", Balance), ("combination", Combination), ("search", Search)):
             if value := getattr(self, name):
                 check_choice(name, value, kind)

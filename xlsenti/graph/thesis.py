@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.graph.settings import Method, Parameters, Settings
+from xlsenti.graph.settings import GraphMethod, Parameters, Settings
 from xlsenti.graph.similarity import represent
 from xlsenti.learning.supervised import Training
 from xlsenti.learning.task import Answers, Task, answer
@@ -39,14 +39,14 @@ def label_by_graph(task: Task, rules: Rules, settings: Settings) -> Answers:
     problem = _Problem(task, points, rules, settings)
     if task.priors is None and (settings.balancing != "none" or settings.method == "rank"):
         shares = ", ".join(f"{share:.0%} {name}" for name, share in zip(task.classes, problem.priors, strict=True))
-        log.info("taking the unlabelled rows to be %s, as the labelled ones are; --priors says otherwise", shares)
+        log.info("taking the unlabelled rows to be %s, as the labelled ones are; `priors=` says otherwise", shares)
     return problem.solve(parameters or settings.parameters(task.has_source))
 
 
 def _search_parameters(task: Task, points: Points, rules: Rules, settings: Settings) -> Parameters:
     """Try the thesis's values for each open parameter in turn, by the mean F of held-out labels (equation 3.4)."""
     generator = np.random.default_rng(settings.seed)
-    groups = task.labelled[task.labelled < task.own], task.unlabelled, np.arange(task.own, len(task.examples))
+    groups = task.labelled[task.labelled < task.own], task.unlabelled, np.arange(task.own, len(task.documents))
     known, unknown, source = (generator.permutation(rows)[:_MOST_TO_TUNE] for rows in groups)
     if len(known) < _FEWEST_TO_TUNE:
         raise InputError(f"tuning needs {_FEWEST_TO_TUNE} labelled rows in the file itself; label more, or do not tune")
@@ -55,9 +55,9 @@ def _search_parameters(task: Task, points: Points, rules: Rules, settings: Setti
     trials = []
     for held in range(_FOLDS):
         hidden, rows = known[fold == held], np.concatenate([known[fold == held], known[fold != held], unknown, source])
-        examples = [task.examples[row] for row in rows]
-        examples[: len(hidden)] = (example._replace(label=None) for example in examples[: len(hidden)])
-        part = replace(task, examples=examples, own=len(known) + len(unknown))
+        documents = task.documents.take(rows)
+        documents.labels[: len(hidden)] = [None] * len(hidden)
+        part = replace(task, documents=documents, own=len(known) + len(unknown))
         trials.append(_Problem(part, points[rows], rules, settings))
 
     def mean_f(parameters: Parameters) -> float:
@@ -86,7 +86,7 @@ class Known(NamedTuple):
     """For LPαβ, another classifier's class probabilities for each unlabelled node."""
 
 
-def infer(graph: propagation.Graph, method: Method, parameters: Parameters, known: Known) -> Floats:
+def infer(graph: propagation.Graph, method: GraphMethod, parameters: Parameters, known: Known) -> Floats:
     """Each unlabelled node's class probabilities, before any balancing."""
     labels, beta = known.labels, parameters.beta
     if method == "lp-alpha-beta" and known.initial is not None:

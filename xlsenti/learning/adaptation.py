@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning.inputs import enough_rows
+from xlsenti.learning.inputs import with_text
 from xlsenti.learning.self_training import Opinions, Student, Teacher, ask_rules, portable_model
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.models import EncoderView, FeatureMatrix, Model, WordView, class_values, read_features
@@ -44,11 +45,10 @@ def adapt(
     seed: int = 0,
 ) -> Adapted:
     """Learn which words go with the rules' verdicts, and let them vote beside the rules."""
-    listed = as_texts(texts)
-    listed = [listed[row] for row in enough_rows(listed)]
+    listed = with_text(Documents(as_texts(texts))).texts
     opinions = ask_rules(rules, listed)
     if not opinions.log_odds.any():
-        raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check --lang")
+        raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check `lang=`")
     design = read_features((WordView(rules.language), *EncoderView.of(rules.language, encoder)), listed)
     student = self_train(design, opinions, positive_share, seed, _MORE_SAY)
     model, odds = portable_model(student, design, seed=seed), student.log_odds

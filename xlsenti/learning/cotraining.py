@@ -1,17 +1,18 @@
 """Learn from labelled texts in one language and unlabelled texts in another."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError, check_choice
-from xlsenti.learning.inputs import Knowledge, Rows, enough_rows, language_of
+from xlsenti.learning.inputs import MakeTranslator, has_lexicon, learnable, translated, translation_estimate, with_text
 from xlsenti.learning.self_training import Opinions, Student, Teacher, ask_rules, portable_model
 from xlsenti.learning.supervised import refuse_encoder
-from xlsenti.learning.wan import ModelPair, Parallel, Round, Wan, cotrain_wan, usable_rows
+from xlsenti.learning.wan import ModelPair, Round, Wan, cotrain_wan
 from xlsenti.models import POLAR, EncoderView, FeatureMatrix, Fitting, WordView, fit_model, one_hot, read_features
 from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.numeric.arrays import Floats
@@ -19,7 +20,6 @@ from xlsenti.numeric.calibration import balanced, log_odds, positive_share_of
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.translation import Estimate, Translator
-from xlsenti.verdicts import as_texts
 
 log = logging.getLogger(__name__)
 
@@ -36,11 +36,10 @@ _POOR_RATIO, _RATIO_RANGE = 0.55, 0.35
 
 
 def cotrain(
-    labelled: Parallel,
-    labels: Sequence[str | None],
-    unlabelled: Parallel,
-    source: Knowledge,
-    target: Knowledge,
+    labelled: Documents,
+    unlabelled: Documents,
+    source: Rules,
+    target: Rules,
     *,
     encoder: EncoderLike = None,
     positive_share: float | None = None,
@@ -51,16 +50,15 @@ def cotrain(
     The anchor is the target language's rules. As far as they are missing or not to be trusted, it is the source
     language's rules on the translations, and failing those what the labelled rows teach.
     """
-    labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
-    rows, known = len(unlabelled.target), balanced(one_hot(labels, POLAR))
-    designs = _designs(labelled, unlabelled, language_of(source), language_of(target), encoder)
+    rows, known = len(unlabelled), balanced(one_hot(labelled.labels, POLAR))
+    designs = _designs(labelled, unlabelled, source.language, target.language, encoder)
     fits = (fit_model(d, np.vstack([np.zeros((rows, 2)), known]), POLAR, Fitting(folds=0)) for d in designs)
     students = [Student(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
     yield _round(0, 0, students, designs[1], known, seed)
 
     opinions = [
-        ask_rules(side, as_texts(texts)) if isinstance(side, Rules) else None
-        for side, texts in zip((source, target), unlabelled, strict=True)
+        ask_rules(side, texts) if has_lexicon(side) else None
+        for side, texts in zip((source, target), (unlabelled.translations, unlabelled.texts), strict=True)
     ]
     transferred: Floats = (students[0].log_odds + students[1].log_odds) / 2
     # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
@@ -83,14 +81,14 @@ def cotrain(
 
 
 def _designs(
-    labelled: Parallel, unlabelled: Parallel, source: Language, target: Language, encoder: EncoderLike
+    labelled: Documents, unlabelled: Documents, source: Language, target: Language, encoder: EncoderLike
 ) -> tuple[FeatureMatrix, FeatureMatrix]:
     """Each language's rows, the unlabelled first."""
-    in_source = read_features([WordView(source)], [*unlabelled.source, *labelled.source])
-    in_target = read_features([WordView(target)], [*unlabelled.target, *labelled.target])
+    in_source = read_features([WordView(source)], [*unlabelled.translations, *labelled.texts])
+    in_target = read_features([WordView(target)], [*unlabelled.texts, *labelled.translations])
     if views := EncoderView.of(target, encoder):
         # It needs no translation, so it reads each row as it was written.
-        in_target = in_target.beside(read_features(views, [*unlabelled.target, *labelled.source]))
+        in_target = in_target.beside(read_features(views, [*unlabelled.texts, *labelled.texts]))
     return in_source, in_target
 
 
@@ -100,7 +98,9 @@ def _teachers(
     """One for each language, with the same anchor. `transferred` is what the labelled rows teach."""
     trusts, anchor = _trusts(*opinions), transferred
     if not any(trusts) and positive_share is None:
-        log.warning("with no lexicon to go by, half the rows are taken to be positive; --positive-share says otherwise")
+        log.warning(
+            "with no lexicon to go by, half the rows are taken to be positive; `positive_share=` says otherwise"
+        )
         positive_share = 0.5
     for found, trust in zip(opinions, trusts, strict=True):
         anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
@@ -136,57 +136,65 @@ def _round(
     return Round(number, changed, models, lambda: positive_share_of(odds))
 
 
-CoMethod = Literal["auto", "wan"]
+CoTrainingMethod = Literal["auto", "wan"]
 
 
 @dataclass(frozen=True)
-class Bilingual:
-    """The source language has the labels."""
+class CoTraining:
+    """Co-training from a source language, which has the labels, to a target language.
 
-    source: Knowledge
-    target: Knowledge
-    translator: Callable[[str, str], Translator] = Translator
-    """Makes the translator from one language to another."""
-    method: CoMethod = "auto"
+    Parameters
+    ----------
+    source_rules, target_rules : Rules
+        Each language's rules, from `initial_rules`.
+    make_translator : callable
+        Makes a translator from two language codes. The default works offline.
+    method, wan, positive_share, seed, encoder
+        As in `CoTrainedClassifier`.
+    """
+
+    source_rules: Rules
+    target_rules: Rules
+    make_translator: MakeTranslator = Translator
+    method: CoTrainingMethod = "auto"
     wan: Wan | None = None
     positive_share: float | None = None
     seed: int = 0
     encoder: EncoderLike = None
-    _translators: dict[bool, Translator] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        check_choice("the method", self.method, CoMethod)
+        check_choice("the method", self.method, CoTrainingMethod)
         refuse_encoder(self.encoder, self.method)
         if self.method == "auto" and self.wan:
-            raise InputError("auto stops by itself; -k, -p and -n are for --method wan")
+            raise InputError("auto stops by itself; `rounds=`, `positives=` and `negatives=` are for the method wan")
         if self.method == "wan" and self.positive_share is not None:
-            raise InputError("wan takes the class shares from -p and -n; leave out --positive-share")
-        if language_of(self.source).code == language_of(self.target).code:
-            raise InputError("co-training needs two languages; change --source-lang, or use propagate --source")
+            raise InputError("wan takes the class shares from `positives=` and `negatives=`, not `positive_share=`")
+        if len(set(self._codes(in_source=True))) == 1:
+            raise InputError("co-training needs two languages; change `source_lang=`, or use propagate")
 
-    def rounds(self, labelled: Rows, unlabelled: Rows) -> Iterator[Round]:
-        """Translates at once, having checked that there is enough to learn from; learns as the rounds are taken."""
-        labelled = labelled.having(POLAR)
-        labelled.examples.learnable()
-        enough_rows(unlabelled.texts)
-        encoder = as_encoder(self.encoder)
-        rows = self.parallel(labelled, in_source=True), labelled.labels, self.parallel(unlabelled, in_source=False)
+    def rounds(self, source: Documents, target: Documents) -> Iterator[Round]:
+        """Check and translate the labelled `source` and the unlabelled `target`, and return the rounds, lazily."""
+        source, target, encoder = self._usable(source), with_text(target), as_encoder(self.encoder)
+        documents = self.with_translations(source, in_source=True), self.with_translations(target, in_source=False)
+        rules = self.source_rules, self.target_rules
         if self.method == "wan":
-            return cotrain_wan(*rows, language_of(self.source), self.target, self.wan)
-        sides = self.source, self.target
-        return cotrain(*rows, *sides, encoder=encoder, positive_share=self.positive_share, seed=self.seed)
+            return cotrain_wan(*documents, *rules, self.wan or Wan())
+        return cotrain(*documents, *rules, encoder=encoder, positive_share=self.positive_share, seed=self.seed)
 
-    def parallel(self, rows: Rows, in_source: bool) -> Parallel:
-        """The rows beside their translations. `in_source` says which language they were written in."""
-        translations = rows.translated(self._translator(in_source) if rows.untranslated else None)
-        return Parallel(rows.texts, translations) if in_source else Parallel(translations, rows.texts)
+    def with_translations(self, documents: Documents, *, in_source: bool) -> Documents:
+        """Fill in the translations of documents that are in the source language, or else in the target language."""
+        return replace(
+            documents, translations=translated(documents, *self._codes(in_source), self.make_translator).texts
+        )
 
-    def estimate(self, rows: Rows, in_source: bool) -> Estimate:
-        """What `parallel` would send to the engine."""
-        return self._translator(in_source).estimate(rows.untranslated) if rows.untranslated else Estimate()
+    def estimate(self, documents: Documents, *, in_source: bool) -> Estimate:
+        """Count what would be sent to the engine for documents in the source language, or else in the target's."""
+        documents = documents.take(documents.rows_of(POLAR)) if in_source else documents
+        return translation_estimate(documents, *self._codes(in_source), self.make_translator)
 
-    def _translator(self, from_source: bool) -> Translator:
-        if from_source not in self._translators:
-            codes = [language_of(side).code for side in (self.source, self.target)]
-            self._translators[from_source] = self.translator(*(codes if from_source else codes[::-1]))
-        return self._translators[from_source]
+    def _usable(self, source: Documents) -> Documents:
+        return learnable(source.take(source.rows_of(POLAR)))
+
+    def _codes(self, in_source: bool) -> tuple[str, str]:
+        source, target = self.source_rules.language.code, self.target_rules.language.code
+        return (source, target) if in_source else (target, source)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from xlsenti.learning.adaptation import self_train
-from xlsenti.learning.inputs import FEWEST_ROWS
+from xlsenti.learning.inputs import MIN_UNLABELLED_ROWS
 from xlsenti.learning.self_training import opinions_of
 from xlsenti.learning.task import Answers, Task, answer
 from xlsenti.models import POLAR, EncoderView, FeatureMatrix, Fitting, RuleView, WordView, class_values, fit_model
@@ -117,7 +117,7 @@ class _Questions:
         own, foreign = (opinions_of(RuleView(rules), by_rules.take(rows)) for rows in (own_rows, foreign_rows))
         self._words = words.take(own_rows) if task.has_source else words
         adapted = own.log_odds
-        if np.count_nonzero(adapted) >= FEWEST_ROWS:
+        if np.count_nonzero(adapted) >= MIN_UNLABELLED_ROWS:
             adapted = self_train(self._words, own, seed=seed).log_odds
         self._by_rules = _SCALE * np.append(own.log_odds, foreign.log_odds)
         self._leaning = _SCALE * np.append(adapted, foreign.log_odds)
@@ -136,7 +136,7 @@ class _Questions:
             score += self._confidence_in_rules(sides[own], start[own])
         sample = sides * (np.arange(len(sides)) >= self._task.own) if are_picked else sides
         thinness, fewer = 1 - self._has_opinion[own].mean() / _COVERAGE, _fewer(sample)
-        if thinness > 0 and fewer and self._task.own >= FEWEST_ROWS:
+        if thinness > 0 and fewer and self._task.own >= MIN_UNLABELLED_ROWS:
             say = thinness * fewer / (fewer + _LABELS_FOR_HALF_SAY)
             score[own] += say * (self._taught_by_labels(sample) - score[own])
         return score

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple, get_origin, get_type_hints
 
 import numpy as np
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError, check_choice
-from xlsenti.learning.inputs import Examples, Knowledge, language_of
+from xlsenti.learning.inputs import has_lexicon, learnable
 from xlsenti.models import (
     EncoderView,
     FeatureMatrix,
@@ -78,8 +79,8 @@ class Training:
     def uses_lexicon(self) -> bool:
         return self.use_lexicon and self.classifier == "auto"
 
-    def views(self, knowledge: Knowledge, encoder: EncoderLike = None) -> tuple[View, ...]:
-        language = language_of(knowledge)
+    def views(self, rules: Rules, encoder: EncoderLike = None) -> tuple[View, ...]:
+        language = rules.language
         stop_words, negators = word_lists(language)
         features = FeatureSettings(
             self.form, self.ngrams == 2, self.replace_numbers, stop_words * self.stop_words, negators * self.negation
@@ -88,14 +89,14 @@ class Training:
             refuse_encoder(encoder, self.classifier)
             presence = self.weighting in ("binary", "idf", "delta-idf")
             return (WordView(language, features, letters=False, presence=presence, by_length=False),)
-        rules = [RuleView(knowledge)] if isinstance(knowledge, Rules) and self.use_lexicon else []
-        return (WordView(language, features), *rules, *EncoderView.of(language, encoder))
+        by_rules = [RuleView(rules)] if has_lexicon(rules) and self.use_lexicon else []
+        return (WordView(language, features), *by_rules, *EncoderView.of(language, encoder))
 
 
 def refuse_encoder(encoder: EncoderLike, method: str) -> None:
     """The theses' methods are kept as they were published."""
     if encoder and method != "auto":
-        raise InputError(f"{method} has no use for an encoder; leave out --encoder, or choose auto")
+        raise InputError(f"{method} has no use for an encoder; leave out `encoder=`, or choose auto")
 
 
 _EXPANSION_WEIGHTS = (0.02, 0.15, 1.0)
@@ -127,10 +128,10 @@ class _Weighted(NamedTuple):
 
 
 def train(
-    examples: Examples,
+    examples: Documents,
     views: Sequence[View],
     training: Training | None = None,
-    expansion: Examples | None = None,
+    expansion: Documents | None = None,
     expansion_weight: float | None = None,
 ) -> Trained:
     """`views` are usually `training.views(rules)`. The texts of `expansion` must be in the same language.
@@ -139,7 +140,7 @@ def train(
     """
     if expansion_weight is not None and not 0 <= expansion_weight < np.inf:
         raise InputError(f"the weight of the expansion must be a number from 0 up, not {expansion_weight!r}")
-    training, own = training or Training(), examples.learnable()
+    training, own = training or Training(), learnable(examples)
     classes = classes_of(own.labels)
     fitting = Fitting(balanced=training.balanced, seed=training.seed)
     if not training.calibrated and expansion is None:
@@ -148,7 +149,7 @@ def train(
 
     def fit(rows: _Weighted, fitting: Fitting) -> Fit:
         if not rows.design.frequencies.size:
-            raise InputError("no feature is left; lower --min-count, or give more rows")
+            raise InputError("no feature is left; lower `min_count=`, or give more rows")
         tested = np.arange(len(rows.design)) < len(targets)
         return fit_model(*rows, classes, fitting, learner=learner, tested=tested)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.corpus import parse_number
+from xlsenti.corpus import Documents, parse_number
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import LABEL_WORDS
 from xlsenti.errors import InputError
@@ -18,24 +18,16 @@ from xlsenti.numeric.arrays import Floats, Rows
 from xlsenti.numeric.balancing import Balance, Classes, class_mass_normalisation, decide
 from xlsenti.verdicts import DECIMALS, NEUTRAL
 
-_PRIORS_EXAMPLE = "write them like --priors positive=0.9,negative=0.1"
+_PRIORS_EXAMPLE = "write them like positive=0.9,negative=0.1"
 _SLACK = 0.011
 """Three shares of 0.33 are taken to add up to 1."""
-
-
-class Example(NamedTuple):
-    text: str
-    """With its title, if it has one."""
-    label: str | None = None
-    """`positive`, `negative` or `neutral`, or a rating from `1` to `5`."""
-    title: str = ""
 
 
 @dataclass(frozen=True)
 class Task:
     """The target's rows that have text, and after them the sources' that have a label too."""
 
-    examples: list[Example]
+    documents: Documents
     own: int
     """How many are the target's."""
     classes: tuple[str, ...]
@@ -44,29 +36,29 @@ class Task:
     @classmethod
     def of(
         cls,
-        target: Sequence[Example],
-        source: Sequence[Example],
+        target: Documents,
+        source: Documents,
         binary: bool,
         priors: Mapping[str, float] | None,
         from_rules: bool,
     ) -> Self:
-        own, others = ([row for row in rows if is_node(row, binary)] for rows in (target, source))
-        examples = own + [row for row in others if row.label]
-        classes = _classes(classes_of(row.label for row in examples), binary, priors, from_rules)
-        return cls(examples, len(own), classes, _shares(priors, classes) if priors else None)
+        own = target.take(usable_rows(target, binary))
+        documents = own + source.take(row for row in usable_rows(source, binary) if source.labels[row])
+        classes = _classes(classes_of(documents.labels), binary, priors, from_rules)
+        return cls(documents, len(own), classes, _shares(priors, classes) if priors else None)
 
-    @cached_property
+    @property
     def texts(self) -> list[str]:
-        return [row.text for row in self.examples]
+        return self.documents.texts
 
-    @cached_property
+    @property
     def titles(self) -> list[str]:
-        return [row.title for row in self.examples]
+        return self.documents.titles
 
     @cached_property
     def labels(self) -> Floats:
         """Rows by classes; an unlabelled row is all zeros."""
-        return one_hot([row.label for row in self.examples], self.classes)
+        return one_hot(self.documents.labels, self.classes)
 
     @cached_property
     def labelled(self) -> Rows:
@@ -78,7 +70,7 @@ class Task:
 
     @property
     def has_source(self) -> bool:
-        return len(self.examples) > self.own
+        return len(self.documents) > self.own
 
     @property
     def polarities(self) -> NDArray[np.intp]:
@@ -86,9 +78,12 @@ class Task:
         return np.sign(class_values(self.classes)).astype(np.intp)
 
 
-def is_node(row: Example, binary: bool) -> bool:
-    """Whether a row takes part. An empty one does not, nor with `binary` one that is labelled neutral."""
-    return bool(row.text.strip()) and not (binary and row.label and polarity(row.label) == NEUTRAL)
+def usable_rows(documents: Documents, binary: bool) -> list[int]:
+    """Find the rows that take part: those with a text, but with `binary` not those that are labelled neutral."""
+    rows = enumerate(zip(documents.texts, documents.labels, strict=True))
+    return [
+        row for row, (text, label) in rows if text.strip() and not (binary and label and polarity(label) == NEUTRAL)
+    ]
 
 
 def parse_priors(text: str) -> dict[str, float]:
@@ -109,7 +104,7 @@ def _classes(
 ) -> tuple[str, ...]:
     if not labelled:
         problem = f"no row with text has a label{' other than neutral' * binary}"
-        raise InputError(f"{problem}; label some rows or give --source. With no labels, use classify or adapt.")
+        raise InputError(f"{problem}; label some rows or give `source=`. With no labels, use classify or adapt.")
     are_stars = labelled[0] in STARS
     if any((name in STARS) != are_stars for name in labelled):
         raise InputError("some labels are ratings and others polarities; give them all one scale")
@@ -118,7 +113,7 @@ def _classes(
         may_be_neutral = NEUTRAL in priors if priors else not set(POLAR) <= set(labelled)
         return classes_of([*labelled, *POLAR, *[NEUTRAL] * (may_be_neutral and not binary)])
     if len(labelled) < 2:
-        remedy = "" if are_stars else ", or use --method auto"
+        remedy = "" if are_stars else ", or use the method auto"
         raise InputError(f"every label is {labelled[0]!r}; label some rows of another class{remedy}")
     return labelled
 

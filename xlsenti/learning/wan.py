@@ -1,6 +1,6 @@
 """Wan's co-training, as in Demirtas 2013, Algorithm 1: a Naive Bayes classifier of unigram presence per language."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -9,30 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning.inputs import Examples, Knowledge, enough_rows, language_of
+from xlsenti.learning.inputs import has_lexicon
 from xlsenti.learning.self_training import ask_rules
 from xlsenti.learning.supervised import Training
 from xlsenti.models import POLAR, FeatureMatrix, Model, one_hot, read_features
 from xlsenti.numeric.arrays import Floats
 from xlsenti.numeric.calibration import Calibration, positive_share_of
 from xlsenti.rules.classifier import Rules
-from xlsenti.text import Language
-from xlsenti.verdicts import as_texts
-
-
-class Parallel(NamedTuple):
-    """The same rows in the source language, which has the labels, and in the target language."""
-
-    source: Sequence[object]
-    target: Sequence[object]
-
-    def take(self, rows: Iterable[int]) -> "Parallel":
-        source, target = map(as_texts, self)
-        if len(source) != len(target):
-            raise InputError(f"there are {len(source):,} texts in one language but {len(target):,} in the other")
-        rows = list(rows)
-        return Parallel([source[row] for row in rows], [target[row] for row in rows])
 
 
 class ModelPair(NamedTuple):
@@ -52,16 +37,6 @@ class Round:
     models: Callable[[], ModelPair]
     positive_share: Callable[[], float]
     """Of the unlabelled rows, corrected for the classifier's errors."""
-
-
-def usable_rows(
-    labelled: Parallel, labels: Sequence[str | None], unlabelled: Parallel
-) -> tuple[Parallel, Sequence[str | None], Parallel]:
-    """Without empty texts and neutral labels. It is an error if too little is left."""
-    examples = Examples(labelled.source, labels)
-    rows = examples.rows_of(POLAR)
-    kept = examples.take(rows).learnable().labels
-    return labelled.take(rows), kept, unlabelled.take(enough_rows(as_texts(unlabelled.target)))
 
 
 class Bayes(NamedTuple):
@@ -134,19 +109,13 @@ class Wan:
 
 
 def cotrain_wan(
-    labelled: Parallel,
-    labels: Sequence[str | None],
-    unlabelled: Parallel,
-    source: Language,
-    target: Knowledge,
-    wan: Wan | None = None,
+    source: Documents, target: Documents, source_rules: Rules, target_rules: Rules, wan: Wan
 ) -> Iterator[Round]:
-    """The target's rules serve only to estimate the class shares, which p and n have forced on the classifiers."""
-    labelled, labels, unlabelled = usable_rows(labelled, labels, unlabelled)
-    wan, rows = wan or Wan(), len(unlabelled.target)
+    """Run Algorithm 1 on documents that have their translations."""
+    rows, labels = len(target), source.labels
     designs = [
-        read_features(_FEATURES.views(language), [*given, *unknown], fewest=1)
-        for language, given, unknown in zip((source, language_of(target)), labelled, unlabelled, strict=True)
+        read_features(_FEATURES.views(source_rules), source.texts + target.translations, fewest=1),
+        read_features(_FEATURES.views(target_rules), source.translations + target.texts, fewest=1),
     ]
     matrices = [block.values @ block.parts for design in designs for block in design.blocks]
     positives, negatives = (max(rows // _ROWS_PER_PICK, 1) if n is None else n for n in (wan.positives, wan.negatives))
@@ -154,8 +123,8 @@ def cotrain_wan(
     for number, (added, classifiers) in enumerate(states):
         notes = {"method": "cotrain wan", "rows": str(rows), "rounds": str(number)}
         share = partial(_positive_share, matrices, rows, classifiers)
-        if isinstance(target, Rules):
-            share = partial(_share_by_rules, target, as_texts(unlabelled.target))
+        if has_lexicon(target_rules):
+            share = partial(_share_by_rules, target_rules, target.texts)
         yield Round(number, added, partial(_models, designs, classifiers, notes), share)
 
 

@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from xlsenti.corpus import Documents
-from xlsenti.corpus.source import PathLike
+from xlsenti.corpus import Documents, PathLike
 from xlsenti.errors import InputError
 from xlsenti.numeric.arrays import Floats
 from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE
@@ -15,6 +14,7 @@ from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE
 Scale = Literal["polarity", "stars"]
 
 POLAR = (NEGATIVE, POSITIVE)
+POLARITIES = (NEGATIVE, NEUTRAL, POSITIVE)
 STARS = ("1", "2", "3", "4", "5")
 _VALUES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0} | {star: (int(star) - 3) / 2 for star in STARS}
 
@@ -52,7 +52,8 @@ def labels_on(scale: Scale, documents: Documents, path: PathLike) -> list[str | 
     if scale == "stars" and documents.ratings:
         return list(map(star_label, documents.ratings))
     if scale == "stars" and any(documents.labels):
-        raise InputError("there is no column of 1 to 5 stars; name it with --label-column, or leave out --scale", path)
+        remedy = "name it with `label_column=`, or leave out `scale=`"
+        raise InputError(f"there is no column of 1 to 5 stars; {remedy}", path)
     return documents.labels
 
 

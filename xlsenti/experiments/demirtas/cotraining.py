@@ -1,14 +1,14 @@
 """Co-training, tested in both languages (section 6.2)."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from xlsenti.corpus import Documents
 from xlsenti.evaluation.rounds import Examiner
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Curves, Findings, Sheet
-from xlsenti.learning.cotraining import cotrain
-from xlsenti.learning.wan import Parallel, Round, cotrain_wan
+from xlsenti.learning.cotraining import CoTraining
+from xlsenti.learning.wan import Round
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Estimate
 
@@ -24,11 +24,6 @@ _METHOD = (
 )
 
 
-class _Part(NamedTuple):
-    texts: Parallel
-    labels: list[str | None]
-
-
 def run(setup: Setup) -> Findings:
     english, turkish = map(setup.data.reviews, _CORPORA.values())
     views = (english, setup.translated(english)), (setup.translated(turkish), turkish)
@@ -40,16 +35,16 @@ def run(setup: Setup) -> Findings:
     source, target = load_rules("en"), load_rules("tr")
     for seed in setup.seeds:
         (labelled, english_test), (unlabelled, turkish_test) = (_split(*pair, seed) for pair in views)
-        rows = labelled.texts, labelled.labels, unlabelled.texts
+        unlabelled = Documents(unlabelled.translations, translations=unlabelled.texts)
         methods: dict[Column, Iterator[Round]] = {
-            "thesis": cotrain_wan(*rows, source.language, target.language),
-            "default": cotrain(*rows, source, target, seed=seed),
+            "thesis": CoTraining(source, target, method="wan").rounds(labelled, unlabelled),
+            "default": CoTraining(source, target, seed=seed).rounds(labelled, unlabelled),
         }
         for column, taken in methods.items():
             rounds = list(taken)
             tested = [*rounds[:-1:_EVERY], rounds[-1]] if column == "thesis" else [rounds[0], rounds[-1]]
             for test, part in zip(_CORPORA, (english_test, turkish_test), strict=True):
-                examiner = Examiner(*part)
+                examiner = Examiner(part, in_source=True)
                 by_classifier = zip(*(examiner.examine(state.models()) for state in tested), strict=True)
                 for name, accuracies in zip(_CLASSIFIERS, by_classifier, strict=True):
                     sheet.add(f"{test} test, {name}, before", accuracies[0], seed, column)
@@ -64,7 +59,7 @@ def estimate(setup: Setup) -> Estimate:
     return sum((setup.estimate(setup.data.reviews(name)) for name in _CORPORA.values()), Estimate())
 
 
-def _split(english: Reviews, turkish: Reviews, seed: int) -> list[_Part]:
+def _split(english: Reviews, turkish: Reviews, seed: int) -> list[Documents]:
     """The rows to learn from and those to test on, in both languages."""
     halves = zip(*(view.split(len(view) * 4 // 5, seed) for view in (english, turkish)), strict=True)
-    return [_Part(Parallel(source.texts, target.texts), source.labels) for source, target in halves]
+    return [Documents(source.texts, source.labels, translations=target.texts) for source, target in halves]

@@ -101,11 +101,11 @@ class Draw:
     def by_default(self, rules: Rules | None = None) -> Evaluation:
         """What `propagate` gives, with the labelled rows as `--source` if they are from another domain."""
         nodes = self.reviews.nodes(self.labelled)
-        source = [node for node in nodes if node.label and self.across_domains]
-        target = [node for node in nodes if not (node.label and self.across_domains)]
+        source = nodes.take(sorted(self.labelled)) if self.across_domains else None
+        target = nodes.take(self.unlabelled) if self.across_domains else nodes
         is_polar = self.reviews.labels != self.reviews.stars
         verdicts = Labelling(rules or load_rules("en"), target, source, Settings(binary=is_polar)).verdicts()
-        return evaluate(self.hidden.labels, (v for v, node in zip(verdicts, target, strict=True) if not node.label))
+        return evaluate(self.hidden.labels, (v for v, shown in zip(verdicts, target.labels, strict=True) if not shown))
 
 
 def tasks(reviews: Reviews) -> dict[Task, Reviews]:

@@ -11,7 +11,7 @@ from xlsenti.experiments.ponomareva.draws import Draw, Scores
 from xlsenti.experiments.ponomareva.training import Classes, Terms
 from xlsenti.experiments.reviews import Reviews
 from xlsenti.experiments.sheets import Column
-from xlsenti.graph.settings import Method, Parameters, Settings
+from xlsenti.graph.settings import GraphMethod, Parameters, Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.graph.thesis import Known, infer
 from xlsenti.learning.task import answer
@@ -28,7 +28,7 @@ CONTROL = (
     "before it normalises them, and HIER+LB bids only within each polarity."
 )
 COLUMNS: tuple[Column, ...] = ("thesis", "control")
-_METHODS: dict[str, Method] = {"LP": "lp", "LPγ": "lp-gamma", "LPαβ": "lp-alpha-beta", "RANK": "rank"}
+_METHODS: dict[str, GraphMethod] = {"LP": "lp", "LPγ": "lp-gamma", "LPαβ": "lp-alpha-beta", "RANK": "rank"}
 
 
 @cache
