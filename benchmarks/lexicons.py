@@ -26,13 +26,12 @@ from benchmarks.data import (
 from benchmarks.learning import accuracy, corpus
 from xlsenti import Lexicon, build_lexicon, read_lexicon
 from xlsenti.evaluation.lexicons import Gold, agreement, coverage, read_gold
-from xlsenti.lexicon import shipped_lexicon
+from xlsenti.lexicon import read_words, shipped_lexicon
 from xlsenti.lexicon.machine import most_useful_first
 from xlsenti.lexicon.mining import Domain, mine_markers
 from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
-from xlsenti.lexicon.word_lists import read_words
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import get_language
 from xlsenti.text.word_filter import WordFilter

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import wordfreq
 
+from lexicons.turkish_dictionary import ranked_rows
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, write_lexicon
 from xlsenti.lexicon.building import build_lexicon
 from xlsenti.lexicon.opinions import OPINIONS
@@ -19,8 +20,7 @@ from xlsenti.text import Language, get_language
 from xlsenti.text.frequencies import frequencies
 from xlsenti.text.turkish.tables import distil
 from xlsenti.translation.dictionary import read_dictionary
-from xlsenti.translation.gloss_ranking import ranked_rows
-from xlsenti.translation.wordnet import read_synsets, write_synsets
+from xlsenti.translation.dictionary.wordnet import COLUMNS, read_synsets
 
 LISTS = Path(__file__).parent
 WIKTIONARY = "Wiktionary links of the Extended Open Multilingual Wordnet (Bond and Foster 2013)"
@@ -40,7 +40,11 @@ OPINION_WEIGHTS = {"hu-liu": 1 / 3, "vader": 0.25, "model-labelled": 0.5}
 
 def build_sentiwordnet(source: Path, out: Path) -> None:
     synsets = read_synsets(source / "SentiWordNet_3.0.0.txt")
-    write_synsets(synsets.values(), out / "sentiwordnet.tsv", f"{sentiwordnet.CREDIT}, {sentiwordnet.LICENCE}")
+    rows = [[f"# {sentiwordnet.CREDIT}, {sentiwordnet.LICENCE}"], [f"# {COLUMNS[0]}", *COLUMNS[1:]]]
+    for synset in synsets.values():
+        terms = " ".join(f"{word.replace(' ', '_')}#{rank}" for word, rank in synset.senses)
+        rows.append([synset.id[-1], synset.id[:-2], f"{synset.positivity:g}", f"{synset.negativity:g}", terms])
+    _write_rows(rows, out / "sentiwordnet.tsv")
 
 
 def build_morphology(source: Path, out: Path) -> None:

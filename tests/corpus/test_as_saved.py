@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from xlsenti import InputError, read_corpus, read_lexicon
 from xlsenti.corpus import open_table
 from xlsenti.evaluation.lexicons import read_gold
-from xlsenti.lexicon.word_lists import read_words
+from xlsenti.lexicon import read_words
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import read_dictionary
+from xlsenti.translation.dictionary.wordnet import read_synsets
 from xlsenti.translation.tables import read_translations
-from xlsenti.translation.wordnet import read_synsets
 
 EN, TR = get_language("en"), get_language("tr")
 quick = settings(max_examples=25, suppress_health_check=HealthCheck)

@@ -4,8 +4,7 @@ import pytest
 
 from tests.lexicon.engines import Scripted, lexicon, machine, scores
 from xlsenti import InputError
-from xlsenti.lexicon.collocations import collocates
-from xlsenti.lexicon.contexts import CONTEXTS
+from xlsenti.lexicon.contexts import CONTEXTS, collocates
 from xlsenti.lexicon.machine import Machine
 from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.text import get_language

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from tests.lexicon.engines import scores
 from xlsenti import InputError, Lexicon, read_lexicon, write_lexicon
-from xlsenti.lexicon import Entry, shipped_lexicon
-from xlsenti.lexicon.word_lists import read_words
+from xlsenti.lexicon import Entry, read_words, shipped_lexicon
 from xlsenti.text import get_language
 
 TURKISH = get_language("tr")

@@ -3,7 +3,7 @@
 import pytest
 import wordfreq
 
-from xlsenti.lexicon.word_lists import read_words
+from xlsenti.lexicon import read_words
 from xlsenti.text import get_language
 from xlsenti.text.frequencies import frequencies
 from xlsenti.text.word_filter import WordFilter

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexicons.turkish_dictionary import ranked_rows
 from xlsenti.errors import InputError
 from xlsenti.text import get_language
 from xlsenti.translation.dictionary import Dictionary, Pair, read_dictionary, shipped_dictionary
-from xlsenti.translation.gloss_ranking import ranked_rows
 
 EN, TR = get_language("en"), get_language("tr")
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"

@@ -10,7 +10,7 @@ from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.learning.adaptation import adapt, learned_words
 from xlsenti.learning.inputs import read_files
-from xlsenti.lexicon.files import check_output, write_lexicon
+from xlsenti.lexicon import check_output, write_lexicon
 from xlsenti.models import save_model
 from xlsenti.rules.classifier import load_rules
 

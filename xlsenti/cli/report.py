@@ -16,7 +16,7 @@ from xlsenti.evaluation.report.lexicon import LexiconSummary, summarise_lexicon
 from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
 from xlsenti.evaluation.report.wording import WORDING
-from xlsenti.lexicon.columns import is_lexicon
+from xlsenti.lexicon import is_lexicon
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.running.workers import usable_cores
 

@@ -10,9 +10,8 @@ from xlsenti.corpus.cells import unquoted
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, fold
 from xlsenti.errors import InputError
-from xlsenti.lexicon import Lexicon
-from xlsenti.lexicon.columns import SCORE_NAMES, open_terms, term_rows
-from xlsenti.lexicon.word_lists import read_words
+from xlsenti.lexicon import Lexicon, read_words
+from xlsenti.lexicon.formats import SCORE_NAMES, open_terms, term_rows
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, class_of

@@ -10,8 +10,7 @@ from typing import TypeAlias
 
 from xlsenti.corpus import Corpus, Documents, PathLike, ReadOptions, open_corpus, read_documents
 from xlsenti.errors import InputError
-from xlsenti.lexicon import Lexicon
-from xlsenti.lexicon.files import is_shipped
+from xlsenti.lexicon import Lexicon, is_shipped
 from xlsenti.models.classes import Scale, classes_of, labels_on
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import get_language

@@ -1,6 +1,19 @@
-"""Sentiment lexicons: their files, SentiWordNet, and their projection into other languages."""
+"""Sentiment lexicons: their files, and how they are built, translated, merged and mined."""
 
-from xlsenti.lexicon.files import read_lexicon, shipped_lexicon, write_lexicon
+from xlsenti.lexicon.formats import is_lexicon, read_words
 from xlsenti.lexicon.lexicon import Entry, Lexicon
+from xlsenti.lexicon.published import ScoreRange
+from xlsenti.lexicon.storage import check_output, is_shipped, read_lexicon, shipped_lexicon, write_lexicon
 
-__all__ = ["Entry", "Lexicon", "read_lexicon", "shipped_lexicon", "write_lexicon"]
+__all__ = [
+    "Entry",
+    "Lexicon",
+    "ScoreRange",
+    "check_output",
+    "is_lexicon",
+    "is_shipped",
+    "read_lexicon",
+    "read_words",
+    "shipped_lexicon",
+    "write_lexicon",
+]

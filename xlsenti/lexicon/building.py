@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.lexicon.dictionaries import DictionaryLike, fitting_dictionaries
-from xlsenti.lexicon.encoding import SOURCE, WordJudge
-from xlsenti.lexicon.files import shipped_lexicon
+from xlsenti.lexicon.encoder_scores import SOURCE, EncoderScorer
 from xlsenti.lexicon.graph import Floats, Graph, with_spelling
-from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
-from xlsenti.lexicon.machine import NO_MACHINE, Machine
+from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
+from xlsenti.lexicon.machine import NO_MACHINE, Findings, Machine
 from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
-from xlsenti.lexicon.stages import Findings, Summary
+from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
+from xlsenti.lexicon.storage import shipped_lexicon
 from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.text import Language, get_language
 from xlsenti.text.bulk import collection_paused
@@ -25,6 +24,7 @@ from xlsenti.text.word_filter import WordFilter
 from xlsenti.translation.pieces import has_letter
 
 MIN_CONFIDENCE = 0.5
+FEWEST_TERMS = 2
 
 _EVEN = 0.088
 """The evidence that makes a confidence of a half."""
@@ -34,8 +34,6 @@ _GAIN = 1.5
 """Puts a clear verdict near 1, as the rules expect."""
 _ATTESTED = 0.2
 """The gain in evidence for each power of ten by which a term is more frequent than once in a million, up to three."""
-_NARROWED = 0.3
-"""The likelihood of a translation that holds only in the case that its brackets name."""
 _FORMS = 40_000
 """How many of the language's most frequent word forms are read for the terms' frequencies."""
 _MOST_ORIGINS = 5
@@ -64,32 +62,33 @@ def build_lexicon(
     """
     if not 0 <= min_confidence < 1:
         raise InputError("the least confidence must be at least 0 and below 1")
-    target, opinions, summary = get_language(to) if isinstance(to, str) else to, shipped_opinions(), Summary()
+    target, opinions, stages = get_language(to) if isinstance(to, str) else to, shipped_opinions(), BuildLog()
     read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, target, needed=not machine.translators)
     loaded = as_encoder(encoder)
     found = [Findings(dictionary.name or "dictionary", dictionary.pairs) for dictionary in read]
     if machine.translators:
         found += machine.findings(opinions.worth_translating(), target, read)
-    links = sorted({link for findings in found for link in _links(findings, summary)})
+    links = sorted({link for findings in found for link in _links(findings, stages)})
     scored = _scored(links, opinions, frequencies(target, machine.target_texts), target) if links else []
-    if judge := WordJudge(loaded, opinions) if loaded else None:
-        scored = judge.rescored(scored, min_confidence)
+    if scorer := EncoderScorer(loaded, opinions) if loaded else None:
+        scored = scorer.rescored(scored, min_confidence)
     sure = {entry.term: entry for entry in scored if entry.is_sure(min_confidence)}
     kept = _without_cued_phrases(sure, target)
     dropped = {"neutral or doubtful": len(scored) - len(sure), "left to the rules": len(sure) - len(kept)}
-    summary.record("scoring", dropped=dropped)
-    if not kept:
-        raise InputError("no translation is of a clearly polar word; give a larger dictionary or --max-chars")
-    if judge:
-        added = judge.additions(sure, WordFilter(target, machine.target_texts), min_confidence)
-        summary.record(SOURCE, [entry.term for entry in added])
+    stages.record("scoring", dropped=dropped)
+    if len(kept) < FEWEST_TERMS:
+        problem = f"only {len(kept)} of the translations are of clearly polar words, and a lexicon needs {FEWEST_TERMS}"
+        raise InputError(f"{problem}; give a larger dictionary or `max_chars=`")
+    if scorer:
+        added = scorer.additions(sure, WordFilter(target, machine.target_texts), min_confidence)
+        stages.record(SOURCE, [entry.term for entry in added])
         kept += added
     emoji = [entry for entry in _emoji(opinions.language) if entry.term not in sure and entry.is_sure(min_confidence)]
-    summary.record("emoji", [entry.term for entry in emoji])
+    stages.record("emoji", [entry.term for entry in emoji])
     encoded = f"encoder={'@'.join(loaded.identity)} " if loaded else ""
     settings = f"method=graph min-confidence={min_confidence:g} {encoded}{machine.settings}"
     names = (findings.name for findings in found if not findings.is_context)
-    return Lexicon([*kept, *emoji], target, summary.derived_notes(settings, opinions.lists, "translated with", names))
+    return Lexicon([*kept, *emoji], target, stages.derived_notes(settings, opinions.lists, "translated with", names))
 
 
 def _without_cued_phrases(entries: dict[str, Entry], language: Language) -> list[Entry]:
@@ -100,14 +99,14 @@ def _without_cued_phrases(entries: dict[str, Entry], language: Language) -> list
 
 
 @collection_paused()
-def _links(findings: Findings, summary: Summary) -> list[_Link]:
+def _links(findings: Findings, stages: BuildLog) -> list[_Link]:
     links = [
-        _Link(term, (source, pos, synset), _NARROWED if narrowed else 1, findings.name)
-        for source, term, pos, synset, narrowed in findings.pairs
+        _Link(term, (source, pos, synset), weight, findings.name)
+        for source, term, pos, synset, weight in findings.pairs
         if has_letter(term)
     ]
     dropped = {**findings.dropped, "with no letters": len(findings.pairs) - len(links)}
-    summary.record(findings.name, [link.term for link in links], dropped)
+    stages.record(findings.name, [link.term for link in links], dropped)
     return links
 
 

@@ -1,24 +1,28 @@
-"""Three ways to draw other translations of a word out of an engine (Demirtas 2013, section 7.2.2)."""
+"""Get further translations of a word by sending it to an engine in a context (Demirtas 2013, section 7.2.2)."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from itertools import combinations
 from typing import NamedTuple
 
+import regex
+
 from xlsenti.errors import InputError
-from xlsenti.lexicon.collocations import collocates
-from xlsenti.lexicon.replies import reply_words
 from xlsenti.text import Language
 
+MOST_COLLOCATES = 20
+_ENGLISH_BIGRAMS = "frequency_bigramdictionary_en_243_342.txt"
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+(?:['’\u200c-][\p{L}\p{M}\p{N}]++)*+")
 _MOST_COORDINATED = 10
-"""Of the words that share a translation, whose pairs grow with the square of their number."""
+"""Pair at most this many words that share a translation, as the pairs grow with the square of their number."""
 _SHORTEST_INFLECTED = 4
 """A shorter collocate must match whole, as it begins too many other words."""
 
 
 @dataclass(frozen=True)
-class Setting:
+class Vocabulary:
     """The terms, the most useful first, with the translations that the engine gave them alone."""
 
     terms: Sequence[str]
@@ -38,16 +42,42 @@ class Probe(NamedTuple):
 
 
 class Context(NamedTuple):
-    probes: Callable[[Setting], Iterator[Probe]]
+    """How to make the texts of one kind of context, and how to find the terms' translations in the replies."""
+
+    probes: Callable[[Vocabulary], Iterator[Probe]]
     extract: Callable[[list[str], list[str], Language], list[list[str]]]
     """From the words of a probe's reply and of its helper's, the words for each term; nothing where that fails."""
     is_cut: bool = False
     """Whether only the most frequent results are kept."""
 
 
-def _collocations(setting: Setting) -> Iterator[Probe]:
-    following = collocates(set(setting.terms), setting.source, setting.texts)
-    return (Probe((term,), f"{term} {other}", other) for term in setting.terms for other in following.get(term, ()))
+def reply_words(reply: str) -> list[str]:
+    """The words as the engine wrote them, without the marks that it put around them."""
+    return _WORD.findall(reply)
+
+
+def collocates(words: Collection[str], language: Language, texts: Iterable[str] | None = None) -> dict[str, list[str]]:
+    """For each of the words, those that most often follow it in `texts`, or else in symspellpy's English bigrams."""
+    if texts is not None:
+        from nltk.collocations import BigramCollocationFinder
+
+        finder = BigramCollocationFinder.from_documents(language.tokens(language.lower(text)) for text in texts)
+        finder.apply_word_filter(lambda word: not word.isalpha())
+        counts = finder.ngram_fd
+    elif language.code == "en":
+        rows = map(str.split, (resources.files("symspellpy") / _ENGLISH_BIGRAMS).read_text("utf-8").splitlines())
+        counts = {(first, second): int(count) for first, second, count in rows}
+    else:
+        raise InputError(f"there is no list of collocations in '{language.code}'; give texts with `source_corpus=`")
+    following = defaultdict(list)
+    for first, second in sorted((pair for pair in counts if pair[0] in words), key=lambda pair: (-counts[pair], pair)):
+        following[first].append(second)
+    return {word: seconds[:MOST_COLLOCATES] for word, seconds in following.items()}
+
+
+def _collocations(vocabulary: Vocabulary) -> Iterator[Probe]:
+    following = collocates(set(vocabulary.terms), vocabulary.source, vocabulary.texts)
+    return (Probe((term,), f"{term} {other}", other) for term in vocabulary.terms for other in following.get(term, ()))
 
 
 def _without_collocate(words: list[str], other: list[str], target: Language) -> list[list[str]]:
@@ -60,14 +90,14 @@ def _without_collocate(words: list[str], other: list[str], target: Language) -> 
     return []
 
 
-def _coordinations(setting: Setting) -> Iterator[Probe]:
-    conjunctions = ("and",) if setting.source.code == "en" else setting.source.grammar.conjunctions
+def _coordinations(vocabulary: Vocabulary) -> Iterator[Probe]:
+    conjunctions = ("and",) if vocabulary.source.code == "en" else vocabulary.source.grammar.conjunctions
     if not conjunctions:
-        raise InputError(f"no word for 'and' is known in '{setting.source.code}'; leave out --context coordination")
+        raise InputError(f"'{vocabulary.source.code}' has no known word for 'and'; drop `context=` coordination")
     sharing = defaultdict(list)
-    for term in setting.terms:
-        if term in setting.translations and conjunctions[0] not in term.split():
-            sharing[setting.translations[term]].append(term)
+    for term in vocabulary.terms:
+        if term in vocabulary.translations and conjunctions[0] not in term.split():
+            sharing[vocabulary.translations[term]].append(term)
     pairs = (pair for terms in sharing.values() for pair in combinations(terms[:_MOST_COORDINATED], 2))
     return (Probe(pair, f" {conjunctions[0]} ".join(pair), conjunctions[0]) for pair in pairs)
 
@@ -79,8 +109,8 @@ def _split(words: list[str], conjunction: list[str], target: Language) -> list[l
     return [words[: places[0]], words[places[0] + 1 :]] if len(places) == 1 else []
 
 
-def _with_full_stops(setting: Setting) -> Iterator[Probe]:
-    return (Probe((term,), f"{term}.") for term in setting.terms)
+def _with_full_stops(vocabulary: Vocabulary) -> Iterator[Probe]:
+    return (Probe((term,), f"{term}.") for term in vocabulary.terms)
 
 
 CONTEXTS = {

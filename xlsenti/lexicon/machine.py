@@ -5,23 +5,23 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from xlsenti.errors import InputError, XlsentiError
-from xlsenti.lexicon.contexts import CONTEXTS, Setting, extracted, texts_of
+from xlsenti.lexicon.contexts import CONTEXTS, Vocabulary, extracted, reply_words, texts_of
 from xlsenti.lexicon.lexicon import Lexicon
-from xlsenti.lexicon.replies import Tidier, reply_words
-from xlsenti.lexicon.stages import Findings
+from xlsenti.lexicon.sentiwordnet import shipped_senses
 from xlsenti.text import Language
 from xlsenti.text.frequencies import frequencies
 from xlsenti.text.word_filter import WordFilter
 from xlsenti.translation import Estimate, Translator
-from xlsenti.translation.dictionary import Dictionary, Pair
+from xlsenti.translation.dictionary import Dictionary, Pair, shipped_dictionary
 from xlsenti.translation.pieces import has_letter
 
 log = logging.getLogger(__name__)
 
 _MOST_WORDS = 2
-"""Of a translation that was drawn out of a context."""
+"""The most words in a translation that was taken from a context."""
 _MOST_EXTRA_WORDS = 4
 """A longer reply to a term alone is an explanation, not a translation."""
 _FAULTY = 0.9
@@ -30,12 +30,36 @@ _MOST_LOANWORDS, _MOST_SYNONYMS = 2, 25
 """So many echoes, or terms with one translation, may be right even if they are all that a lexicon has."""
 
 
+@dataclass
+class Findings:
+    """The translations that one dictionary, engine or context gave, and why others were dropped."""
+
+    name: str
+    pairs: list[Pair] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+    is_context: bool = False
+    shortfall: str = ""
+    """What an engine left untranslated, and how to resume."""
+
+
 @dataclass(frozen=True)
 class Machine:
-    """Translators by name, and the contexts to try with each.
+    """The machine translation that a lexicon is built or translated with.
 
-    `source_texts` give the collocations, and `target_texts` the frequencies for the word filter and for the cut
-    that keeps `collocation_share` of the collocations' results.
+    Parameters
+    ----------
+    translators : mapping of str to Translator
+        The engines, by the name to record for each.
+    contexts : sequence of str
+        Any of `collocation`, `coordination` and `punctuation`, to try with each engine.
+    source_texts : sequence of str, optional
+        Texts to take collocations from, in place of the English list.
+    target_texts : sequence of str, optional
+        Texts to take word frequencies from, in place of the target language's list.
+    filtered : bool
+        Drop translations whose words are not in the target language.
+    collocation_share : float
+        The share of the collocations' results to keep, the most frequent first.
     """
 
     translators: Mapping[str, Translator]
@@ -51,13 +75,13 @@ class Machine:
         if unknown := [name for name in self.contexts if name not in CONTEXTS]:
             raise InputError(f"there is no context {unknown[0]!r}; choose from {', '.join(CONTEXTS)}")
         if self.contexts and not self.translators:
-            raise InputError("contexts are sent to an engine; name one with --engine, or leave out --context")
+            raise InputError("contexts are sent to an engine; name one with `engine=`, or leave out `context=`")
         if not 0 < self.collocation_share <= 1:
             raise InputError("the share of collocations to keep must be above 0 and at most 1")
 
     @property
     def settings(self) -> str:
-        """For a lexicon's notes."""
+        """The settings as a lexicon's notes record them."""
         settings = {
             "context": ",".join(self.contexts),
             "collocation-share": self.collocation_share if "collocation" in self.contexts else "",
@@ -71,14 +95,14 @@ class Machine:
             return []
         self.failures.clear()
         listed = {pair.target for dictionary in dictionaries for pair in dictionary.pairs}
-        terms, judge = most_useful_first(lexicon), _Judge(self, lexicon.language, target, listed)
-        setting = Setting(terms, {}, lexicon.language, target, self.source_texts)
+        terms, collector = most_useful_first(lexicon), _Collector(self, lexicon.language, target, listed)
+        vocabulary = Vocabulary(terms, {}, lexicon.language, target, self.source_texts)
         for name in self.contexts:  # one that cannot work must fail before anything is billed
-            CONTEXTS[name].probes(setting)
-        found = [judge.alone(name, terms) for name in self.translators]
+            CONTEXTS[name].probes(vocabulary)
+        found = [collector.alone(name, terms) for name in self.translators]
         for alone in list(found):
-            setting = replace(setting, translations={pair.source: pair.target for pair in alone.pairs})
-            found += [judge.in_context(alone.name, name, setting) for name in self.contexts]
+            vocabulary = replace(vocabulary, translations={pair.source: pair.target for pair in alone.pairs})
+            found += [collector.in_context(alone.name, name, vocabulary) for name in self.contexts]
         for shortfall in filter(None, (findings.shortfall for findings in found)):
             log.warning("%s", shortfall)
         return found
@@ -93,8 +117,8 @@ class Machine:
                     "%s: coordinations depend on its translations, so only those of cached terms are counted", name
                 )
             lower = {term: target.lower(reply) for term, reply in known.items() if reply != term}
-            setting = Setting(terms, lower, lexicon.language, target, self.source_texts)
-            probes = (probe for context in self.contexts for probe in CONTEXTS[context].probes(setting))
+            vocabulary = Vocabulary(terms, lower, lexicon.language, target, self.source_texts)
+            probes = (probe for context in self.contexts for probe in CONTEXTS[context].probes(vocabulary))
             total += translator.estimate([*terms, *texts_of(probes)])
         return total
 
@@ -109,15 +133,15 @@ def most_useful_first(lexicon: Lexicon) -> list[str]:
     return sorted(worth, key=lambda term: (-worth[term], term))
 
 
-class _Judge:
+class _Collector:
     """Asks the engines, and keeps the replies that are terms of the target language."""
 
     def __init__(self, machine: Machine, source: Language, target: Language, listed: Collection[str]) -> None:
         self._machine, self._source, self._target = machine, source, target
-        self._tidier = Tidier(source, target, listed)
+        self._cleaner = _ReplyCleaner(source, target, listed)
         self._filter = WordFilter(target, machine.target_texts, source)
         if machine.filtered and not self._filter.is_informed:
-            remedy = "--target-corpus would give it some"
+            remedy = "`target_corpus=` would give it some"
             log.info("no words of '%s' are known, so only untranslated ones are filtered out; %s", target.code, remedy)
 
     def alone(self, name: str, terms: list[str]) -> Findings:
@@ -132,9 +156,9 @@ class _Judge:
             self._keep(term, reply_words(reply), len(term.split()) + _MOST_EXTRA_WORDS, found)
         return found
 
-    def in_context(self, engine: str, name: str, setting: Setting) -> Findings:
+    def in_context(self, engine: str, name: str, vocabulary: Vocabulary) -> Findings:
         context, found = CONTEXTS[name], Findings(f"{engine} {name}", is_context=True)
-        probes = list(context.probes(setting))
+        probes = list(context.probes(vocabulary))
         replies = self._ask(engine, texts_of(probes), found)
         for probe in probes:
             if probe.text in replies:
@@ -142,7 +166,7 @@ class _Judge:
                     self._keep(term, words, _MOST_WORDS, found)
         if context.is_cut:
             self._cut(found)
-        other = [pair for pair in found.pairs if pair.target != setting.translations.get(pair.source)]
+        other = [pair for pair in found.pairs if pair.target != vocabulary.translations.get(pair.source)]
         found.dropped["not new"], found.pairs = len(found.pairs) - len(other), other
         return found
 
@@ -167,7 +191,7 @@ class _Judge:
             raise XlsentiError(f"{name} gave nearly every term the same translation; {remedy}")
 
     def _keep(self, original: str, words: list[str], most_words: int, found: Findings) -> None:
-        term = self._tidier.term(original, words)
+        term = self._cleaner.term(original, words)
         if not has_letter(term):
             found.dropped["with nothing to extract"] += 1
         elif len(term.split()) > most_words:
@@ -191,3 +215,33 @@ class _Judge:
         kept = set(ranked[: math.ceil(round(self._machine.collocation_share * len(ranked), 6))])
         found.dropped["too rare"] = sum(counts[term] for term in ranked if term not in kept)
         found.pairs = [pair for pair in found.pairs if pair.target in kept]
+
+
+class _ReplyCleaner:
+    """Puts translations in lower case, and drops words that an engine repeated. `listed` are terms known to be real."""
+
+    def __init__(self, source: Language, target: Language, listed: Collection[str] = ()) -> None:
+        self._source, self._target, self._listed = source, target, listed
+
+    def term(self, original: str, words: list[str]) -> str:
+        """`berbat` for `Berbat Berbat`, but `yavaş yavaş` stays."""
+        lower = [self._target.lower(word) for word in words]
+        period = next((n for n in range(1, len(lower)) if lower == lower[:n] * (len(lower) // n)), len(lower))
+        if period == 1 and len(lower) > 1 and self._is_doubling(original, words[1], lower[0]):
+            period = 2
+        return " ".join(lower[:period])
+
+    def _is_doubling(self, original: str, second: str, word: str) -> bool:
+        """A true doubling is in a dictionary, mirrors the original's, or makes an adverb."""
+        doubled, parts = f"{word} {word}", reply_words(original)
+        if doubled in self._listed or doubled in self._shipped or len(set(parts)) < len(parts):
+            return True
+        senses = shipped_senses().get(original, ()) if self._source.code == "en" else ()
+        return second == word and {sense.pos for sense in senses} == {"adverb"}
+
+    @cached_property
+    def _shipped(self) -> set[str]:
+        try:
+            return {pair.target for pair in shipped_dictionary(self._source, self._target).pairs}
+        except InputError:
+            return set()

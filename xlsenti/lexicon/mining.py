@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.lexicon.lexicon import Entry, Lexicon, joined
-from xlsenti.lexicon.stages import Summary
+from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
 from xlsenti.numeric.feature_scores import likelihood_ratio
 from xlsenti.text import Word
 from xlsenti.text.bulk import collection_paused
@@ -26,6 +25,8 @@ _EVEN = 3
 
 
 class Domain(NamedTuple):
+    """Texts and their labels. Only those labelled `positive` or `negative` are used."""
+
     texts: Sequence[str]
     labels: Sequence[str | None]
 
@@ -54,13 +55,23 @@ class _Contrast(NamedTuple):
 
 @collection_paused()
 def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Thresholds | None = None) -> Lexicon:
-    """`lexicon`, with the words outside it that mark one class. Never measure it on the texts that were mined."""
-    limits, terms, summary = thresholds or Thresholds(), _Terms(lexicon), Summary()
+    """Add to a lexicon the words that mark one class. Measure the result on other texts than those mined.
+
+    Parameters
+    ----------
+    domains : mapping of str to Domain
+        Each domain's texts and labels, by its name.
+    lexicon : Lexicon
+        The lexicon to add to. Its own terms are left as they are.
+    thresholds : Thresholds, optional
+        How strong and how widespread a marker must be.
+    """
+    limits, terms, stages = thresholds or Thresholds(), _Terms(lexicon), BuildLog()
     found: dict[tuple[str, bool], dict[str, _Contrast]] = defaultdict(dict)
     for name, domain in domains.items():
         contrasts = _contrasts(name, domain, terms)
         marked = {term: c for term, c in contrasts.items() if c.ratio >= limits.ratio}
-        summary.record(name, marked, {"about as common in both classes": len(contrasts) - len(marked)})
+        stages.record(name, marked, {"about as common in both classes": len(contrasts) - len(marked)})
         for term, contrast in marked.items():
             found[term, contrast.errors > 0][name] = contrast
     widespread = {key: seen for key, seen in found.items() if len(seen) >= min(limits.domains, len(domains))}
@@ -70,9 +81,9 @@ def mine_markers(domains: Mapping[str, Domain], lexicon: Lexicon, thresholds: Th
         if (term, not is_positive) not in widespread and (marker := _marker(term, seen, limits))
     ]
     candidates, spread = (len({term for term, _ in keys}) for keys in (found, widespread))
-    summary.record("selection", dropped={"in too few domains": candidates - spread, "weak": spread - len(markers)})
+    stages.record("selection", dropped={"in too few domains": candidates - spread, "weak": spread - len(markers)})
     settings = " ".join(f"{name.replace('_', '-')}={value:g}" for name, value in vars(limits).items())
-    notes = summary.derived_notes(f"method=mine {settings}", lexicon, "mined from", domains)
+    notes = stages.derived_notes(f"method=mine {settings}", lexicon, "mined from", domains)
     return Lexicon([*lexicon.entries, *markers], lexicon.language, notes)
 
 

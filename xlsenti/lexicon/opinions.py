@@ -4,14 +4,14 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from xlsenti.lexicon.files import read_lexicon
 from xlsenti.lexicon.lexicon import Entry, Lexicon
 from xlsenti.lexicon.sentiwordnet import Sense, shipped_senses, weighted
+from xlsenti.lexicon.storage import read_lexicon
 from xlsenti.shipped import DATA
 from xlsenti.text import get_language
 from xlsenti.text.bulk import collection_paused
 from xlsenti.text.frequencies import frequencies
-from xlsenti.translation.wordnet import shipped_synsets
+from xlsenti.translation.dictionary.wordnet import shipped_synsets
 
 OPINIONS = "en/opinions.tsv"
 

@@ -11,7 +11,7 @@ from xlsenti.errors import InputError
 from xlsenti.lexicon.lexicon import ZERO, Entry, Lexicon, joined
 from xlsenti.text import get_language
 from xlsenti.text.bulk import collection_paused
-from xlsenti.translation.wordnet import Synset, read_synsets, shipped_synsets
+from xlsenti.translation.dictionary.wordnet import Synset, read_synsets, shipped_synsets
 
 CREDIT = "SentiWordNet 3.0 (Baccianella, Esuli and Sebastiani 2010)"
 LICENCE = "CC BY-SA 3.0"
@@ -21,6 +21,8 @@ _POS_ORDER = ("adjective", "adverb", "verb", "noun")
 
 
 class Sense(NamedTuple):
+    """One meaning of a word. `rank` counts its senses in this part of speech, from 1 for the commonest."""
+
     pos: str
     rank: int
     score: float
@@ -46,7 +48,15 @@ SCORINGS: dict[str, Callable[[list[Sense]], float]] = {"first": _first, "average
 
 @collection_paused()
 def compile_lexicon(scoring: str = "weighted", sentiwordnet: str | Path | None = None) -> Lexicon:
-    """Score each word from its senses in all parts of speech, and drop the words that come to zero."""
+    """Score each English word from its senses in all parts of speech, and drop the words that come to zero.
+
+    Parameters
+    ----------
+    scoring : {"weighted", "first", "average"}
+        The mean of the senses with weights 1/rank, the first sense alone, or the plain mean.
+    sentiwordnet : str or Path, optional
+        A copy of SentiWordNet 3.0, or `"nltk"` for the one in nltk_data, in place of the shipped scores.
+    """
     if scoring not in SCORINGS:
         raise InputError(f"there is no scoring {scoring!r}; choose from {', '.join(SCORINGS)}")
     words = shipped_senses() if sentiwordnet is None else _by_word(read_synsets(sentiwordnet).values())

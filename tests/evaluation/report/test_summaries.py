@@ -11,8 +11,7 @@ from xlsenti.evaluation.report.lexicon import summarise_lexicon
 from xlsenti.evaluation.report.page import render_page
 from xlsenti.evaluation.report.rows import Settings
 from xlsenti.evaluation.study import Protocol, evaluate_file
-from xlsenti.lexicon import Entry, Lexicon
-from xlsenti.lexicon.columns import is_lexicon
+from xlsenti.lexicon import Entry, Lexicon, is_lexicon
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 

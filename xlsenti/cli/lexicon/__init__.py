@@ -7,7 +7,7 @@ import click
 
 from xlsenti.cli import LazyGroup
 from xlsenti.lexicon import Lexicon, write_lexicon
-from xlsenti.lexicon.files import check_output
+from xlsenti.lexicon.storage import check_output
 
 _COMMANDS = ("build", "compile", "translate", "filter", "merge", "mine", "evaluate", "lookup")
 

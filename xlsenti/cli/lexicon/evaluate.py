@@ -12,7 +12,7 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation import lexicons
 from xlsenti.evaluation.lexicons import gold_files, read_gold
 from xlsenti.evaluation.study import Protocol, evaluate_file, provenance
-from xlsenti.lexicon.word_lists import read_words
+from xlsenti.lexicon import read_words
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation.columns import in_language
 

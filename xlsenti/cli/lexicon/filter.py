@@ -6,8 +6,8 @@ from xlsenti.cli import options, terminal
 from xlsenti.cli.lexicon import reporting_writer
 from xlsenti.cli.lexicon.route_options import TARGET_CORPUS, corpus_texts
 from xlsenti.corpus import atomic_output
+from xlsenti.lexicon import read_words
 from xlsenti.lexicon.filtering import filter_lexicon
-from xlsenti.lexicon.word_lists import read_words
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.text import get_language
 from xlsenti.text.word_filter import WordFilter

@@ -7,7 +7,7 @@ import click
 from xlsenti.cli import options, terminal
 from xlsenti.corpus import write_table
 from xlsenti.lexicon import Entry
-from xlsenti.lexicon.files import entry_cell
+from xlsenti.lexicon.storage import entry_cell
 from xlsenti.rules.classifier import Rules, load_rules
 
 _lexicon_options = options.bundle(

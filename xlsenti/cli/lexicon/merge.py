@@ -4,8 +4,8 @@ import click
 
 from xlsenti.cli import options
 from xlsenti.cli.lexicon import reporting_writer, short_names
-from xlsenti.lexicon.files import read_lexicon, stated_language
 from xlsenti.lexicon.merging import RULES, merge_lexicons
+from xlsenti.lexicon.storage import read_lexicon, stated_language
 from xlsenti.text import get_language
 
 

@@ -5,8 +5,7 @@ import click
 from xlsenti.cli import options
 from xlsenti.cli.lexicon import reporting_writer, short_names
 from xlsenti.corpus import ReadOptions, read_corpus
-from xlsenti.lexicon import Lexicon
-from xlsenti.lexicon.files import is_shipped
+from xlsenti.lexicon import Lexicon, is_shipped
 from xlsenti.lexicon.mining import Domain, Thresholds, mine_markers
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.text import get_language

@@ -15,7 +15,7 @@ from xlsenti.evaluation.report.mentions import MentionFinder
 from xlsenti.evaluation.report.rows import Row, Rows, Settings
 from xlsenti.evaluation.report.topics import Topic, TopicTally, leading
 from xlsenti.evaluation.scoring import Evaluation, evaluate
-from xlsenti.lexicon.files import is_shipped
+from xlsenti.lexicon import is_shipped
 from xlsenti.models.model import Model
 from xlsenti.models.views import RuleView
 from xlsenti.rules.classifier import Rules, load_rules

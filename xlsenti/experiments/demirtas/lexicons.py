@@ -8,12 +8,11 @@ from xlsenti.experiments.demirtas.sentiwordnet import thesis_lexicon
 from xlsenti.experiments.demirtas.sizes import count, densities
 from xlsenti.experiments.setup import Setup
 from xlsenti.experiments.sheets import Column, Findings, Sheet
-from xlsenti.lexicon import Lexicon
+from xlsenti.lexicon import Lexicon, read_words
 from xlsenti.lexicon.building import build_lexicon
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.machine import Machine, most_useful_first
 from xlsenti.lexicon.projection import translate_lexicon
-from xlsenti.lexicon.word_lists import read_words
 from xlsenti.text import get_language
 from xlsenti.translation import Estimate
 from xlsenti.translation.dictionary import read_dictionary

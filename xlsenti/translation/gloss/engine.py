@@ -25,7 +25,7 @@ class GlossEngine:
     ) -> None:
         languages = get_language(source), get_language(target)
         if dictionaries:
-            from xlsenti.translation.dictionary_languages import check_languages
+            from xlsenti.translation.dictionary import check_languages
 
             read = [read_dictionary(fspath(path), *languages, backwards=backwards) for path in dictionaries]
             for one in read:

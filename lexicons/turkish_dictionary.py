@@ -7,8 +7,8 @@ from dataclasses import replace
 from xlsenti.text import Language
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, Pair
+from xlsenti.translation.dictionary.wordnet import shipped_synsets
 from xlsenti.translation.gloss.terms import roles
-from xlsenti.translation.wordnet import shipped_synsets
 
 _MOST_LINKS = 3
 _SHORTEST = 3

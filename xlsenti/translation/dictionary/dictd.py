@@ -6,7 +6,6 @@ import string
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import regex
@@ -15,15 +14,21 @@ from xlsenti.corpus import limits
 from xlsenti.corpus.reading import with_ending
 from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
-from xlsenti.translation.senses import NOTE, NOTE_MARK, senses
+from xlsenti.translation.dictionary.pairs import NOTE, NOTE_MARK, Pair, part_of_speech, split_senses
 
 _REMEDY = "install the dictionary again"
 _MOST_HEADWORDS = 20
 _SUFFIXES = (".index", ".dict.dz", ".dict")
 _DIGITS = {digit: value for value, digit in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")}
-_SENSE_NUMBER = re.compile(r"^\s*\d+\.\s+")
+_DESCRIPTION_BYTES = 5000
+"""How much of the start is searched for the name of the dictionary's maker."""
+_SENSE_NUMBER = re.compile(r"^\s*\d+\.\s")
+_SECTION_NUMBER = re.compile(r"^[IVX]+\.\s+(<[^<>]*>)?")
+_SUBSENSE_LETTER = re.compile(r"^\s*[a-z]\.\s")
+_NEXT_DEFINITION = re.compile(r"(?:^|\s)\d+\.$")
+_PART_OF_SPEECH = re.compile(r"<([^<>]*)>\s*$")
 _RUN_ON = re.compile(r"[.!?](?:\s|$)|\S {2}\S")
-_REMARK = re.compile(r'\s*(?:"|see\b|synonyms?:|note:)', re.IGNORECASE)
+_REMARK = re.compile(r'\s*(?:"|see\b|(?:synonym|antonym|note)s?:)', re.IGNORECASE)
 _TRANSLATION = regex.compile(r"[\p{L}\p{M}]+(?:[ '-][\p{L}\p{M}]+){0,3}")
 _MISREAD_L = re.compile(r"I(?<=[a-zâçğıîöşûü]I)")
 """Scanned dictionaries have a capital I for l inside words."""
@@ -33,7 +38,7 @@ _USAGE = re.compile(r"(?:^| )(?:about|at|away|down|for|from|in|into|of|off|on|ou
 _CROSS_REFERENCE = re.compile(r"\s*\((?:bak|see|cf)\.?\)")
 
 
-def files(path: Path) -> tuple[Path, Path] | None:
+def find_files(path: Path) -> tuple[Path, Path] | None:
     """The index and the entries, if `path` is either or is their name without a suffix."""
     suffix = next((suffix for suffix in _SUFFIXES if path.name.lower().endswith(suffix)), "")
     index, *bodies = (with_ending(str(path)[: -len(suffix) or None], ending) for ending in _SUFFIXES)
@@ -45,13 +50,19 @@ def files(path: Path) -> tuple[Path, Path] | None:
     return index, body
 
 
-def read(index: Path, body: Path) -> Iterator[tuple[str, str]]:
+def read(index: Path, body: Path) -> Iterator[Pair]:
     """Each headword with each of its translations, in the order of the senses."""
-    return limits.capped(chain.from_iterable(map(_pairs, _entries(index, body))), body)
-
-
-def _entries(index: Path, body: Path) -> Iterator[str]:
     entries = _unpacked(body)
+    own_lines = _wikdict_lines if b"WikDict" in entries[:_DESCRIPTION_BYTES] else _own_lines
+    for entry in _entries(entries, index, body):
+        heading, *lines = entry.strip().split("\n")
+        headwords = _terms(heading.partition(" /")[0])[:_MOST_HEADWORDS]
+        pos = part_of_speech(named[1]) if (named := _PART_OF_SPEECH.search(heading)) else ""
+        for translation in (term for line in own_lines(lines) for term in _terms(line)):
+            yield from (Pair(word, translation, pos) for word in headwords if word not in translation.split()[1:])
+
+
+def _entries(entries: bytes, index: Path, body: Path) -> Iterator[str]:
     seen, unread = set(), len(entries)
     for number, line in enumerate(Source(index).lines(), 1):
         if not line.strip() or line.startswith(("00database", "00-database")):
@@ -92,19 +103,32 @@ def _number(digits: str) -> int:
     return sum(_DIGITS[digit] * 64**place for place, digit in enumerate(reversed(digits[:8])))
 
 
-def _pairs(entry: str) -> Iterator[tuple[str, str]]:
-    heading, *lines = entry.strip().split("\n")
-    headwords = _terms(heading.partition(" /")[0])[:_MOST_HEADWORDS]
-    for line in lines:
-        sense = _SENSE_NUMBER.sub("", line)
+def _wikdict_lines(lines: list[str]) -> Iterator[str]:
+    """WikDict follows each line of translations with definitions in the headword's language, which are left out."""
+    is_numbered = bool(lines and _SENSE_NUMBER.match(lines[0]))
+    translations = (line for line in lines if line[:1].isdigit() and _SENSE_NUMBER.match(line))
+    for line in translations if is_numbered else lines[:1]:
+        yield _NEXT_DEFINITION.sub("", _SENSE_NUMBER.sub("", line)).replace("!", "")
+
+
+def _own_lines(lines: list[str]) -> Iterator[str]:
+    """The translations of the headword itself, without examples, idioms, compounds and derived words."""
+    is_indented = any(map(_SECTION_NUMBER.match, lines)) or any(line.startswith(" 1. ") for line in lines)
+    in_compound = False
+    for line, following in zip(lines, [*lines, ""][1:], strict=True):
+        if section := _SECTION_NUMBER.match(line):
+            line = line[section.end() :]
+            in_compound = line[:1].isalpha() and bool(section[1])
+        sense = _SUBSENSE_LETTER.sub("", _SENSE_NUMBER.sub("", line))
+        # Where senses are indented, a phrase stands before the indent, or above a line that begins with a dash.
+        is_phrase = following.startswith(" - ") or line.startswith(" - ") or (is_indented and sense[:1].isalpha())
         if _AFFIX.match(sense):
             return
-        if _REMARK.match(sense) or _CROSS_REFERENCE.match(sense):
+        if in_compound or is_phrase or _REMARK.match(sense) or _CROSS_REFERENCE.match(sense):
             continue
         own, has_more = _before_idioms(sense)
-        for translation in _terms(_MISREAD_L.sub("l", own)):
-            yield from ((word, translation) for word in headwords if word not in translation.split()[1:])
-        if has_more:  # the later senses are those of the idiom or derived word
+        yield _MISREAD_L.sub("l", own)
+        if has_more and not is_indented:  # the later senses are those of the idiom or derived word
             return
 
 
@@ -122,4 +146,4 @@ def _before_idioms(sense: str) -> tuple[str, bool]:
 
 
 def _terms(text: str) -> list[str]:
-    return [term for term, _ in senses(text) if _TRANSLATION.fullmatch(term)]
+    return [term for term, _ in split_senses(text) if _TRANSLATION.fullmatch(term)]

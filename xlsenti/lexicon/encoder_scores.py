@@ -25,7 +25,7 @@ _EVEN = 0.25
 """The polarity that gives a new word a confidence of a half."""
 
 
-class WordJudge:
+class EncoderScorer:
     """Learns from the frequent English words, the neutral ones included."""
 
     def __init__(self, encoder: Encoder, opinions: Opinions) -> None:

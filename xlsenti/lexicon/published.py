@@ -1,0 +1,217 @@
+"""Read the entries of a lexicon's table in any of the layouts in which lexicons are published, and rescale them.
+
+| Layout | Example |
+|---|---|
+| A term and a score or class, perhaps with inflected forms | xlsenti's own, AFINN, VADER, NRC VAD, SentiWS |
+| A column each for positive and negative | NRC EmoLex's spreadsheets |
+| A row for each term and emotion | NRC EmoLex's word-level file |
+| One column: `term score`, `name=value` fields, or bare terms in a file named after a class | MPQA, Hu and Liu |
+"""
+
+import logging
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeAlias
+
+from xlsenti.corpus import Table, parse_number
+from xlsenti.corpus.cells import unquoted
+from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
+from xlsenti.errors import InputError
+from xlsenti.lexicon.formats import SCORE_NAMES, TERM_NAMES, class_in_name, read_words, term_rows
+from xlsenti.lexicon.lexicon import Entry
+from xlsenti.text import Language
+from xlsenti.text.language import language_code
+
+log = logging.getLogger(__name__)
+
+ScoreRange: TypeAlias = tuple[float, float]
+"""The most negative and the most positive score of a file's scale. The score halfway between is neutral."""
+NumberedEntries: TypeAlias = Iterator[tuple[int, Entry]]
+
+_SIGNS = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
+_EMOTIONS = frozenset({"anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust"})
+_SAMPLE_ROWS = 500
+_TAGGED_TERM = re.compile(r"([^|]+)\|([A-Z]{2,6})")
+"""SentiWS writes `gut|ADJX`."""
+_MPQA_LINE = re.compile(r"type=(\w+) .*word1=(\S+) .*priorpolarity=(\w+)")
+_LANGUAGE_COLUMN = re.compile(r".*\(([a-z]{2,3})(?:-\w+)?\)|(.+) word", re.IGNORECASE)
+"""NRC's translations are headed `Turkish (tr)` or `Turkish Word`."""
+_OUTLIERS = 0.2
+"""Where a smaller share of the scores lie outside -1 to 1, those are slips rather than signs of another scale."""
+_FEWEST_DOUBTFUL, _FEWEST_DOUBTFUL_ADDITIONS = 3, 100
+"""How many terms a lexicon, or a list of additions to one, needs before a lack of negative scores raises doubt."""
+_NAME_THE_SCALE = "name the lowest and highest scores of its scale with `lexicon_scale=` LOW,HIGH"
+
+
+def table_entries(table: Table, language: Language, encoding: str | None = None) -> NumberedEntries:
+    """Each entry with the number of its row. The scores are on the file's own scale."""
+    sample = next(table.batches(_SAMPLE_ROWS), None)
+    columns = [sample.texts(column) for column in range(len(table.header))] if sample else []
+    if table.find("SynsetTerms") is not None or any("SynsetTerms" in line for line in table.preamble):
+        raise InputError("it scores senses, not words; `xlsenti lexicon compile` makes a lexicon of it", table.path)
+    if (label := class_in_name(table.path)) and not _has_scores(table, columns):
+        words = read_words(table.path, language, encoding)
+        return ((number, Entry(word, _SIGNS[label])) for number, word in enumerate(words, 1))
+    if len(table.header) == 1:
+        return _spaced_entries(table)
+    positive, negative = table.find("positive", "PosScore"), table.find("negative", "NegScore")
+    if positive is not None and negative is not None and table.find(*SCORE_NAMES) is None:
+        return _differences(table, _term_column(table, language), positive, negative)
+    kinds = (column for column, cells in enumerate(columns) if column and _are_emotions(cells))
+    if (kind := next(kinds, None)) is not None:
+        return _emotion_entries(table, language, kind)
+    return _scored_entries(table, language)
+
+
+def column_languages(table: Table) -> dict[str, int]:
+    """The columns that are headed as the terms of some language, by its code."""
+    found: dict[str, int] = {}
+    for column, name in enumerate(table.header):
+        if match := _LANGUAGE_COLUMN.fullmatch(name.strip()):
+            with suppress(InputError):
+                found.setdefault(language_code(match[1] or match[2]), column)
+    return found
+
+
+def _term_column(table: Table, language: Language) -> int:
+    if not (languages := column_languages(table)):
+        return named if (named := table.find(*TERM_NAMES)) is not None else min(table.words_and_numbers()[0], default=0)
+    if language.code not in languages:
+        problem = f"it has terms in {', '.join(list(languages)[:8])}, but none in '{language.code}'; change `lang=`"
+        raise InputError(problem, table.path)
+    return languages[language.code]
+
+
+def _has_scores(table: Table, columns: Sequence[Sequence[str]]) -> bool:
+    """Whether a file that is named after a class gives each term a score too."""
+    if len(columns) == 1:
+        return all(" " in cell and parse_number(cell.split()[-1]) is not None for cell in columns[0] if cell.strip())
+    words, numbers = table.words_and_numbers()
+    return table.find(*SCORE_NAMES) is not None or bool(words and numbers and numbers[-1] > words[0])
+
+
+def _are_emotions(cells: Sequence[str]) -> bool:
+    names = set(map(fold, cells))
+    return bool(names & _EMOTIONS) and names <= {*_EMOTIONS, *_SIGNS}
+
+
+def _score(term: str, cell: str, path: Path, number: int) -> float:
+    score = parse_number(cell)
+    score = _SIGNS.get(LABEL_WORDS.get(fold(cell), "")) if score is None else score
+    if score is None or not term.strip():
+        problem = f"the score of {term[:40]!r} is {cell[:20]!r}" if term.strip() else "there is no term"
+        raise InputError(f"{problem}; each row needs a term and a number from -1 to 1", path, number)
+    return score
+
+
+def _scored_entries(table: Table, language: Language) -> NumberedEntries:
+    if table.has_header and table.find(*TERM_NAMES, *SCORE_NAMES) is None:
+        problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
+        raise InputError(problem, table.path, len(table.preamble) + 1)
+    term_column = _term_column(table, language) if column_languages(table) else None
+    forms: dict[int, str] | None = None
+    for number, (term, cell, pos, source, origin, senses, sure) in term_rows(table, term=term_column):
+        if term.startswith("# ") and parse_number(cell) is None:
+            continue
+        score = _score(term, cell, table.path, number)
+        if "|" in term and (tagged := _TAGGED_TERM.fullmatch(term)):
+            if forms is None:
+                forms = {n: ",".join(row[2:]) for n, row in table.records()}
+            words = filter(str.strip, (tagged[1], *forms[number].split(",")))
+            yield from ((number, Entry(word, score, origin=tagged[1])) for word in words)
+        else:
+            yield number, Entry(term, score, pos, source, origin, senses, _confidence(sure, table.path, number))
+
+
+def _confidence(cell: str, path: Path, number: int) -> float | None:
+    if not cell.strip():
+        return None
+    if (value := parse_number(cell)) is None or not 0 <= value <= 1:
+        raise InputError(f"the confidence is {cell[:20]!r}; give a number from 0 to 1, or leave it empty", path, number)
+    return value
+
+
+def _differences(table: Table, *columns: int) -> NumberedEntries:
+    """Positive less negative. Some lexicons write the negative part with its sign."""
+    for number, (term, *parts) in table.entries(*columns):
+        if term.strip() not in ("", "NO TRANSLATION"):
+            positive, negative = (abs(_score(term, part or "0", table.path, number)) for part in parts)
+            yield number, Entry(term, positive - negative)
+
+
+def _emotion_entries(table: Table, language: Language, kind: int) -> NumberedEntries:
+    """Positive less negative, where a row says whether a term has one emotion or polarity."""
+    flag = next((column for column in table.words_and_numbers()[1] if column > kind), None)
+    scores: dict[str, dict[str, float]] = defaultdict(dict)
+    for number, (term, name, cell) in table.entries(_term_column(table, language), kind, flag):
+        if (name := name.strip().lower()) in _SIGNS:
+            scores[term][name] = _SIGNS[name] * _score(term, cell or "1", table.path, number)
+    if not scores:
+        raise InputError("it gives emotions, but no term is positive or negative; give a polarity lexicon", table.path)
+    return ((number, Entry(term, sum(parts.values()))) for number, (term, parts) in enumerate(scores.items(), 1))
+
+
+def _spaced_entries(table: Table) -> NumberedEntries:
+    """The entries of a file with no separator but spaces."""
+    for number, (line,) in table.entries(0):
+        term, _, cell = line.strip().rpartition(" ")
+        if fields := _MPQA_LINE.search(line):
+            strength = 1 if fields[1] == "strongsubj" else 0.5
+            yield number, Entry(fields[2], strength * _SIGNS.get(fields[3], 0))
+        elif term and (score := parse_number(cell)) is not None:
+            yield number, Entry(term, score)
+        elif not (line.startswith(("#", ";")) or (term.strip().lower() in TERM_NAMES and cell.lower() in SCORE_NAMES)):
+            problem = (
+                "a lexicon needs two columns: a term, then a tab or semicolon and its score from -1 to 1. "
+                "A list of bare terms needs positive or negative in its name"
+            )
+            raise InputError(problem, table.path, number)
+
+
+def typed_term(term: str) -> str:
+    """A term of someone else's file, without stray quotes, underscores for spaces, or a wildcard for its endings."""
+    term = unquoted(term.strip())
+    if term[:1].isalpha() and term[-1] in "*" and term[:-1].isalpha() and len(term) > 3:
+        return term[:-1]
+    return term.replace("_", " ") if len(term) > 4 and term.replace("_", "").isalpha() else term
+
+
+def infer_range(scores: Sequence[float], table: Table, *, is_addition: bool) -> ScoreRange:
+    """The scale that a file's scores are on, or a refusal where it is in doubt."""
+    low, high = min(scores), max(scores)
+    largest = max(-low, high)
+    is_signed = low < 0 or class_in_name(table.path) is not None
+    if largest > 1:
+        if sum(abs(score) > 1 for score in scores) < _OUTLIERS * len(scores):
+            return -1, 1
+        if is_signed:
+            return -math.ceil(largest), math.ceil(largest)
+    elif is_signed:
+        return -1, 1
+    elif table.find("valence") is not None:
+        return 0, 1
+    else:
+        is_large = len(scores) >= (_FEWEST_DOUBTFUL_ADDITIONS if is_addition else _FEWEST_DOUBTFUL)
+        if not (is_large and high > 0.5 and sum(score < 0.25 for score in scores) >= len(scores) / 20):
+            return -1, 1
+    problem = f"its scores run from {low:g} to {high:g}, so it is not clear which is neutral"
+    raise InputError(f"{problem}; write them from -1 to 1, or {_NAME_THE_SCALE}", table.path)
+
+
+def rescaled(entries: Iterable[tuple[int, Entry]], scale: ScoreRange, path: Path) -> Iterator[Entry]:
+    """The entries with their scores brought from `scale` to the range from -1 to 1."""
+    if len(scale) != 2 or not all(map(math.isfinite, scale)) or scale[0] >= scale[1]:
+        raise InputError("`lexicon_scale=` takes two numbers, the lower first, such as 1,9")
+    low, high = scale
+    is_own = (low, high) == (-1, 1)
+    for number, entry in entries:
+        if not low <= entry.score <= high:
+            problem = f"the score of {entry.term[:40]!r} is {entry.score:g}, not a number from {low:g} to {high:g}"
+            raise InputError(f"{problem}; correct it, or {_NAME_THE_SCALE}", path, number)
+        yield entry if is_own else entry._replace(score=round((2 * entry.score - low - high) / (high - low), 6))
+    if not is_own:
+        log.info("%s: scores from %g to %g are rescaled to run from -1 to 1", path, low, high)
