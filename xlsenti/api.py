@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
 from xlsenti.corpus.memory import named_cells
 from xlsenti.errors import InputError
+from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
 from xlsenti.values import listed
@@ -30,6 +31,8 @@ model : path, Model or fitted estimator, optional
     A trained model to use in place of the rules.
 lexicon : path, Lexicon or mapping, optional
     Terms and their scores from -1 to 1, in place of the shipped lexicon.
+lexicon_scale : pair of float, optional
+    The lowest and highest scores of the lexicon file's scale, such as (1, 9). By default the scale is inferred.
 add_words : path, Lexicon or mapping, optional
     Terms and scores to lay over the lexicon. A score of 0 silences a term.
 rules : {"all", "none"}
@@ -84,6 +87,7 @@ def classify(
     *,
     model: "ModelLike | None" = None,
     lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
     add_words: LexiconLike | None = None,
     rules: Literal["all", "none"] = "all",
     language_file: PathLike | None = None,
@@ -126,6 +130,7 @@ def evaluate(
     lang: str | None = None,
     model: "ModelLike | None" = None,
     lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
     add_words: LexiconLike | None = None,
     rules: Literal["all", "none"] = "all",
     language_file: PathLike | None = None,

@@ -25,6 +25,7 @@ from xlsenti.learning.inputs import initial_rules, learnable, translated
 from xlsenti.learning.label_codes import LabelCodes
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting, train
 from xlsenti.learning.wan import Wan
+from xlsenti.lexicon import ScoreRange
 from xlsenti.models import POLAR, Model, save_model
 from xlsenti.models.classes import POLARITIES, Scale, classes_of
 from xlsenti.neural import EncoderLike
@@ -44,6 +45,7 @@ _NO_WORD = "\0"
 _SHARED_PARAMETERS = {
     "lang": "The code of the texts' language. By default it is the lexicon's, or else Turkish.",
     "lexicon": "A lexicon, its file, or a mapping of terms to scores from -1 to 1, in place of the shipped one.",
+    "lexicon_scale": "The lowest and highest scores of the lexicon file's scale, such as (1, 9). By default inferred.",
     "add_words": "Terms to add to the lexicon or to override in it, in the same forms as `lexicon`.",
     "language_file": "A TOML file of negators and other settings for the language.",
     "binary": 'Whether never to answer "neutral". By default, true if `y` has labels and none of them is neutral.',
@@ -108,10 +110,13 @@ class RuleClassifier(TextEstimator):
     rules: Literal["all", "none"] = "all"
     binary: bool | None = None
     language_file: str | Path | None = None
+    lexicon_scale: ScoreRange | None = None
 
     def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
         """Load the rules. The texts `X` and their labels `y` serve only to show how the classes are written."""
-        self.rules_ = load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
+        self.rules_ = load_rules(
+            self.lang, self.lexicon, self.add_words, self.rules, self.language_file, lexicon_scale=self.lexicon_scale
+        )
         codes = LabelCodes(() if y is None else y, "polarity", as_texts(() if X is None else X), self.rules_)
         self.binary_ = codes.is_binary(self.binary)
         self._set_classes(POLAR if self.binary_ else POLARITIES, codes)
@@ -156,7 +161,9 @@ class ModelEstimator(TextEstimator):
         return self.model_.judge(X, binary=set(self._names) == set(POLAR), explain=explain)
 
     def _load_rules(self, use_lexicon: bool = True) -> Rules:
-        return initial_rules(self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon)
+        return initial_rules(
+            self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon, lexicon_scale=self.lexicon_scale
+        )
 
     def _translated(self, documents: Documents, lang: str | None, rules: Rules) -> Documents:
         code = rules.language.code
@@ -196,6 +203,7 @@ class SupervisedClassifier(ModelEstimator):
     lexicon: LexiconLike | None = None
     add_words: LexiconLike | None = None
     language_file: str | Path | None = None
+    lexicon_scale: ScoreRange | None = None
     scale: Scale = "polarity"
     use_lexicon: bool = True
     form: Form = "folded"
@@ -243,6 +251,7 @@ class AdaptedClassifier(ModelEstimator):
     lexicon: LexiconLike | None = None
     add_words: LexiconLike | None = None
     language_file: str | Path | None = None
+    lexicon_scale: ScoreRange | None = None
     binary: bool | None = None
     positive_share: float | None = None
     encoder: EncoderLike = None
@@ -250,7 +259,9 @@ class AdaptedClassifier(ModelEstimator):
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
         """Learn from the texts `X`. Their labels `y` serve only to show how the classes are written."""
-        rules = load_rules(self.lang, self.lexicon, self.add_words, language_file=self.language_file)
+        rules = load_rules(
+            self.lang, self.lexicon, self.add_words, language_file=self.language_file, lexicon_scale=self.lexicon_scale
+        )
         texts = as_texts(X)
         codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         adapted = adapt(texts, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
@@ -275,6 +286,7 @@ class CoTrainedClassifier(ModelEstimator):
     lexicon: LexiconLike | None = None
     add_words: LexiconLike | None = None
     language_file: str | Path | None = None
+    lexicon_scale: ScoreRange | None = None
     engine: str | Engine = "dictionary"
     engine_options: EngineOptions | None = None
     method: CoTrainingMethod = "auto"
@@ -337,6 +349,7 @@ class GraphClassifier(ModelEstimator):
     lexicon: LexiconLike | None = None
     add_words: LexiconLike | None = None
     language_file: str | Path | None = None
+    lexicon_scale: ScoreRange | None = None
     source: LabelledTexts | None = None
     source_lang: str | None = None
     engine: str | Engine = "dictionary"

@@ -88,7 +88,7 @@ def test_a_link_to_a_synset_takes_that_sense():
     [
         ([Pair("yaxşı", "good"), Pair("pis", "bad")], "wrong direction"),
         ([Pair("schlecht", "pis")], "matches almost nothing"),
-        ([Pair("table", "masa")], "no translation is of a clearly polar word"),
+        ([Pair("table", "masa")], "only 0 of the translations"),
     ],
 )
 def test_a_dictionary_that_gives_nothing_is_an_error(pairs, message):
@@ -97,7 +97,7 @@ def test_a_dictionary_that_gives_nothing_is_an_error(pairs, message):
 
 
 def test_a_dictionary_of_another_language_is_an_error(data_dir):
-    with pytest.raises(InputError, match="its translations are not in 'de'"):
+    with pytest.raises(InputError, match="its language is 'tur', not 'de'"):
         build_lexicon("de", [data_dir / "open" / "wn-wikt-tur.tab"])
 
 

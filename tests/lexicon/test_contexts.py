@@ -107,7 +107,7 @@ def test_the_estimate_is_what_is_sent(tmp_path, monkeypatch):
     assert estimate.characters == sum(map(len, engine.sent)) > 0
 
 
-@pytest.mark.parametrize(("context", "message"), [("collocation", "--source-corpus"), ("coordination", "'and'")])
+@pytest.mark.parametrize(("context", "message"), [("collocation", "source_corpus="), ("coordination", "'and'")])
 def test_a_context_that_cannot_work_fails_before_anything_is_sent(context, message):
     engine = Scripted({})
     with pytest.raises(InputError, match=message):
@@ -115,7 +115,7 @@ def test_a_context_that_cannot_work_fails_before_anything_is_sent(context, messa
     assert engine.sent == []
 
 
-@pytest.mark.parametrize(("contexts", "message"), [(["rhyme"], "choose from"), (["punctuation"], "--engine")])
+@pytest.mark.parametrize(("contexts", "message"), [(["rhyme"], "choose from"), (["punctuation"], "engine=")])
 def test_bad_settings(contexts, message):
     with pytest.raises(InputError, match=message):
         Machine({}, contexts)

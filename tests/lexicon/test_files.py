@@ -68,7 +68,7 @@ def test_lists_as_people_save_them(file, content, encoding):
     ("content", "message"),
     [
         ("term\tscore\niyi\t0.5\nkötü\tçok\n", "words.tsv, row 3: the score of 'kötü' is 'çok'; each row needs"),
-        ("term\tscore\niyi\t5\n", "row 2: .* from -1 to 1"),
+        ("term\tscore\niyi\t5\n", "from 5 to 5, .* from -1 to 1"),
         ("term\tscore\niyi\tnan\n", "row 2"),
         ("term\tscore\niyi\t0.5\n\t0.3\n", "row 3: there is no term"),
         ("term\tscore\tconfidence\niyi\t0.5\t80\n", "row 2: the confidence is '80'; give a number from 0 to 1"),

@@ -160,7 +160,7 @@ def test_shipped_dictionaries() -> None:
         ("good\t1. iyi 2. güzel", [Pair("good", "iyi"), Pair("good", "güzel")]),
         ("good / fine\t1. sınıf", [Pair("good", "1. sınıf"), Pair("fine", "1. sınıf")]),
         ("incredible\tinanılmaz (sıfat)", [Pair("incredible", "inanılmaz", "adjective")]),
-        ("rich\tcanlı (renk, ses), zengin", [Pair("rich", "canlı", narrowed=True), Pair("rich", "zengin")]),
+        ("rich\tcanlı (renk, ses), zengin", [Pair("rich", "canlı", weight=0.3), Pair("rich", "zengin")]),
         ("To like\tbeğenmek", [Pair("like", "beğenmek", "verb")]),
         ("to be fair\tdoğrusu", [Pair("to be fair", "doğrusu")]),
         ("wink\t;)", [Pair("wink", ";)")]),

@@ -47,7 +47,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._modules:
             return None
-        command: click.Command = importlib.import_module(f"xlsenti.cli.{self._modules[cmd_name]}").command
+        module, _, name = self._modules[cmd_name].partition(":")
+        command: click.Command = getattr(importlib.import_module(f"xlsenti.cli.{module}"), name or "command")
         command.short_help = command.get_short_help_str(limit=200)  # the whole sentence, which click would cut short
         return command
 

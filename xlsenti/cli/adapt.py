@@ -40,7 +40,13 @@ def command(
 ) -> None:
     """Fit a model to unlabelled text, starting from the rules. No label is read."""
     learning.check_distinct(output, export_lexicon, "--export-lexicon")
-    rules = load_rules(language.lang, language.lexicon, language.add_words, language_file=language.language_file)
+    rules = load_rules(
+        language.lang,
+        language.lexicon,
+        language.add_words,
+        language_file=language.language_file,
+        lexicon_scale=language.lexicon_scale,
+    )
     inputs = (*files, *language.files)
     if export_lexicon:
         check_output(export_lexicon, inputs)

@@ -21,6 +21,7 @@ classifier_options = options.bundle(
     options.LANG,
     options.LANGUAGE_FILE,
     options.LEXICON,
+    options.LEXICON_SCALE,
     options.ADD_WORDS,
     options.RULES,
     click.Option(

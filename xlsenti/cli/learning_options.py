@@ -25,20 +25,29 @@ class LanguageChoice:
     language_file: str | None
     lexicon: str | None
     add_words: str | None
+    lexicon_scale: tuple[float, float] | None = None
 
     @property
     def files(self) -> tuple[str | None, ...]:
         return self.lexicon, self.add_words, self.language_file
 
     def load(self, use_lexicon: bool) -> Rules:
-        return initial_rules(self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon)
+        return initial_rules(
+            self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon, self.lexicon_scale
+        )
 
     def reading(self, given: ReadOptions, rules: Rules) -> ReadOptions:
         return in_language(given, rules.language.code, assumed=self.lang is None)
 
 
 language_options = options.bundle(
-    "language", LanguageChoice, options.LANG, options.LANGUAGE_FILE, options.LEXICON, options.ADD_WORDS
+    "language",
+    LanguageChoice,
+    options.LANG,
+    options.LANGUAGE_FILE,
+    options.LEXICON,
+    options.LEXICON_SCALE,
+    options.ADD_WORDS,
 )
 
 

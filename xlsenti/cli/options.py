@@ -77,6 +77,19 @@ LANG = click.Option(
 )
 LANGUAGE_FILE = click.Option(["--language-file"], metavar="FILE", help="A language's casing, negators and other cues.")
 LEXICON = click.Option(["--lexicon"], metavar="L", help="A lexicon in place of the shipped one.")
+
+
+def _score_range(text: str) -> tuple[float, float]:
+    try:
+        low, high = map(float, text.split(","))
+    except ValueError:
+        raise ValueError("give two numbers with a comma between them, such as 1,9") from None
+    return low, high
+
+
+LEXICON_SCALE = click.Option(
+    ["--lexicon-scale"], type=_score_range, metavar="LOW,HIGH", help="The ends of the lexicon's scale, such as 1,9."
+)
 RULES = click.Option(["--rules"], type=click.Choice(["all", "none"]), default="all", help="none: a plain sum of words.")
 ADD_WORDS = click.Option(["--add-words"], metavar="FILE", help="Terms and scores to lay over the lexicon; 0 silences.")
 

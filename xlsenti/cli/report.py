@@ -59,7 +59,9 @@ def command(
             if settings.by:
                 raise click.UsageError("FILE is read as a lexicon, which takes no --by; or give --kind corpus.")
             log.info("%s: reading it as a lexicon", file)
-            summary = summarise_lexicon(load_lexicon(file, choice.lang, choice.language_file), Path(file).name)
+            summary = summarise_lexicon(
+                load_lexicon(file, choice.lang, choice.language_file, choice.lexicon_scale), Path(file).name
+            )
         else:
             classifier = choice.load()
             with tqdm(unit=" rows", disable=None, delay=2, leave=False) as bar:

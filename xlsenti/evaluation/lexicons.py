@@ -1,17 +1,19 @@
 """Judge a lexicon by its size, its coverage and its agreement with a gold list (Demirtas 2013, section 7.3)."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
+from xlsenti.corpus import ReadOptions
 from xlsenti.corpus.cells import unquoted
 from xlsenti.corpus.labels import label_value
-from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, fold
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS
 from xlsenti.errors import InputError
+from xlsenti.evaluation.scoring import Evaluation
+from xlsenti.evaluation.study import Protocol, evaluate_file
 from xlsenti.lexicon import Lexicon, read_words
-from xlsenti.lexicon.formats import SCORE_NAMES, open_terms, term_rows
+from xlsenti.lexicon.formats import SCORE_NAMES, class_in_name, open_terms, term_rows
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, class_of
@@ -19,7 +21,6 @@ from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, class_of
 Gold = Mapping[str, Set[str]]
 """The classes that each term is listed under."""
 
-_WORDS = re.compile(r"[^\W\d_]+")
 _CLASS_NAMES = (*COLUMN_NAMES["label"], *SCORE_NAMES)
 
 
@@ -58,6 +59,44 @@ class Agreement:
     gold_polar: int
     recall: float | None
     """The share of the gold list's polar terms that the lexicon has with the same sign."""
+
+
+def evaluate_lexicon(
+    rules: Rules,
+    gold: Sequence[str | Path] = (),
+    frequent: str | Path | None = None,
+    top: int | None = None,
+    corpus: str | Path | None = None,
+    reading: ReadOptions | None = None,
+    seed: int = 0,
+) -> dict[str, "Size | Coverage | Agreement | Evaluation"]:
+    """Measure the lexicon of some rules: its `size`, and its `coverage`, `gold` agreement and `corpus` accuracy.
+
+    Parameters
+    ----------
+    rules : Rules
+        The classifier that holds the lexicon.
+    gold : sequence of path
+        Terms with labels or scores, lists named after a class, or folders of such lists.
+    frequent : path, optional
+        Frequent words, the most frequent first.
+    top : int, optional
+        Take only so many of the frequent words.
+    corpus : path, optional
+        Labelled texts to classify as positive or negative.
+    reading : ReadOptions, optional
+        How to read the corpus.
+    seed : int
+        Seeds the intervals around the accuracy.
+    """
+    figures: dict[str, Size | Coverage | Agreement | Evaluation] = {"size": size(rules.lexicon)}
+    if frequent:
+        figures["coverage"] = coverage(rules.lexicon, read_words(frequent, rules.language)[:top])
+    if gold:
+        figures["gold"] = agreement(rules.lexicon, read_gold(gold, rules.language))
+    if corpus:
+        figures["corpus"] = evaluate_file(corpus, rules, reading or ReadOptions(), Protocol(binary=True, seed=seed))
+    return figures
 
 
 def size(lexicon: Lexicon) -> Size:
@@ -103,7 +142,7 @@ def read_gold(paths: Iterable[str | Path], language: Language) -> Gold:
     """Read tables of terms with labels or signed scores, word lists named after a class, and folders of such lists."""
     gold = defaultdict(set)
     for path in gold_files(paths):
-        label = _named_class(path)
+        label = class_in_name(path)
         rows = [(word, label) for word in read_words(path, language)] if label else _labelled(path, language)
         for term, name in rows:
             gold[" ".join(language.lower(term).split())].add(name)
@@ -112,15 +151,10 @@ def read_gold(paths: Iterable[str | Path], language: Language) -> Gold:
 
 def gold_files(paths: Iterable[str | Path]) -> Iterator[Path]:
     for path in map(Path, paths):
-        files = sorted(filter(_named_class, path.iterdir())) if path.is_dir() else [path]
+        files = sorted(filter(class_in_name, path.iterdir())) if path.is_dir() else [path]
         if not files:
             raise InputError("no file in it has positive, negative or neutral in its name; give the gold file", path)
         yield from files
-
-
-def _named_class(path: Path) -> str | None:
-    named = {LABEL_WORDS.get(fold(part)) for part in _WORDS.findall(path.name)} - {None}
-    return named.pop() if len(named) == 1 else None
 
 
 def _labelled(path: Path, language: Language) -> list[tuple[str, str]]:

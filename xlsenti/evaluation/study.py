@@ -179,7 +179,9 @@ def _stored_predictions(
 def _cross_validate(data: Data, choice: Choice, reading: ReadOptions, protocol: Protocol, count: int) -> Study:
     training, method, seed = replace(protocol.training, seed=protocol.seed), protocol.rival_method, protocol.seed
     uses_lexicon = training.uses_lexicon or method == "auto"
-    rules = initial_rules(choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon)
+    rules = initial_rules(
+        choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon, choice.lexicon_scale
+    )
     language = rules.language
     documents = read_corpus(data, in_language(reading, language.code, assumed=choice.lang is None), labels="required")
     examples = Documents(documents.texts, labels_on(protocol.scale, documents, data if is_path(data) else "data"))

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from xlsenti.corpus import Corpus, Documents, PathLike, ReadOptions, open_corpus, read_documents
 from xlsenti.errors import InputError
-from xlsenti.lexicon import Lexicon, is_shipped
+from xlsenti.lexicon import Lexicon, ScoreRange, is_shipped
 from xlsenti.models.classes import Scale, classes_of, labels_on
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import get_language
@@ -33,6 +33,7 @@ def initial_rules(
     add_words: LexiconLike | None = None,
     language_file: str | Path | None = None,
     use_lexicon: bool = True,
+    lexicon_scale: ScoreRange | None = None,
 ) -> Rules:
     """Load rules as `load_rules` does, but with an empty lexicon if the language has none or `use_lexicon` is off."""
     if lexicon is None and add_words is None:
@@ -43,7 +44,7 @@ def initial_rules(
             return Rules(Lexicon((), language))
     elif not use_lexicon:
         raise InputError("this method uses no lexicon; leave out `lexicon=` and `add_words=`")
-    return load_rules(lang, lexicon, add_words, language_file=language_file)
+    return load_rules(lang, lexicon, add_words, language_file=language_file, lexicon_scale=lexicon_scale)
 
 
 def has_lexicon(rules: Rules) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from xlsenti.text.keys import letter_runs
 
@@ -76,6 +75,8 @@ class Graph:
 
 def with_spelling(terms: Sequence[str], scores: Floats) -> Floats:
     """Add to each score the mean of the terms that share its runs of letters, and so its stem or its affixes."""
+    from scipy.sparse import csr_array
+
     words = [(number, word) for number, term in enumerate(terms) for word in term.split()]
     word, keys = letter_runs([word for _, word in words])
     owners = np.array([number for number, _ in words])[word]

@@ -202,7 +202,7 @@ def infer_range(scores: Sequence[float], table: Table, *, is_addition: bool) -> 
     raise InputError(f"{problem}; write them from -1 to 1, or {_NAME_THE_SCALE}", table.path)
 
 
-def rescaled(entries: Iterable[tuple[int, Entry]], scale: ScoreRange, path: Path) -> Iterator[Entry]:
+def rescaled(entries: Iterable[tuple[int, Entry]], scale: ScoreRange, path: Path | None = None) -> Iterator[Entry]:
     """The entries with their scores brought from `scale` to the range from -1 to 1."""
     if len(scale) != 2 or not all(map(math.isfinite, scale)) or scale[0] >= scale[1]:
         raise InputError("`lexicon_scale=` takes two numbers, the lower first, such as 1,9")
@@ -210,8 +210,8 @@ def rescaled(entries: Iterable[tuple[int, Entry]], scale: ScoreRange, path: Path
     is_own = (low, high) == (-1, 1)
     for number, entry in entries:
         if not low <= entry.score <= high:
-            problem = f"the score of {entry.term[:40]!r} is {entry.score:g}, not a number from {low:g} to {high:g}"
+            problem = f"the score of {entry.term[:40]!r} must be from {low:g} to {high:g}, not {entry.score:g}"
             raise InputError(f"{problem}; correct it, or {_NAME_THE_SCALE}", path, number)
         yield entry if is_own else entry._replace(score=round((2 * entry.score - low - high) / (high - low), 6))
-    if not is_own:
+    if path and not is_own:
         log.info("%s: scores from %g to %g are rescaled to run from -1 to 1", path, low, high)

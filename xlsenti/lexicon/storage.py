@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -93,6 +93,24 @@ def read_lexicon(
             raise InputError(problem, path)
         log.info("%s states no language, so it is taken to be '%s'; %s names another", path, found.code, option)
     return Lexicon(entries, found, notes)
+
+
+def as_lexicon(
+    words: Lexicon | Mapping[str, float] | str | Path,
+    language: Language,
+    scale: ScoreRange | None = None,
+    *,
+    is_addition: bool = False,
+) -> Lexicon:
+    """A file, a mapping from terms to scores or a lexicon, as a lexicon of `language`. See `read_lexicon`."""
+    if isinstance(words, str | Path):
+        return read_lexicon(words, language, lexicon_scale=scale, is_addition=is_addition)
+    if isinstance(words, Lexicon):
+        if words.language.code != language.code:
+            raise InputError(f"the lexicon is for '{words.language.code}', not '{language.code}'")
+        return words if words.language.settings == language.settings else Lexicon(words.entries, language, words.notes)
+    entries = (Entry(term, float(score)) for term, score in words.items())
+    return Lexicon(rescaled(enumerate(entries), scale or (-1, 1)), language)
 
 
 class _Contents(NamedTuple):

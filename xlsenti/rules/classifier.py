@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from xlsenti.errors import InputError
-from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon
+from xlsenti.lexicon import Entry, Lexicon, ScoreRange, as_lexicon, read_lexicon, shipped_lexicon
 from xlsenti.rules.contents import ByContent, by_content
 from xlsenti.rules.explaining import explain_rows
 from xlsenti.rules.matching import Matcher, Matches
@@ -108,54 +108,54 @@ def load_rules(
     add_words: LexiconLike | None = None,
     rules: Literal["all", "none"] = "all",
     language_file: str | Path | None = None,
+    lexicon_scale: ScoreRange | None = None,
 ) -> Rules:
     """The classifier for some options. The language is `lang`, or else the lexicon's, the file's, or Turkish."""
     if lexicon is None and language_file is None:
         lang = lang or "tr"
-    return _recent_rules(lang, rules, by_content(lexicon), by_content(add_words), by_content(language_file))
+    scale = None if lexicon_scale is None else tuple(lexicon_scale)
+    return _recent_rules(lang, rules, by_content(lexicon), by_content(add_words), by_content(language_file), scale)
 
 
 @lru_cache(maxsize=4)
 @collection_paused()
 def _recent_rules(
-    lang: str | None, rules: Literal["all", "none"], lexicon: ByContent, add_words: ByContent, language_file: ByContent
+    lang: str | None,
+    rules: Literal["all", "none"],
+    lexicon: ByContent,
+    add_words: ByContent,
+    language_file: ByContent,
+    scale: ScoreRange | None,
 ) -> Rules:
     """Indexing a lexicon takes as long as a thousand calls on one text each."""
-    chosen = load_lexicon(lexicon.value, lang, language_file.value)
+    chosen = load_lexicon(lexicon.value, lang, language_file.value, scale)
     if rules == "all" and not chosen.language.grammar.negates:
         problem = "no negator is known in '%s', so its 'not good' reads as good; --language-file names some"
         log.warning(problem, chosen.language.code)
     if add_words.value is None:
         return Rules(chosen, None, rules)
-    added = _as_lexicon(add_words.value, chosen.language)
+    added = as_lexicon(add_words.value, chosen.language, scale if lexicon.value is None else None, is_addition=True)
     return Rules(chosen, Lexicon((e._replace(source=e.source or ADDED) for e in added.entries), chosen.language), rules)
 
 
 def load_lexicon(
-    lexicon: LexiconLike | None, lang: str | None = None, language_file: str | Path | None = None
+    lexicon: LexiconLike | None,
+    lang: str | None = None,
+    language_file: str | Path | None = None,
+    scale: ScoreRange | None = None,
 ) -> Lexicon:
     """A lexicon from a file or mapping, or the shipped one, in the language that the options name."""
     if lang is None and isinstance(lexicon, Lexicon | str | Path):
         default = get_language(None, language_file).code
-        stated = lexicon if isinstance(lexicon, Lexicon) else read_lexicon(lexicon, default=default)
+        stated = (
+            lexicon if isinstance(lexicon, Lexicon) else read_lexicon(lexicon, lexicon_scale=scale, default=default)
+        )
         if language_file is None:
             return stated
         # A file is read again, as the language file's casing decides which of its terms are alike.
         lang = stated.language.code
     language = get_language(lang, language_file)
-    return shipped_lexicon(language) if lexicon is None else _as_lexicon(lexicon, language)
-
-
-def _as_lexicon(words: LexiconLike, language: Language) -> Lexicon:
-    if isinstance(words, str | Path):
-        return read_lexicon(words, language)
-    if isinstance(words, Lexicon):
-        if words.language.code != language.code:
-            raise InputError(f"the lexicon is for '{words.language.code}', not '{language.code}'")
-        return words if words.language.settings == language.settings else Lexicon(words.entries, language, words.notes)
-    if wrong := [term for term, score in words.items() if not -1 <= score <= 1]:
-        raise InputError(f"the score of {wrong[0]!r} must be from -1 to 1")
-    return Lexicon((Entry(term, float(score)) for term, score in words.items()), language)
+    return shipped_lexicon(language) if lexicon is None else as_lexicon(lexicon, language, scale)
 
 
 def _batches(texts: list[str]) -> Iterator[list[str]]:

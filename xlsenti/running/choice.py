@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from xlsenti.corpus import ReadOptions
 from xlsenti.errors import InputError
+from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text.language import language_code
 from xlsenti.translation.columns import in_language
@@ -28,6 +29,7 @@ class Choice:
     add_words: LexiconLike | None
     rules: Literal["all", "none"]
     model: "ModelLike | None" = None
+    lexicon_scale: ScoreRange | None = None
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -36,7 +38,9 @@ class Choice:
 
     def load(self) -> Classifier:
         if self.model is None:
-            return load_rules(self.lang, self.lexicon, self.add_words, self.rules, self.language_file)
+            return load_rules(
+                self.lang, self.lexicon, self.add_words, self.rules, self.language_file, self.lexicon_scale
+            )
         if self.lexicon or self.language_file or self.rules != "all":
             raise InputError("a model holds its own lexicon and rules; leave out --lexicon, --language-file, --rules")
         # Imported here so that the rules do not wait for SciPy.

@@ -14,6 +14,7 @@ from xlsenti.corpus.finding import identity
 from xlsenti.corpus.mirroring import drafted, is_folder, mirrored_names
 from xlsenti.corpus.source import PathLike
 from xlsenti.errors import InputError
+from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
 from xlsenti.running.files import Judging, has_verdicts, judge_corpora, write_verdicts
@@ -26,6 +27,7 @@ def classify_files(
     *,
     model: "ModelLike | None" = None,
     lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
     add_words: LexiconLike | None = None,
     rules: Literal["all", "none"] = "all",
     language_file: str | Path | None = None,
@@ -43,7 +45,7 @@ def classify_files(
 
     `scheduler` is a Dask scheduler's address, or a cluster or client of your own.
     """
-    choice = Choice(lang, language_file, lexicon, add_words, rules, model)
+    choice = Choice(lang, language_file, lexicon, add_words, rules, model, lexicon_scale)
     judging = Judging(choice.load(), binary, explain, workers, scheduler)
     reading = choice.reading(ReadOptions(text_column, title_column, encoding=encoding), judging.classifier)
     with open_files([paths] if isinstance(paths, str | os.PathLike) else paths, reading) as collection:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from xlsenti.corpus.records import titled
 from xlsenti.errors import InputError
+from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
 from xlsenti.running.files import Judging, explanation, verdict_columns
@@ -24,6 +25,7 @@ def classify_frame(
     title_column: Hashable = None,
     model: "ModelLike | None" = None,
     lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
     add_words: LexiconLike | None = None,
     rules: Literal["all", "none"] = "all",
     language_file: str | Path | None = None,
@@ -48,7 +50,7 @@ def classify_frame(
     texts = as_texts(table[text_column])
     if title_column is not None:
         texts = list(map(titled, as_texts(table[title_column]), texts))
-    choice = Choice(lang, language_file, lexicon, add_words, rules, model)
+    choice = Choice(lang, language_file, lexicon, add_words, rules, model, lexicon_scale)
     cells = _cells(Judging(choice.load(), binary, explain, workers, scheduler), texts)
     added = zip(verdict_columns(map(str, header), explain), cells, (str, float, str), strict=False)
     if is_polars:

@@ -125,7 +125,7 @@ def from_nltk_data(code: str | None = None) -> Iterator[Path]:
     from nltk.data import find
 
     packages, pattern = (("omw-1.4", "extended_omw"), r".*\.tab") if code else (("sentiwordnet",), r"SentiWordNet.*txt")
-    texts = []
+    texts: list[str] = []
     for package in packages:
         for resource in (f"corpora/{package}", f"corpora/{package}.zip/{package}/"):
             with suppress(LookupError):
