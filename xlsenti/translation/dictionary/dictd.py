@@ -22,9 +22,10 @@ _SUFFIXES = (".index", ".dict.dz", ".dict")
 _DIGITS = {digit: value for value, digit in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")}
 _DESCRIPTION_BYTES = 5000
 """How much of the start is searched for the name of the dictionary's maker."""
-_SENSE_NUMBER = re.compile(r"^\s*\d+\.\s")
-_SECTION_NUMBER = re.compile(r"^[IVX]+\.\s+(<[^<>]*>)?")
-_SUBSENSE_LETTER = re.compile(r"^\s*[a-z]\.\s")
+_SENSE_NUMBER = re.compile(r"^\s*\d+\.(?:\s|$)")
+_SECTION_NUMBER = re.compile(r"^[IVX]+\.(?:\s+(<[^<>]*>)|(?=\s)|$)")
+_SUBSENSE_LETTER = re.compile(r"^\s*[a-z]\.(?:\s|$)")
+_PHRASE_AND_INDENT = re.compile(r" ?\w.*?\S {2}")
 _NEXT_DEFINITION = re.compile(r"(?:^|\s)\d+\.$")
 _PART_OF_SPEECH = re.compile(r"<([^<>]*)>\s*$")
 _RUN_ON = re.compile(r"[.!?](?:\s|$)|\S {2}\S")
@@ -113,7 +114,7 @@ def _wikdict_lines(lines: list[str]) -> Iterator[str]:
 
 def _own_lines(lines: list[str]) -> Iterator[str]:
     """The translations of the headword itself, without examples, idioms, compounds and derived words."""
-    is_indented = any(map(_SECTION_NUMBER.match, lines)) or any(line.startswith(" 1. ") for line in lines)
+    is_indented = bool(lines) and bool(lines[0].startswith(" ") or _SECTION_NUMBER.match(lines[0]))
     in_compound = False
     for line, following in zip(lines, [*lines, ""][1:], strict=True):
         if section := _SECTION_NUMBER.match(line):
@@ -121,7 +122,9 @@ def _own_lines(lines: list[str]) -> Iterator[str]:
             in_compound = line[:1].isalpha() and bool(section[1])
         sense = _SUBSENSE_LETTER.sub("", _SENSE_NUMBER.sub("", line))
         # Where senses are indented, a phrase stands before the indent, or above a line that begins with a dash.
-        is_phrase = following.startswith(" - ") or line.startswith(" - ") or (is_indented and sense[:1].isalpha())
+        is_phrase = (
+            following.startswith(" - ") or line.startswith(" - ") or (is_indented and _PHRASE_AND_INDENT.match(sense))
+        )
         if _AFFIX.match(sense):
             return
         if in_compound or is_phrase or _REMARK.match(sense) or _CROSS_REFERENCE.match(sense):
