@@ -15,10 +15,9 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 
 from benchmarks.speed.peers import encoded, generated
 from xlsenti.corpus import ReadOptions, read_corpus
-from xlsenti.neural import DEFAULT_ENCODER, load_encoder
-from xlsenti.neural.conversion import architecture
+from xlsenti.neural import BEAM, DEFAULT_ENCODER, load_encoder
+from xlsenti.neural.architectures import architecture
 from xlsenti.neural.sources import locate
-from xlsenti.neural.translator import BEAM
 from xlsenti.translation.neural import NeuralEngine
 
 folder_argument = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))

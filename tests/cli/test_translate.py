@@ -117,7 +117,7 @@ def test_a_stalled_server_times_out_and_no_finished_row_is_sent_again(run, serve
     server.fault = lambda texts: "stall" if REVIEWS[31] in texts else None
     status, printed = run(*libre(server), "--engine-timeout", "0.2", "--engine-patience", "0.01")
     assert status == 1
-    assert "timed out" in printed
+    assert "timed out after 0.2 s; allow longer with --engine-timeout" in printed
     assert "run it again to resume" in printed
     assert KEY not in printed
     server.fault = lambda texts: None
@@ -222,3 +222,12 @@ def test_a_round_trip_reads_the_dictionary_both_ways(run, name, content):
 def test_swapped_languages_are_refused(cli, samples, tmp_path):
     run = cli("translate", samples / "tr_reviews.csv", "--from", "en", "--to", "tr", "-o", tmp_path / "out.csv")
     assert (run.status, "swap --from and --to" in run.err, (tmp_path / "out.csv").exists()) == (2, True, False)
+
+
+def test_a_reply_that_is_no_translation_fails_its_row_unless_the_check_is_off(run, server):
+    server.translation = lambda text: "I cannot help with that." if text == REVIEWS[3] else text.swapcase()
+    status, printed = run(*libre(server))
+    assert (status, Path("out.csv").exists()) == (1, False)
+    assert "first at row 5: 1 of 200 rows remain untranslated: libre: the reply was a refusal" in printed
+    assert "--no-check" in printed
+    assert run(*libre(server), "--no-check")[0] == 0

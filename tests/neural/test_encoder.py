@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests.neural import tiny
 from xlsenti.errors import InputError
-from xlsenti.neural import DEFAULT_ENCODER, load_encoder, sentence_encoder
+from xlsenti.neural import DEFAULT_ENCODER, inference, load_encoder
 
 TEXTS = st.lists(st.sampled_from([*tiny.WORDS[3:], "zzz"]), max_size=40).map(" ".join) | st.text(max_size=9)
 
@@ -44,7 +44,7 @@ def test_the_end_of_a_long_text_counts(bert):
 
 def test_cached_vectors_need_no_network(bert, monkeypatch):
     first = load_encoder(bert).encode(["good film"])
-    monkeypatch.setattr(sentence_encoder, "_network", None)
+    monkeypatch.setattr(inference, "_network", None)
     assert np.array_equal(load_encoder(bert).encode(["good  film "]), first)
 
 

@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import constants
 
 from xlsenti.errors import InputError, XlsentiError
-from xlsenti.neural import hub, load_encoder
+from xlsenti.neural import load_encoder, sources
 from xlsenti.translation import translate
 
 COMMIT = "a" * 40
@@ -58,7 +58,7 @@ def server(bert, tmp_path, monkeypatch):
 
 
 def test_a_download_says_its_size_and_is_made_once(server, caplog, monkeypatch):
-    monkeypatch.setattr(hub, "_BYTES_TO_MENTION", 10_000)
+    monkeypatch.setattr(sources, "_BYTES_TO_MENTION", 10_000)
     caplog.set_level(logging.INFO, "xlsenti")
     assert load_encoder("tiny/bert").identity == ("tiny/bert", COMMIT)
     assert "Downloading model.safetensors of tiny/bert (0 MB)" in caplog.text
@@ -95,7 +95,7 @@ def test_a_refusal_is_one_clear_line(server, status, problem):
 
 def test_a_pair_without_a_model_names_the_option(server):
     server.status = 404
-    with pytest.raises(InputError, match=r"no OPUS-MT model for en-sw; .* --engine-model"):
+    with pytest.raises(InputError, match=r"no OPUS-MT model for en-sw; .* `model=`"):
         translate(["good"], "en", "sw", "neural")
 
 

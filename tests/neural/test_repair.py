@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from xlsenti.errors import XlsentiError
-from xlsenti.neural import load_encoder, sentence_encoder
+from xlsenti.neural import inference, load_encoder
 from xlsenti.translation.neural import NeuralEngine
 
 DAMAGES = {
@@ -31,7 +31,7 @@ def test_an_encoder_is_converted_again_and_keeps_its_vectors(bert, caplog, damag
     whole = contents(encoder.folder)
     for file in files:
         damage(file)
-        sentence_encoder._network.cache_clear()
+        inference._network.cache_clear()
         assert np.array_equal(load_encoder(bert, cache=False).encode(["good film"]), expected)
         assert contents(encoder.folder) == whole
     assert caplog.text.count(f"{encoder.folder}: the converted model is damaged") == len(files)

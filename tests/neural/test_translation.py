@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from tests.neural import tiny
 from xlsenti.errors import InputError
+from xlsenti.neural.architectures import architecture
+from xlsenti.neural.sources import locate
 from xlsenti.translation import translate
 from xlsenti.translation.neural import NeuralEngine
 
@@ -30,6 +32,26 @@ def test_a_model_of_several_languages_is_told_the_target(tmp_path):
     assert NeuralEngine("en", "tr", model=model).translate(["good"]) == ["çok iyi"]
     with pytest.raises(InputError, match="de is not among its target languages"):
         NeuralEngine("en", "de", model=model)
+
+
+@pytest.mark.parametrize(
+    ("target", "token"),
+    [
+        ("zh", "cmn_Hans"),
+        ("zh-Hant", "cmn_Hant"),
+        ("zh-TW", "cmn_Hant"),
+        ("ar", "arb"),
+        ("ms", "zsm_Latn"),
+        ("fa", "pes"),
+        ("no", "nob"),
+        ("sr-Latn", "srp_Latn"),
+        ("az", "aze_Latn"),
+    ],
+)
+def test_a_target_finds_its_token(tmp_path, target, token):
+    codes = "yue_Hans cmn_Hant cmn_Hans arz arb zsm_Latn pes nob srp_Cyrl srp_Latn aze_Cyrl aze_Latn"
+    files = locate(str(tiny.marian(tmp_path / "several", [f">>{code}<<" for code in codes.split()])))
+    assert architecture(files, "translator").prompt(files, "en", target) == f">>{token}<<"
 
 
 def test_a_model_of_the_other_direction_is_refused(marian):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlsenti.neural.windows import windows
+from xlsenti.neural.inference import windows
 
 
 @given(st.lists(st.sampled_from(["▁a", "b", "##c", "."]), max_size=80), st.integers(1, 20))

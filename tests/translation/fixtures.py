@@ -3,15 +3,15 @@
 import pytest
 
 from tests.translation.stand_ins import KEY, KEY_VARIABLES, StandIn
-from xlsenti.translation import pace
+from xlsenti.translation import scheduling
 
 
 @pytest.fixture
 def cache_dir(tmp_path, monkeypatch):
     """An empty cache, the stand-ins' keys and short pauses."""
     monkeypatch.setenv("XLSENTI_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(pace, "FIRST_PAUSE", 0.001)
-    monkeypatch.setattr(pace, "LONGEST_PAUSE", 0.004)
+    monkeypatch.setattr(scheduling, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(scheduling, "LONGEST_PAUSE", 0.004)
     for variable in KEY_VARIABLES.values():
         monkeypatch.setenv(variable, KEY)
     return tmp_path / "cache"

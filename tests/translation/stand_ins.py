@@ -134,6 +134,7 @@ class StandIn:
     char_limit: int = 0
     unknown_parameters: tuple[str, ...] = ()
     chat: Callable[[str], str] = str
+    translation: Callable[[str], str] = str.swapcase
 
     def __post_init__(self) -> None:
         self.addresses: list[str] = []
@@ -176,7 +177,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.received.append(texts)
             fault = server.faults.pop(0) if server.faults else server.fault(texts)
             server.answered += texts if fault is None else []
-        return self._answer(fault, [text.swapcase() for text in texts], reply)
+        return self._answer(fault, list(map(server.translation, texts)), reply)
 
     do_GET = do_POST
 

@@ -52,7 +52,7 @@ def test_titles_are_replayed(replay, files):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({}, "--translations FILE"),
+        ({}, "`tables=`"),
         ({"t.tsv": "good tea\tpositive\nbad lid\tnegative\n"}, "cannot tell which texts"),
         ({"x_en.csv": "text\ngood\n"}, "give the other as --translations tr=FILE"),
         ({"x_en.csv": "text\ngood\nbad\n", "x_tr.csv": "text\niyi\n"}, "do not line up"),

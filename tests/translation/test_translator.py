@@ -25,12 +25,12 @@ from xlsenti.translation import (
     TemporaryError,
     ThrottledError,
     Translator,
-    pieces,
     translate,
 )
+from xlsenti.translation.cache import split
 from xlsenti.translation.corpus import translate_corpus
 from xlsenti.translation.engines import language_tag, share_options
-from xlsenti.translation.pace import Pace
+from xlsenti.translation.scheduling import RateLimiter
 
 pytestmark = pytest.mark.usefixtures("cache_dir")
 quick = settings(max_examples=60, suppress_health_check=list(HealthCheck))
@@ -81,7 +81,7 @@ def test_a_reply_that_does_not_line_up_is_a_failure(make, reply):
         (lambda: translate(["good"], "en", "EN", Local()), "both 'en'"),
         (lambda: translate(["good"], "English", "tr", Local()), "not a language code"),
         (lambda: translate(["good"], "en", "tr", "babel"), "choose one of dictionary"),
-        (lambda: translate(["good"], "en", "tr", "table", model="x"), "--engine-model is of no use to table"),
+        (lambda: translate(["good"], "en", "tr", "table", model="x"), "`model=` is of no use to table"),
         (lambda: translate(["good"], "en", "tr", "table", tables="x.csv"), "in a list"),
         (lambda: share_options(["libre", "deepl"], EngineOptions(url="x")), "several engines"),
         (lambda: Settings(workers=0), "workers must be above 0"),
@@ -101,7 +101,7 @@ def test_a_budget_buys_the_first_texts_and_the_next_run_the_rest():
     assert Translator("en", "tr", engine).estimate(WORDS + WORDS) == Estimate(60, 0, 360, 6)
     outcome = Translator("en", "tr", engine, budget=budget).attempt(WORDS)
     assert outcome.translations == UPPER[:25] + [None] * 35
-    assert "--max-chars 153" in outcome.problem
+    assert "`budget=` 153" in outcome.problem
     assert Translator("tr", "en", engine, budget=budget).attempt(WORDS).remaining == 60
     assert Translator("en", "tr", engine).estimate(WORDS) == Estimate(60, 25, 210, 4)
     assert translate(WORDS, "en", "tr", engine) == UPPER
@@ -164,15 +164,15 @@ def test_bad_texts_at_the_front_do_not_block_the_rest():
 
 def test_the_pace_keeps_the_rate_backs_off_and_gives_up(monkeypatch):
     monkeypatch.undo()
-    pace = Pace(rate=4, patience=100)
+    pace = RateLimiter(rate=4, patience=100)
     pace.restart(0)
     pace.started(0)
     assert pace.next_start == 0.25
     pace.succeeded(1)
-    assert pace.failed(1, 2, retry_after=7, throttled=True)
+    assert pace.failed(1, 2, ThrottledError("busy", retry_after=7))
     assert pace.next_start == 9
     pauses = []
-    while pace.failed(now := pace.next_start, now, 0, throttled=False):
+    while pace.failed(now := pace.next_start, now, TemporaryError("down")):
         pauses.append(pace.next_start - now)
     assert pauses[:6] == sorted(pauses[:6])
     assert 100 < now < 131
@@ -189,7 +189,7 @@ texts = st.lists(st.sampled_from(["good", "Dr.", "kötü", "x" * 30, "12", ". ",
 @quick
 @given(texts | st.text(), st.integers(1, 40), st.booleans())
 def test_pieces_fit_and_join_to_the_text(text, limit, by_sentence):
-    cut = pieces.split(text, get_language("en"), Profile("", text_characters=limit, by_sentence=by_sentence))
+    cut = split(text, get_language("en").sentences, Profile("", text_characters=limit, by_sentence=by_sentence))
     assert "".join(cut) == text
     assert all(len(piece) <= limit for piece in cut)
 

@@ -31,6 +31,8 @@ COMMANDS = {
     "report": "report",
     "reproduce": "reproduce",
 }
+_FLAGS: dict[str, str] = {}
+"""The running command's flags by keyword, such as --engine-url for `url`."""
 
 
 class LazyGroup(click.Group):
@@ -51,6 +53,15 @@ class LazyGroup(click.Group):
         command: click.Command = getattr(importlib.import_module(f"xlsenti.cli.{module}"), name or "command")
         command.short_help = command.get_short_help_str(limit=200)  # the whole sentence, which click would cut short
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        options = (option for option in getattr(command, "params", ()) if isinstance(option, click.Option))
+        _FLAGS.clear()
+        _FLAGS.update({str(option.name): max(option.opts, key=len) for option in options})
+        return name, command, rest
 
 
 group = click.version_option(__version__, prog_name="xlsenti")(
@@ -132,4 +143,4 @@ def _fail(message: object, status: int = 1) -> int:
 
 def _with_flags(message: str) -> str:
     """Name the options in a message of the library as the command line does: `text_column=` is --text-column."""
-    return re.sub(r"`([a-z_]+)=`", lambda option: "--" + option[1].replace("_", "-"), message)
+    return re.sub(r"`([a-z_]+)=`", lambda key: _FLAGS.get(key[1], "--" + key[1].replace("_", "-")), message)

@@ -9,60 +9,47 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import Any
 
 import click
 
 from xlsenti.cli import options
-from xlsenti.translation import Budget, EngineOptions, Estimate, Settings, Translator
-from xlsenti.translation.engines import ENGINES, language_tag, share_options
+from xlsenti.translation import Budget, EngineOptions, Estimate, Settings, TranslatorFactory
+from xlsenti.translation.engines import ENGINES
 from xlsenti.translation.tables import saving_translations, tagged
 
 
-class EngineChoice:
+class EngineChoice(TranslatorFactory):
     """The user's engines. Their translators share one `--max-chars`, progress bar and `--save-translations` file."""
 
     def __init__(
         self,
         engine: str | Sequence[str],
         dry_run: bool,
-        max_chars: int | None,
+        budget: int | None,
         save_translations: str | None,
-        no_cache: bool,
+        cache: bool,
+        check: bool,
         workers: int | None,
         rate: float | None,
         patience: float,
         **given: Any,
     ) -> None:
-        self.names = [engine] if isinstance(engine, str) else list(dict.fromkeys(engine))
-        self.options = EngineOptions(**given)
         self.dry_run = dry_run
-        self.budget = Budget(math.inf if max_chars is None else max_chars)
         self._saved = save_translations
         self._bar = _ProgressBar()
-        self._settings = Settings(
-            workers, rate, patience, cache=not no_cache, record=save_translations is not None, progress=self._bar.show
+        super().__init__(
+            [engine] if isinstance(engine, str) else list(dict.fromkeys(engine)),
+            EngineOptions(**given),
+            Settings(workers, rate, patience, cache, save_translations is not None, self._bar.show, check),
+            Budget(math.inf if budget is None else budget),
         )
-        self._made: list[Translator] = []
 
     @property
     def files(self) -> list[str]:
         """The files that the engines read, which the command's output may not replace."""
         tables = (tagged(table)[1] for table in self.options.tables)
         return [os.fspath(file) for file in (*self.options.dictionaries, *tables)]
-
-    def translator(self, source: str, target: str) -> Translator:
-        """The translator of a command that takes one engine. Dictionaries run in the direction first asked for."""
-        is_way_back = bool(self._made) and self._made[0].target == language_tag(source)
-        given = replace(self.options, backwards=is_way_back and bool(self.options.dictionaries))
-        return self._translator(source, target, self.names[0], given)
-
-    def translators(self, source: str, target: str) -> dict[str, Translator]:
-        """A translator for each engine named, if any. The command may have its own use for `options.dictionaries`."""
-        given = self.options if "dictionary" in self.names else replace(self.options, dictionaries=())
-        shared = zip(self.names, share_options(self.names, given), strict=True)
-        return {name: self._translator(source, target, name, own) for name, own in shared}
 
     def report(self, *estimates: Estimate) -> None:
         """Print the result of `--dry-run`."""
@@ -79,13 +66,9 @@ class EngineChoice:
             if self._saved is not None:
                 if self._saved == "-" or os.path.realpath(self._saved) in map(os.path.realpath, filter(None, files)):
                     raise click.UsageError("give --save-translations a file of its own.")
-                stack.enter_context(saving_translations(self._saved, self._made, (*files, *self.files)))
+                stack.enter_context(saving_translations(self._saved, self.made, (*files, *self.files)))
             stack.callback(self._bar.close)
             yield
-
-    def _translator(self, source: str, target: str, name: str, given: EngineOptions) -> Translator:
-        self._made.append(Translator(source, target, name, given, self._settings, self.budget))
-        return self._made[-1]
 
 
 class _ProgressBar:
@@ -138,8 +121,21 @@ _OPTIONS = (
     click.Option(["--engine-workers", "workers"], type=click.IntRange(1, 64), metavar="N", help="Requests at once."),
     click.Option(["--engine-rate", "rate"], type=_POSITIVE, metavar="N", help="The most requests a second."),
     click.Option(["--dry-run"], is_flag=True, help="Count the characters to be billed; send and write nothing."),
-    click.Option(["--max-chars"], type=click.IntRange(0), metavar="N", help="Send no more characters than this."),
-    click.Option(["--no-cache"], is_flag=True, help="Neither read nor write the cache of translations."),
+    click.Option(
+        ["--max-chars", "budget"], type=click.IntRange(0), metavar="N", help="Send no more characters than this."
+    ),
+    click.Option(
+        ["--no-cache", "cache"],
+        flag_value=False,
+        default=True,
+        help="Neither read nor write the cache of translations.",
+    ),
+    click.Option(
+        ["--no-check", "check"],
+        flag_value=False,
+        default=True,
+        help="Accept replies that do not look like translations.",
+    ),
     click.Option(["--save-translations"], metavar="FILE", help="Write the translations for --engine table to replay."),
 )
 

@@ -21,7 +21,7 @@ from xlsenti.text import Language, get_language
 from xlsenti.text.bulk import collection_paused
 from xlsenti.text.frequencies import Frequencies, frequencies
 from xlsenti.text.word_filter import WordFilter
-from xlsenti.translation.pieces import has_letter
+from xlsenti.translation.engines import has_letter
 
 MIN_CONFIDENCE = 0.5
 FEWEST_TERMS = 2

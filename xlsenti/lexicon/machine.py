@@ -16,7 +16,7 @@ from xlsenti.text.frequencies import frequencies
 from xlsenti.text.word_filter import WordFilter
 from xlsenti.translation import Estimate, Translator
 from xlsenti.translation.dictionary import Dictionary, Pair, shipped_dictionary
-from xlsenti.translation.pieces import has_letter
+from xlsenti.translation.engines import has_letter
 
 log = logging.getLogger(__name__)
 

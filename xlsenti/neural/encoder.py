@@ -1,20 +1,29 @@
-"""What an encoder is, and how to get one."""
+"""The encoder protocol, and how to load an encoder. This module imports without the `neural` extra."""
 
 import os
 from collections.abc import Iterable
-from typing import Protocol, TypeAlias
+from importlib.util import find_spec
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.neural.identity import Identity
-from xlsenti.neural.installation import require_extra
+from xlsenti.errors import XlsentiError
 
 Vectors = NDArray[np.float32]
+
+
+class Identity(NamedTuple):
+    """Identifies a model: a hub name and its commit, or a folder's full path and a checksum of its files."""
+
+    model: str
+    revision: str
+
 
 DEFAULT_ENCODER = Identity(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
+_PACKAGES = ("ctranslate2", "huggingface_hub", "langcodes", "safetensors", "sentencepiece", "tokenizers")
 
 
 class Encoder(Protocol):
@@ -26,7 +35,7 @@ class Encoder(Protocol):
         ...
 
     def encode(self, texts: Iterable[str | None]) -> Vectors:
-        """A row of length 1 for each text, whatever the other texts are. An empty text gets zeros."""
+        """Return a unit vector for each text, which does not depend on the other texts. An empty text gets zeros."""
         ...
 
 
@@ -35,6 +44,7 @@ EncoderLike: TypeAlias = Encoder | str | os.PathLike[str] | bool | None
 
 
 def as_encoder(given: EncoderLike) -> Encoder | None:
+    """Turn the value of an `encoder=` parameter into an encoder, or None."""
     if isinstance(given, bool):
         return load_encoder() if given else None
     return load_encoder(given) if isinstance(given, str | os.PathLike) else given
@@ -43,15 +53,30 @@ def as_encoder(given: EncoderLike) -> Encoder | None:
 def load_encoder(
     name_or_folder: str | os.PathLike[str] | None = None, revision: str | None = None, *, cache: bool = True
 ) -> Encoder:
-    """A sentence encoder from the Hugging Face hub or a folder, downloaded and converted the first time.
+    """Load a sentence encoder, which is downloaded and converted to int8 the first time.
 
-    Without `cache`, vectors are neither looked up nor stored.
+    Parameters
+    ----------
+    name_or_folder : str or path, optional
+        A model on the Hugging Face hub, or a folder that holds one. The default is a multilingual MiniLM.
+    revision : str, optional
+        A branch, tag or commit on the hub, or the checksum that a folder's files must have.
+    cache : bool
+        Look vectors up in the cache on disk, and store new ones there.
     """
     require_extra()
     from xlsenti.neural.conversion import converted
-    from xlsenti.neural.sentence_encoder import SentenceEncoder
+    from xlsenti.neural.inference import SentenceEncoder
     from xlsenti.neural.sources import locate
 
     name = DEFAULT_ENCODER.model if name_or_folder is None else os.fspath(name_or_folder)
     source = locate(name, revision or (DEFAULT_ENCODER.revision if name == DEFAULT_ENCODER.model else None))
     return SentenceEncoder(source.identity, converted(source, "encoder"), cache)
+
+
+def require_extra() -> None:
+    """Raise an error that says how to install the `neural` extra, unless it is installed."""
+    if missing := [name for name in _PACKAGES if find_spec(name) is None]:
+        raise XlsentiError(
+            f'neural models need {missing[0]}, which is not installed; run pip install ".[neural]" in the checkout'
+        )

@@ -12,7 +12,7 @@ from typing import Any
 
 from xlsenti import __version__
 from xlsenti.errors import XlsentiError
-from xlsenti.neural.identity import Identity
+from xlsenti.neural.encoder import Identity
 from xlsenti.running.processes import Work
 
 _MOST_KEPT = 4
@@ -66,13 +66,13 @@ class _Packer(pickle.Pickler):
 def _unpack_encoder(identity: Identity, files: dict[str, bytes]) -> object:
     from distributed import get_worker
 
-    from xlsenti.neural.installation import require_extra
+    from xlsenti.neural.encoder import require_extra
 
     try:
         require_extra()
     except XlsentiError as error:
         raise XlsentiError(f"on the worker at {get_worker().address}, {error}") from None
-    from xlsenti.neural.sentence_encoder import SentenceEncoder
+    from xlsenti.neural.inference import SentenceEncoder
 
     # Dask clears this folder, also after a worker that was killed.
     folder = tempfile.TemporaryDirectory(dir=get_worker().local_directory, ignore_cleanup_errors=True)

@@ -3,11 +3,18 @@
 Importing this package loads no HTTP library, database or engine.
 """
 
-from xlsenti.translation.engine import BatchError, Engine, EngineError, Profile, TemporaryError, ThrottledError
-from xlsenti.translation.engines import EngineOptions
-from xlsenti.translation.outcome import Estimate, IncompleteError, Outcome
-from xlsenti.translation.settings import Budget, Settings
-from xlsenti.translation.translator import Translator, translate
+from xlsenti.translation.cache import Estimate
+from xlsenti.translation.engines import (
+    BatchError,
+    Engine,
+    EngineError,
+    EngineOptions,
+    Profile,
+    TemporaryError,
+    ThrottledError,
+)
+from xlsenti.translation.scheduling import Budget, Settings
+from xlsenti.translation.translator import IncompleteError, Outcome, Translator, TranslatorFactory, translate
 
 __all__ = [
     "BatchError",
@@ -23,5 +30,6 @@ __all__ = [
     "TemporaryError",
     "ThrottledError",
     "Translator",
+    "TranslatorFactory",
     "translate",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from xlsenti.corpus import Cell, ReadOptions, Table, added_columns, open_corpus, write_table
 from xlsenti.corpus.source import PathLike
-from xlsenti.translation.outcome import Estimate, IncompleteError, Outcome
+from xlsenti.translation import Estimate, IncompleteError, Outcome
 from xlsenti.translation.translator import Translator
 
 

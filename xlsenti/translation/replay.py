@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from xlsenti.corpus.source import PathLike
 from xlsenti.errors import InputError
 from xlsenti.text.alphabet import composed
-from xlsenti.translation.pieces import has_letter
+from xlsenti.translation.engines import has_letter
 from xlsenti.translation.tables import read_translations
 
 
 class TableEngine:
     """Looks texts up as typed, or else without regard to spacing. A text's first translation wins."""
 
+    checked = False
+
     def __init__(self, source: str, target: str, *, tables: Sequence[PathLike] = ()) -> None:
         if not tables:
-            raise InputError("the table engine needs the translations that you have; give --translations FILE")
+            raise InputError("the table engine needs the translations that you have; give `tables=`")
         self._exact: dict[str, str] = {}
         self._loose: dict[str, str] = {}
         for text, translation in read_translations(tables, source, target):

@@ -19,6 +19,8 @@ class GlossEngine:
     `backwards` says that they were given for the opposite direction.
     """
 
+    checked = False
+
     @collection_paused()
     def __init__(
         self, source: str, target: str, dictionaries: Sequence[str | PathLike[str]] = (), backwards: bool = False

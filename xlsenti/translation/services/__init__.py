@@ -1,1 +1,1 @@
-"""The engines that call a service over HTTP: a file for each, on a common `Service`."""
+"""The engines that call a service over HTTP."""

@@ -1,1 +1,0 @@
-"""A module for each kind of model, which lays Transformers' weights out as CTranslate2 expects them."""
