@@ -137,8 +137,8 @@ def test_an_engine_that_echoes_is_an_error(reply):
 
 
 def test_an_engine_that_gives_one_answer_to_everything_is_an_error():
-    words = lexicon({f"good {'a' * length}": 0.5 for length in range(1, 30)})
-    with pytest.raises(XlsentiError, match="gave nearly every term the same translation"):
+    words = lexicon({f"good{number}": 0.5 for number in range(30)})
+    with pytest.raises(XlsentiError, match="the same for many different texts"):
         translate_lexicon(words, "tr", machine=machine(lambda text: "hata"))
 
 

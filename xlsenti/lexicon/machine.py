@@ -25,9 +25,9 @@ _MOST_WORDS = 2
 _MOST_EXTRA_WORDS = 4
 """A longer reply to a term alone is an explanation, not a translation."""
 _FAULTY = 0.9
-"""An engine is at fault if more than this share of its replies are echoes, or are all the same."""
-_MOST_LOANWORDS, _MOST_SYNONYMS = 2, 25
-"""So many echoes, or terms with one translation, may be right even if they are all that a lexicon has."""
+"""An engine is at fault if more than this share of its replies are echoes."""
+_MOST_LOANWORDS = 2
+"""So many echoes may be right even if they are all that a lexicon has."""
 
 
 @dataclass
@@ -180,15 +180,12 @@ class _Collector:
         return {text: reply for text, reply in zip(texts, outcome.translations, strict=True) if reply is not None}
 
     def _check_variety(self, name: str, replies: dict[str, str]) -> None:
-        """An engine that does not know a language may echo, or say the same to everything, and report no error."""
+        """An engine that does not know a language may echo every term, and report no error."""
         said = {term: frozenset(reply_words(reply.casefold())) for term, reply in replies.items()}
         echoes = sum(words == set(reply_words(term.casefold())) for term, words in said.items())
-        repeats = max(Counter(said.values()).values(), default=0)
         most, remedy = _FAULTY * len(replies), f"check that it knows '{self._target.code}'"
         if echoes > max(most, _MOST_LOANWORDS):
             raise XlsentiError(f"{name} gave the terms back untranslated; {remedy}")
-        if repeats > max(most, _MOST_SYNONYMS):
-            raise XlsentiError(f"{name} gave nearly every term the same translation; {remedy}")
 
     def _keep(self, original: str, words: list[str], most_words: int, found: Findings) -> None:
         term = self._cleaner.term(original, words)
