@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
-    from xlsenti.api import classify, evaluate
+    from xlsenti.api import classify, classify_files, classify_frame, evaluate
     from xlsenti.corpus import read_corpus
     from xlsenti.estimators import (
         AdaptedClassifier,
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from xlsenti.lexicon import Lexicon, read_lexicon, write_lexicon
     from xlsenti.lexicon.building import build_lexicon
     from xlsenti.models import load_model
-    from xlsenti.running.folders import classify_files
-    from xlsenti.running.frames import classify_frame
     from xlsenti.verdicts import Verdict
 
 __version__ = "0.1.0"
@@ -57,8 +55,8 @@ _MODULES = {
     "Verdict": "verdicts",
     "build_lexicon": "lexicon.building",
     "classify": "api",
-    "classify_files": "running.folders",
-    "classify_frame": "running.frames",
+    "classify_files": "api",
+    "classify_frame": "api",
     "compare_domains": "graph.domains",
     "evaluate": "api",
     "load_model": "models",

@@ -1,9 +1,11 @@
 """The commands as functions. Each takes its command's options as keywords, and imports only what it needs."""
 
 import inspect
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
@@ -12,6 +14,8 @@ from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
+from xlsenti.running.outputs import frame_texts, open_files, with_verdicts, write_files
+from xlsenti.running.workers import Judging
 from xlsenti.values import listed
 from xlsenti.verdicts import Verdict
 
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _Options = TypeVar("_Options")
+_Frame = TypeVar("_Frame")
 
 _SHARED_PARAMETERS = """
 data : path, list of str or data frame
@@ -58,8 +63,10 @@ encoding : str, optional
     The file's encoding, such as "windows-1254". By default it is detected.
 sheet : str, optional
     The sheet of a workbook to read.
-workers : int
-    How many cores to use for a large table.
+workers : int, optional
+    How many threads to use for a large table. By default there is one for each core, up to 4.
+scheduler : str, or a Dask cluster or client, optional
+    A cluster to classify on, in place of threads. A cluster or client of your own is left open.
 seed : int
     Seeds all random choices.
 """
@@ -97,6 +104,7 @@ def classify(
     title_column: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    workers: int | None = None,
 ) -> list[Verdict]:
     """Label each text positive, negative or neutral, and score it from -1 to 1.
 
@@ -119,7 +127,99 @@ def classify(
     if (is_path(texts) and not isinstance(texts, str)) or len(getattr(texts, "columns", ())) > 1:
         reading = choice.reading(_gather(ReadOptions, arguments), classifier)
         texts = read_corpus(texts, reading, labels="ignore").texts
-    return list(classifier.judge(cast(Iterable[object], texts), binary=binary, explain=explain))
+    return list(Judging(classifier, binary, explain, workers).judge(cast(Iterable[object], texts)))
+
+
+@_described
+def classify_files(
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
+    lang: str | None = None,
+    *,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    explain: bool = False,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    raw_cells: bool = False,
+    workers: int | None = None,
+    scheduler: object = None,
+) -> list[Path]:
+    """Classify files of any size, and write every row with its `prediction` and `score`.
+
+    Parameters
+    ----------
+    paths : path or list of path
+        Files, folders or patterns such as "exports/*.csv".
+    output : path
+        A .csv, .tsv, .xlsx, .jsonl or .parquet file for all the rows, or a folder for an output for each input.
+    explain : bool
+        Add an `explanation` of the words that counted.
+    delimiter : {",", ";", "|", "tab"}, optional
+        The separator of CSV output. By default it is the input's.
+    raw_cells : bool
+        Put no apostrophe before text that a spreadsheet would take for a formula.
+    {shared}
+
+    Returns
+    -------
+    list of Path
+        The files that were written.
+    """
+    arguments = locals()
+    choice = _gather(Choice, arguments)
+    judging = Judging(choice.load(), binary, explain, workers, scheduler)
+    with open_files(paths, choice.reading(_gather(ReadOptions, arguments), judging.classifier)) as collection:
+        return write_files(judging, collection, os.fspath(output), delimiter, raw_cells, choice.files)
+
+
+@_described
+def classify_frame(
+    frame: _Frame,
+    text_column: Hashable,
+    lang: str | None = None,
+    *,
+    title_column: Hashable = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    explain: bool = False,
+    workers: int | None = None,
+    scheduler: object = None,
+) -> _Frame:
+    """Classify the rows of a data frame.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame or polars.DataFrame
+        The rows, which are left unchanged.
+    text_column : hashable
+        The name of the column of texts.
+    explain : bool
+        Add an `explanation` of the words that counted.
+    {shared}
+
+    Returns
+    -------
+    pandas.DataFrame or polars.DataFrame
+        A copy with `prediction` and `score`, which are missing for an empty text.
+    """
+    choice = _gather(Choice, locals())
+    texts = frame_texts(frame, text_column, title_column)
+    verdicts = Judging(choice.load(), binary, explain, workers, scheduler).judge(texts)
+    return cast(_Frame, with_verdicts(frame, verdicts, explain))
 
 
 @_described
@@ -146,7 +246,7 @@ def evaluate(
     label_map: Mapping[str, str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    workers: int = 1,
+    workers: int | None = None,
     seed: int = 0,
     **training: Any,
 ) -> "Study":

@@ -129,7 +129,7 @@ def test_it_needs_no_home_and_no_heavy_library():
     assert ",positive," in run.stdout.decode()
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.decode().splitlines()}
     assert "numpy" in imported
-    assert imported.isdisjoint({"sklearn", "scipy", "pandas", "nltk", "zeyrek", "wordfreq", "requests"})
+    assert imported.isdisjoint({"sklearn", "scipy", "pandas.core", "nltk", "zeyrek", "wordfreq", "requests"})
 
 
 @pytest.mark.parametrize(

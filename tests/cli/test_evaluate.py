@@ -91,6 +91,6 @@ def test_kappa_is_undefined_with_one_class(cli, tmp_path):
 
 
 def test_workers_give_the_same_figures(cli, samples, monkeypatch):
-    monkeypatch.setattr("xlsenti.running.files.Judging.batch_rows", 20)
+    monkeypatch.setattr("xlsenti.running.workers.Judging.batch_rows", 20)
     one, two = (cli("evaluate", samples / "tr_reviews.csv", "--workers", count) for count in (1, 2))
     assert (one.status, one.out) == (0, two.out)

@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlsenti
-from xlsenti.corpus import Corpus, Table, collection
+from xlsenti.corpus import Corpus, collection
+from xlsenti.corpus.memory import memory_table
 from xlsenti.rules.classifier import Rules
-from xlsenti.running import files
+from xlsenti.running import workers
 
 GOOD, BAD = "id,text\n1,harika\n", "id,text\n2,berbat\n"
 
@@ -31,7 +32,11 @@ def save(contents):
 
 def tree(folder="."):
     paths = sorted(Path(folder).rglob("*"))
-    return {path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes() for path in paths}
+    return {
+        path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
+        for path in paths
+        if path.name != ".xlsenti.json"
+    }
 
 
 def sources(run):
@@ -151,7 +156,9 @@ def test_a_second_run_does_not_read_the_firsts_outputs(cli, output):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs permissions")
 def test_a_private_output_stays_private(cli):
-    save({"in/a.csv": GOOD, "out/a.csv": "text,prediction,score\na,b,0\n"})
+    save({"in/a.csv": BAD})
+    cli("classify", "in", "-o", "out")
+    save({"in/a.csv": GOOD})
     os.chmod("out/a.csv", 0o600)
     assert cli("classify", "in", "-o", "out").status == 0
     assert (b"harika" in tree("out")["a.csv"], os.stat("out/a.csv").st_mode & 0o777) == (True, 0o600)
@@ -177,7 +184,7 @@ LATE_FAULT = "id,text\n" + "1,iyi\n" * 600 + "1,iyi,fazla\n"
         ({"out": "x"}, "in -o out/", "cannot write it"),
         ({"in/c.csv": "a,b\n1,2\n3,4\n"}, "in -o out", "c.csv: cannot tell which column"),
         ({"in/z/c.csv": LATE_FAULT}, "in -o out/new", "c.csv, row 602"),
-        ({"in/c.csv": LATE_FAULT, "out/a.csv": "text,prediction,score\na,b,0\n"}, "in -o out", "c.csv, row 602"),
+        ({"in/c.csv": LATE_FAULT}, "in -o out", "c.csv, row 602"),
         ({"in/c.csv": LATE_FAULT}, "in -o all.csv", "c.csv, row 602"),
         ({"in/c.csv": LATE_FAULT}, "in", "c.csv, row 602"),
         ({}, "in/a.csv missing.csv", "missing.csv: cannot read"),
@@ -206,13 +213,13 @@ def test_small_files_are_judged_together_and_noted_briefly(cli, monkeypatch):
 
 @given(st.lists(st.lists(st.sampled_from(["harika", "berbat", "", "iyi değil"]), max_size=9), max_size=6))
 def test_each_row_gets_its_own_verdict_however_the_files_are_cut(corpora):
-    class InFours(files.Judging):
+    class InFours(workers.Judging):
         batch_rows = 4
 
     def corpus(texts):
-        return Corpus(Table(Path("t"), ("text",), lambda: enumerate([text] for text in texts)), 0, None, None)
+        return Corpus(memory_table(texts), 0, None, None)
 
     found = [[] for _ in corpora]
-    for part in files.judge_corpora(InFours(xlsenti.RuleClassifier().fit().rules_), enumerate(map(corpus, corpora))):
-        found[part.mark] += part.verdicts
+    for part in workers.judge_corpora(InFours(xlsenti.RuleClassifier().fit().rules_), enumerate(map(corpus, corpora))):
+        found[part.key] += part.verdicts
     assert found == list(map(xlsenti.classify, corpora))

@@ -48,13 +48,13 @@ def test_ignored_labels_are_not_judged(save):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("id,price\n1,2\n", {}, "--text-column one of 'id', 'price'"),
-        ("id,artı,eksi\n1,çok hoş,çok ağır\n", {}, "--text-column"),
+        ("id,price\n1,2\n", {}, "`text_column=` one of 'id', 'price'"),
+        ("id,artı,eksi\n1,çok hoş,çok ağır\n", {}, "`text_column=`"),
         ("text,label\na,1\n", {"text_column": "body"}, "no column 'body'"),
-        ("text,likes\na,1\n", {}, "--label-column"),
-        ("text,hız,lezzet\na,iyi,kötü\n", {}, "'hız' or 'lezzet'"),
+        ("text,likes\na,1\n", {}, "`label_column=`"),
+        ("text,hız,lezzet\na,iyi,kötü\n", {}, "'hız' and 'lezzet'"),
         ("text,label\na,\n", {}, "label column is empty"),
-        ("text,rating\na,1\nb,1\n", {}, "--label-map"),
+        ("text,rating\na,1\nb,1\n", {}, "`label_map=`"),
     ],
 )
 def test_unclear_columns_are_refused(save, content, options, message):
@@ -77,7 +77,7 @@ def test_label_codings(cells, labels):
 
 @pytest.mark.parametrize("cells", ["0 1 2", "1 2", "1 2 3", "0 4", "1 7 10", "0.2 0.9", "positive 1"])
 def test_ambiguous_codings_are_refused(cells):
-    with pytest.raises(InputError, match="--label-map"):
+    with pytest.raises(InputError, match="`label_map=`"):
         decode(cells.split())
 
 
@@ -96,7 +96,7 @@ def test_label_maps():
 
 @pytest.mark.parametrize("text", ["", "0", "0=happy", "0=negative,1", "0=negative,0=positive"])
 def test_bad_label_maps_are_refused(text):
-    with pytest.raises(InputError, match="--label-map"):
+    with pytest.raises(InputError, match="`label_map=`"):
         parse_label_map(text)
 
 

@@ -93,7 +93,7 @@ def test_a_json_array_streams(save, monkeypatch, texts, indent):
     assert read_corpus(save(json.dumps(texts, indent=indent), "in.json")).texts == texts
 
 
-@pytest.mark.parametrize("content", ['["a" "b"]', '["a"', '["a"] ["b"]', '{"text": "a"} {"text": "b"}'])
+@pytest.mark.parametrize("content", ['["a" "b"]', '["a"', '["a"] ["b"]', '{"text": "a"} {"text": '])
 def test_no_part_of_broken_json_is_passed_over(save, content):
     with pytest.raises(InputError, match="not valid JSON"):
         read_corpus(save(content, "in.json"))

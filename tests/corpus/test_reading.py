@@ -45,7 +45,7 @@ def test_the_language_picks_the_code_page(save):
 
 
 def test_a_damaged_line_of_utf8_is_named(save):
-    with pytest.raises(InputError, match=r"row 3: .*--encoding"):
+    with pytest.raises(InputError, match=r"row 3: .*`encoding=`"):
         rows_of(save("çok güzel ürün\nkötü ılık\n".encode() + b"\xe7ok\n"))
 
 
@@ -90,7 +90,8 @@ def test_titles_are_not_data(save, top):
     [
         ('text,label\n"Harika" ürün,1\n15" ekran,0\n', ['"Harika" ürün', '15" ekran']),
         ('text,label\n"açık,1\nfena,0\n"a, b",1\n', ['"açık', "fena", "a, b"]),
-        ('text,label\n"açık,1\nfena,0\nekran 15",1\n', ['"açık', "fena", 'ekran 15"']),
+        ('text,label\n"açık,1\nfena,0\nekran 15",1\n', ["açık,1\nfena,0\nekran 15"]),
+        ('text\tlabel\n"açık\t1\nfena\t0\nekran 15"\t1\n', ['"açık', "fena", 'ekran 15"']),
         ('text,label\n"Puanım 4,5\nGüzel",1\n', ["Puanım 4,5\nGüzel"]),
         ('id\ttext\tlabel\n1\t"a\nb"\t1\n', ["a\nb"]),
         ("text,label,\nhoş,1,\nfena,0,,\n", ["hoş", "fena"]),
@@ -159,7 +160,7 @@ def test_a_sheet_that_would_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
 
 def test_batches_restart_and_are_bounded_by_rows_and_by_text(save):
     with open_table(save(("a" * 1_000_000 + "\n") * 10, "in.txt")) as table:
-        assert [len(batch.rows) for batch in table.batches(2)] == [2] * 5
+        assert [len(batch.rows) for batch in table.batches(2)] == [2, 1, 2, 1, 2, 1, 1]
         assert [len(batch.rows) for batch in table.batches()] == [3, 3, 3, 1]
 
 
@@ -211,7 +212,7 @@ def test_bad_paths_encodings_and_long_lines_are_refused(save, tmp_path, monkeypa
 
 
 def test_importing_loads_no_heavy_library():
-    heavy = "{'pyarrow', 'python_calamine', 'xlsxwriter', 'chardet'}"
+    heavy = "{'pyarrow.parquet', 'ftfy', 'python_calamine', 'xlsxwriter', 'chardet'}"
     subprocess.run(
         [sys.executable, "-c", f"import sys, xlsenti.corpus; assert not {heavy} & {{*sys.modules}}"], check=True
     )

@@ -24,7 +24,7 @@ def test_corpora(data_dir, name, start, counts):
 
 def test_0_1_2_needs_a_label_map(data_dir):
     path = data_dir / "files/shop_bom_semicolon_012.csv"
-    with pytest.raises(InputError, match="--label-map 0=negative,1=positive,2=neutral"):
+    with pytest.raises(InputError, match="`label_map=` 0=negative,1=positive,2=neutral"):
         read_corpus(path)
     documents = read_corpus(path, ReadOptions(label_map=parse_label_map("0=negative,1=positive,2=neutral")))
     assert set(documents.labels) == {"positive", "negative", "neutral"}

@@ -14,7 +14,7 @@ from xlsenti.models import encoding
 from xlsenti.models.model import ENCODER
 from xlsenti.neural import Identity
 from xlsenti.neural import encoder as loading
-from xlsenti.running import files
+from xlsenti.running import workers
 
 PRAISE = {"en": ["good", "great", "excellent"], "tr": ["güzel", "harika", "mükemmel"], "de": ["gut", "toll", "prima"]}
 BLAME = {"en": ["bad", "awful", "terrible"], "tr": ["kötü", "berbat", "rezalet"], "de": ["schlecht", "mies", "übel"]}
@@ -126,10 +126,10 @@ def test_words_of_the_models_language_do_not_count_in_another(cli, loaded):
     assert (run.status, "leave out --add-words" in run.err) == (2, True)
 
 
-def test_a_model_with_an_encoder_stays_in_one_process(cli, loaded, monkeypatch):
+def test_a_model_with_an_encoder_stays_on_one_thread(cli, loaded, monkeypatch):
     cli(*TRAIN.split(), "--encoder")
     asked = []
-    monkeypatch.setattr(files, "judge_batches", lambda _, __, workers, ___: asked.append(workers) or (x for x in ()))
+    monkeypatch.setattr(workers, "map_batches", lambda _, __, count, ___: asked.append(count) or (x for x in ()))
     cli("classify", "en.csv", "--model", "m", "--workers", 3)
     assert asked == [1]
 

@@ -18,13 +18,13 @@ import pytest
 import xlsenti
 from tests.running.loopback import ABSENT, Loopback, wait_until
 from xlsenti.running import cluster as clusters
-from xlsenti.running import files
+from xlsenti.running import workers
 from xlsenti.running.workers import map_batches
 
 pytest.importorskip("distributed")
 
 PROCESS = "__import__('os').getpid()"
-KEPT = "list(__import__('importlib').import_module('xlsenti.running.parcels')._kept.items())"
+KEPT = "list(__import__('importlib').import_module('xlsenti.running.cluster')._kept.items())"
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def cluster(tmp_path_factory):
 def _reviews(samples, tmp_path, monkeypatch):
     """The folder `in` has 600 distinct rows, which make 24 batches."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(files.Judging, "batch_rows", 25)
+    monkeypatch.setattr(workers.Judging, "batch_rows", 25)
     monkeypatch.setenv("XLSENTI_CACHE_DIR", str(tmp_path / "cache"))
     texts = xlsenti.read_corpus(samples / "tr_reviews.csv").texts
     Path("in").mkdir()
@@ -182,7 +182,7 @@ def test_a_cluster_that_cannot_do_the_work(cli, tmp_path_factory, monkeypatch):
 
 def test_a_late_worker_of_another_version_refuses_the_work():
     with pytest.raises(xlsenti.XlsentiError, match=r"install xlsenti 0\.0\.1 on every worker"):
-        clusters.parcels.run("0.0.1", "key", b"", b"")
+        clusters.run("0.0.1", "key", b"", b"")
 
 
 def test_a_scheduler_that_is_not_there(cli, monkeypatch):

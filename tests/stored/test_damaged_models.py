@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti import InputError, load_model
-from xlsenti.running.files import explanation
+from xlsenti.running.outputs import explanation
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 FUZZING = settings(max_examples=int(os.environ.get("XLSENTI_FUZZ", 80)))

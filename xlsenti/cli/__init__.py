@@ -78,6 +78,14 @@ class _Notes(logging.Handler):
         click.echo(_with_flags(record.getMessage()), err=True)
 
 
+class _WithoutPandas:
+    """Hides pandas, which no command uses, from Arrow, which would spend a quarter of a second importing it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the commands do not use pandas", name=name)
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 2 for bad usage or input, and 1 for anything else."""
     sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
@@ -98,8 +106,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # A library that is stopped midway may complain as it is freed, as XlsxWriter does on a full disk.
     usual_hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
     status = 1
+    sys.meta_path.insert(0, finder := _WithoutPandas())
     with suppress(OSError):  # a closed pipe, or no way to show an error
         status = _run(arguments)
+    sys.meta_path.remove(finder)
     if status:
         gc.collect()
     sys.unraisablehook = usual_hook

@@ -4,20 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby
-from pathlib import Path
 
 import click
 
 from xlsenti.cli import options, terminal
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
-from xlsenti.cli.repeats import repeats_counted
-from xlsenti.cli.verdicts import is_for_terminal, output_verdicts
-from xlsenti.corpus import Corpus, ReadOptions, Table
+from xlsenti.corpus import Corpus, ReadOptions, open_table
 from xlsenti.corpus.collection import Collection
 from xlsenti.errors import InputError
-from xlsenti.running.files import Judging, judge_corpora
-from xlsenti.running.folders import open_files, write_files
-from xlsenti.running.workers import usable_cores
+from xlsenti.running.outputs import open_files, write_files
+from xlsenti.running.workers import Judging, judge_corpora
 
 _EXAMPLES = """\b
 Examples:
@@ -47,7 +43,7 @@ class _ManyTexts(click.Command):
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
 @options.writing_options(", or a folder for an output for each input")
 @options.text_options
-@click.option("--workers", type=click.IntRange(1), help="Processes for a large input. [default: the cores, up to 2]")
+@click.option("--workers", type=click.IntRange(1), help="Threads for a large input. [default: the cores, up to 4]")
 @click.option("--scheduler", metavar="ADDRESS", help="Send the texts to a Dask cluster; needs the cluster extra.")
 @options.idle_seed_option
 def command(
@@ -70,19 +66,19 @@ def command(
         raise click.UsageError("give either FILE, or --text and the texts to classify.")
     if workers and scheduler is not None:
         raise click.UsageError("a cluster has its own workers; give either --workers or --scheduler.")
-    judging = Judging(choice.load(), binary, explain, workers or usable_cores(), scheduler)
+    judging = Judging(choice.load(), binary, explain, workers, scheduler)
     if texts:
-        table = Table(Path("--text"), ("text",), lambda: ((number, [text]) for number, text in enumerate(texts, 1)))
-        corpus = Corpus(table, 0, None, None)
-        with closing(judge_corpora(judging, [(None, corpus)])) as judged:
-            output_verdicts(((part.batch, part.verdicts) for part in judged), corpus, writing, choice.files, explain)
+        with open_table(texts) as table:
+            corpus = Corpus(table, 0, None, None)
+            judged = ((part.batch, part.verdicts) for part in judge_corpora(judging, [(None, corpus)]))
+            terminal.output_verdicts(judged, corpus, writing, choice.files, explain)
         return
     with (
-        repeats_counted(),
+        terminal.repeats_counted(),
         _naming_options(files),
         open_files(files, choice.reading(reading, judging.classifier)) as collection,
     ):
-        if is_for_terminal(writing):
+        if terminal.is_for_terminal(writing):
             _show(judging, collection)
         else:
             write_files(judging, collection, writing.output, writing.delimiter, writing.raw_cells, choice.files)
@@ -90,7 +86,7 @@ def command(
 
 @contextmanager
 def _naming_options(files: tuple[str, ...]) -> Iterator[None]:
-    """A FILE that is not there may be a text or an output whose option was left out."""
+    """Suggest --text and -o for a FILE that is not there, as it may be a text or an output."""
     try:
         yield
     except InputError as error:
@@ -101,8 +97,8 @@ def _naming_options(files: tuple[str, ...]) -> Iterator[None]:
 
 def _show(judging: Judging, collection: Collection) -> None:
     with closing(judge_corpora(judging, collection.corpora())) as judged:
-        for member, parts in groupby(judged, lambda part: part.mark):
+        for member, parts in groupby(judged, lambda part: part.key):
             if collection.is_many:
                 click.secho(f"\n{terminal.printable(member.label)}", underline=True)
-            rows = (row for part in parts for row in zip(part.texts, part.verdicts, strict=True))
+            rows = (row for part in parts for row in zip(part.texts.to_pylist(), part.verdicts, strict=True))
             terminal.print_verdicts(rows, judging.explain)

@@ -41,6 +41,7 @@ _TEXT_OPTIONS = (
     click.Option(["--text-column"], metavar="NAME", help="The column of texts, by name or by number from 1."),
     click.Option(["--title-column"], metavar="NAME", help="A column of titles, read before each text."),
     click.Option(["--encoding"], metavar="NAME", help="The file's encoding, such as windows-1254."),
+    click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet. [default: every sheet of texts]"),
 )
 _LABEL_OPTIONS = (
     click.Option(["--label-column"], metavar="NAME", help="The column of labels or stars."),

@@ -10,7 +10,7 @@ import click
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
-from xlsenti.cli.verdicts import output_verdicts
+from xlsenti.cli.terminal import output_verdicts
 from xlsenti.corpus import Batch, ReadOptions, open_corpus, read_documents
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.settings import GraphMethod, Settings

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from xlsenti.cli import options
 from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
-from xlsenti.cli.repeats import repeats_counted
+from xlsenti.cli.terminal import repeats_counted
 from xlsenti.corpus import ReadOptions, atomic_output
 from xlsenti.evaluation.report.corpus import CorpusSummary, summarise_corpus
 from xlsenti.evaluation.report.lexicon import LexiconSummary, summarise_lexicon

@@ -8,8 +8,8 @@ from xlsenti.corpus.memory import Data, is_path
 from xlsenti.corpus.reading import checksum, corpus_files, open_table
 from xlsenti.corpus.records import Documents, titled
 from xlsenti.corpus.source import PathLike
-from xlsenti.corpus.table import Batch, Table
-from xlsenti.corpus.writing import TableWriter, added_columns, write_table
+from xlsenti.corpus.table import Batch, Table, added_columns
+from xlsenti.corpus.writing import TableWriter, write_table
 
 __all__ = [
     "Batch",

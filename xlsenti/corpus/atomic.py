@@ -1,14 +1,15 @@
-"""Output files that are written whole or not at all."""
+"""Output files that are written whole or not at all, and never over an input."""
 
 import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from xlsenti.corpus.reading import corpus_files
+from xlsenti.corpus.reading import identity, input_files
 from xlsenti.corpus.source import PathLike
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError, XlsentiError
 from xlsenti.scratch import move_into_place, scratch_folder
@@ -18,29 +19,62 @@ from xlsenti.scratch import move_into_place, scratch_folder
 def atomic_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> Iterator[Path]:
     """Give a temporary file that takes the place of `path` on success and is removed otherwise.
 
-    A link is followed. A pipe or device is not replaced: it is sent the file's bytes.
+    A link is followed. A pipe or device is not replaced: it is sent the file's bytes. `inputs` may not be replaced.
     """
+    with atomic_outputs([path], inputs) as (draft,):
+        yield draft
+
+
+@contextmanager
+def atomic_outputs(paths: Sequence[PathLike], inputs: Iterable[PathLike | None] = ()) -> Iterator[list[Path]]:
+    """Do as `atomic_output` for several files, none of which takes its place before all are written."""
+    read = {identity(file) for given in inputs if given is not None for file in input_files(given)}
     with ExitStack() as stack:
-        with _writing(path):
-            _check_writable(path, inputs)
-            target = None if is_stream(path) else Path(os.path.realpath(path))
-            draft = stack.enter_context(scratch_folder(target and target.parent)) / f"draft{Path(path).suffix}"
-            draft.touch()
+        scratch: dict[int | None, Path] = {}  # a folder on each disk, as a file is renamed only within one
+        targets, drafts = [], []
+        for number, path in enumerate(paths):
+            with explained_failure(path):
+                _check_writable(path, read)
+                target = None if is_stream(path) else Path(os.path.realpath(path))
+                if (disk := target and target.parent.stat().st_dev) not in scratch:
+                    scratch[disk] = stack.enter_context(scratch_folder(target and target.parent))
+                targets.append(target)
+                drafts.append(scratch[disk] / f"{number}-draft{Path(path).suffix}")
+                drafts[-1].touch()
         try:
-            yield draft
+            yield drafts
         except OSError as error:
-            if error.errno in NO_ROOM or str(error.filename) == str(draft):
-                raise _unwritable(path, error) from error
+            names = dict(zip(map(str, drafts), paths, strict=True))
+            if error.errno in NO_ROOM or str(error.filename) in names:
+                raise _unwritable(names.get(str(error.filename), paths[-1]), error) from error
             raise
-        except XlsentiError as error:  # a writer that was given the draft does not know the user's name for it
-            error.args = (str(error).replace(str(draft), os.fspath(path)),)
+        except XlsentiError as error:  # a writer that was given a draft does not know the user's name for it
+            for draft, path in zip(drafts, paths, strict=True):
+                error.args = (str(error).replace(str(draft), os.fspath(path)),)
             raise
-        with _writing(path):
-            if target is None:
-                _send(draft, path)
-            else:
-                _copy_access(target, draft)
-                move_into_place(draft, target)
+        problems = []
+        for draft, target, path in zip(drafts, targets, paths, strict=True):
+            with explained_failure(path):
+                if target is None:
+                    _send(draft, path)
+                elif (kept := _replace(draft, target)) != target:
+                    problem = f"{path}: cannot replace it, as another program may have it open"
+                    problems.append(f"{problem}; the result is in {kept}")
+        if problems:
+            raise XlsentiError("\n".join(problems))
+
+
+def _replace(draft: Path, target: Path) -> Path:
+    """Move a draft to its place, or to a free name beside it if the file there is locked, as Excel locks it."""
+    _copy_access(target, draft)
+    try:
+        move_into_place(draft, target)
+    except OSError as error:
+        if not (isinstance(error, PermissionError) or error.errno in (errno.EBUSY, errno.ETXTBSY)):
+            raise
+        names = (target.with_stem(f"{target.stem}_{number}") for number in count(2))
+        return Path(shutil.move(draft, next(name for name in names if not os.path.lexists(name))))
+    return target
 
 
 def is_stream(path: PathLike) -> bool:
@@ -49,7 +83,7 @@ def is_stream(path: PathLike) -> bool:
 
 
 def _open_as(path: PathLike) -> int | None:
-    """The descriptor that an existing path stands for, if it stands for one."""
+    """Find the descriptor that an existing path stands for, if it stands for one."""
     link = Path(path)
     while os.path.realpath(link.parent) != os.path.realpath("/dev/fd"):
         if not link.is_symlink():
@@ -58,22 +92,21 @@ def _open_as(path: PathLike) -> int | None:
     return int(link.name)
 
 
-def _check_writable(path: PathLike, inputs: Iterable[PathLike | None]) -> None:
+def _check_writable(path: PathLike, inputs: set[object]) -> None:
     try:
         os.stat(path)
     except FileNotFoundError:
         if os.fspath(path).endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR)) from None
         return
-    files = [file for given in inputs if given is not None for file in corpus_files(given)]
-    if any(file.is_file() and file.samefile(path) for file in files):
+    if os.path.isfile(path) and identity(path) in inputs:
         raise InputError("the output would replace an input; give it another name", path)
     if not is_stream(path) and not (os.path.isfile(path) and os.access(path, os.W_OK)):
         raise InputError("this is not a file that can be replaced; give the output another name", path)
 
 
 def _copy_access(earlier: Path, draft: Path) -> None:
-    """The earlier file's owner, group, permissions and access list, as far as this user and disk allow."""
+    """Copy the earlier file's owner, group, permissions and access list, as far as this user and disk allow."""
     if sys.platform != "win32" and earlier.exists():
         status = earlier.stat()
         for owners in ((-1, status.st_gid), (status.st_uid, -1)):
@@ -91,7 +124,8 @@ def _send(draft: Path, path: PathLike) -> None:
 
 
 @contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
+def explained_failure(path: PathLike) -> Iterator[None]:
+    """Turn a failure to write `path` into an error that names it and the remedy."""
     try:
         yield
     except BrokenPipeError:

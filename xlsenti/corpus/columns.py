@@ -1,20 +1,27 @@
-"""Finding a corpus's text and label columns, by name or else by content."""
+"""Finding a corpus's text, title and label columns, by name or else by content."""
 
-import regex
+import logging
+from collections.abc import Collection, Sequence
+from functools import cache
 
 from xlsenti.corpus.cells import is_value, parse_number
-from xlsenti.corpus.labels import label_value
+from xlsenti.corpus.labels import label_value, number_coding
 from xlsenti.corpus.table import Batch, Table
-from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, fold
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, VAGUE_NAMES, fold
 from xlsenti.errors import InputError
 
-_MADE_UP_NAME = regex.compile(r"column_[0-9]+")
-_WORD = regex.compile(r"(?<!\S)[\"'(]?[\p{L}\p{M}]+[^\w\s]*(?!\S)")
+log = logging.getLogger(__name__)
+
+_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[\"'(]?[\p{L}\p{M}]+[^\w\s]*(?!\S)"
+_CAPITALISED_WEIGHT = 0.25
+"""What a capitalised word counts for, as names of people and products are made of them."""
+_MOST_CONTRADICTIONS = 0.25
+"""The share of rows in which labels may have the opposite polarity to stars before it is unclear which are meant."""
 
 
-def given_column(table: Table, name: str, option: str) -> int:
-    """The column that the user gave to `option`, by name or by number from 1."""
-    column = table.find(name)
+def given_column(table: Table, name: str | int, option: str) -> int:
+    """Find the column that the user gave to `option`, by name or by number from 1."""
+    column = table.find(name := str(name))
     if column is None and name.isdecimal() and 1 <= int(name) <= len(table.header):
         column = int(name) - 1
     if column is None:
@@ -23,65 +30,160 @@ def given_column(table: Table, name: str, option: str) -> int:
 
 
 def named_columns(table: Table, *roles: str) -> list[int]:
-    """The columns that have a usual name for one of the roles, likeliest first."""
-    folded = [fold(name) for name in table.header]
-    usual = [fold(name) for role in roles for name in COLUMN_NAMES[role]]
-    return [folded.index(name) for name in usual if name in folded]
+    """List the columns that have a usual name for one of the roles, likeliest first.
+
+    After them come nested columns whose last key has such a name, as `snippet.text` does.
+    """
+    whole = [fold(name) for name in table.header]
+    last = [fold(name.rpartition(".")[2]) if "." in name else "" for name in table.header]
+    usual = [name for role in roles for name in _usual_names(role)]
+    return list(dict.fromkeys(names.index(name) for names in (whole, last) for name in usual if name in names))
 
 
 def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
-    """The column with a usual name, or else the one with far more words than any other."""
+    """Choose the column with a usual name, or else the one with far more words than any other."""
     named = [column for column in named_columns(table, "text") if column not in taken]
     for column in named or ([0] if len(table.header) == 1 else []):
-        texts = [text for text in sample.texts(column) if text.strip()]
-        if not texts or any(parse_number(text) is None for text in texts):  # `comments` may count them
+        texts = _filled(sample, column)
+        is_choice = fold(table.header[column]) in VAGUE_NAMES and _are_choices(texts)
+        if not _are_numbers(texts) and not is_choice:  # `comments` may count them
             return column
     taken = taken | set(named_columns(table, "label", "rating"))
-    words = {column: _count_words(sample.texts(column)) for column in _free_columns(table, taken)}
+    cells = {column: _filled(sample, column) for column in _free_columns(table, taken)}
+    words = {column: _count_words(texts) for column, texts in cells.items()}
+    prose = {column for column, texts in cells.items() if words[column] > 0.75 * len(set(texts))}
+    if any(not _are_choices(cells[column]) for column in prose):
+        words = {column: count for column, count in words.items() if not _are_choices(cells[column])}
     for title in named_columns(table, "title"):
         if words.get(title, 0) < max(words.values(), default=0):
             words.pop(title, None)  # a title does not rival a longer text
     most, second, *_ = *sorted(words.values(), reverse=True), 0, 0
-    is_prose = most >= 1.5 * len(sample.rows) or not table.has_header
-    if most and most >= 2 * second and is_prose:
-        return max(words, key=words.__getitem__)
+    if most and most >= 2 * second and ((best := max(words, key=words.__getitem__)) in prose or not table.has_header):
+        return best
     if named:
         return named[0]
-    raise InputError(f"cannot tell which column holds the text; give --text-column one of {listed(table)}", table.path)
+    raise InputError(f"cannot tell which column holds the text; give `text_column=` one of {listed(table)}", table.path)
 
 
-def label_column(table: Table, sample: Batch, taken: set[int | None]) -> int | None:
-    """The column with a usual name, or else the only one that holds labels.
+def text_evidence(header: Sequence[str], sample: Batch) -> tuple[bool, float]:
+    """Tell whether a sheet has a column of texts under a usual name, and give the most words that any column has."""
+    cells = [_filled(sample, column) for column in range(len(sample.columns))]
+    named = (texts for name, texts in zip(header, cells, strict=False) if fold(name) in _usual_names("text"))
+    return any(texts and not _are_numbers(texts) for texts in named), max(map(_count_words, cells))
+
+
+def title_column(table: Table, sample: Batch, text: int, taken: set[int | None]) -> int | None:
+    """Choose the column with a usual name for titles, unless it holds the names of what is reviewed.
+
+    Those repeat beside different texts, or are all capitalised as the names of films and books are.
+    """
+    for column in named_columns(table, "title"):
+        if column != text and column not in taken:
+            titles = [title for title, _ in set(zip(sample.texts(column), sample.texts(text), strict=True)) if title]
+            phrases = [words for words in map(str.split, set(titles)) if len(words) > 1]
+            names = sum(words[0].istitle() and (words[-1].istitle() or words[-1].isdecimal()) for words in phrases)
+            are_names = names >= max(2, 0.9 * len(phrases), len(set(titles)) / 2)
+            if not are_names and not 0 < len(set(titles)) <= 2 / 3 * len(titles):
+                return column
+            note = "%s: leaving out %r, which seems to name what is reviewed; `title_column=` has it read"
+            log.info(note, table.path, table.header[column])
+    return None
+
+
+def rating_columns(table: Table, sample: Batch) -> list[int]:
+    """List the columns with a usual name for stars, and then a `score` that holds whole numbers from 1 to 5."""
+    columns = named_columns(table, "rating")
+    score = table.find("score")
+    if score is not None and not fold(table.header[score - 1]).startswith("prediction"):
+        values = set(map(label_value, sample.texts(score))) - {None}
+        if values and values <= {1, 2, 3, 4, 5}:
+            columns.append(score)
+    return columns
+
+
+def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map: bool) -> int | None:
+    """Choose the column with a usual name, or else the only one that holds labels.
 
     Numbers count as labels only in a file with no header: under an unknown name they may count likes or anything.
+    `has_map` says that the user has given the labels' meaning.
     """
-    free = _free_columns(table, taken)
-    values = {column: [v for v in map(label_value, sample.texts(column)) if v is not None] for column in free}
+    ratings = [column for column in rating_columns(table, sample) if column not in taken]
+    free = list(dict.fromkeys(_free_columns(table, taken) + ratings))
+    cells = {column: list(map(label_value, sample.texts(column))) for column in free}
+    values = {column: [value for value in cells[column] if value is not None] for column in free}
     words = [c for c in free if values[c] and sum(v in LABEL_WORDS for v in values[c]) >= 0.8 * len(values[c])]
     numbers = [c for c in free if values[c] and all(isinstance(v, float) for v in values[c])]
-    if named := [column for column in named_columns(table, "label", "rating") if column in free]:
-        return next((column for column in named if column in words or column in numbers), named[0])
-    codes = [c for c in numbers if _MADE_UP_NAME.fullmatch(table.header[c]) and _are_codes(values[c])]
-    found = words or codes
-    if len(found) > 1:
-        choice = " or ".join(repr(table.header[column]) for column in found)
-        raise InputError(f"several columns could hold the labels; give --label-column {choice}", table.path)
+    if named := [column for column in dict.fromkeys(named_columns(table, "label") + ratings) if column in free]:
+        first, *others = [column for column in named if column in words or column in numbers] or named[:1]
+        classes = {column: _classes(cells[column], column in ratings) for column in (first, *others)}
+        for other in () if has_map else filter(lambda column: any(classes[column]), others):
+            is_judgement = (
+                other in ratings and first not in ratings and (first in words or set(values[first]) <= {-1, 0, 1})
+            )
+            if _disagree(classes[first], classes[other], is_judgement):
+                raise _ambiguous(table, [first, other], "both hold labels, and they disagree")
+        return first
+    codes = [c for c in numbers if table.header[c] == f"column_{c + 1}" and _are_codes(values[c])]
+    if len(found := words or codes) > 1:
+        raise _ambiguous(table, found, "could each hold the labels")
     return found[0] if found else None
 
 
 def listed(table: Table) -> str:
-    """The column names, for a message."""
+    """List the column names, for a message."""
     return ", ".join(repr(name[:40]) for name in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
 
 
+@cache
+def _usual_names(role: str) -> list[str]:
+    return list(map(fold, COLUMN_NAMES[role]))
+
+
 def _free_columns(table: Table, taken: set[int | None]) -> list[int]:
-    """The columns that have no role yet and that xlsenti did not add."""
+    """List the columns that have no role yet and that xlsenti did not add."""
     names = (fold(name).rstrip("0123456789") for name in table.header)
     return [column for column, name in enumerate(names) if column not in taken and name not in COLUMN_NAMES["own"]]
 
 
-def _count_words(texts: list[str]) -> int:
-    return sum(len(_WORD.findall(text[:1000])) for text in texts if " " in text or not is_value(text))
+def _filled(sample: Batch, column: int) -> list[str]:
+    return list(filter(str.strip, sample.texts(column)))
+
+
+def _are_numbers(texts: Collection[str]) -> bool:
+    return bool(texts) and all(parse_number(text) is not None for text in texts)
+
+
+def _are_choices(texts: Collection[str]) -> bool:
+    """Whether a column has so few distinct values that they answer a multiple-choice question."""
+    return 0 < len(set(texts)) <= min(len(texts) / 3, 30)
+
+
+def _count_words(texts: Collection[str]) -> float:
+    """Count the words of the distinct texts, leaving out labels, numbers and timestamps."""
+    import regex
+
+    starts = (text[:1000] for text in set(texts) if not is_value(text) or (" " in text and ":" not in text))
+    return sum(_CAPITALISED_WEIGHT if word.istitle() else 1 for text in starts for word in regex.findall(_WORD, text))
+
+
+def _classes(values: Sequence[float | str | None], are_stars: bool) -> list[str | None]:
+    """Give each value's class where its meaning is clear."""
+    codes = {value for value in values if isinstance(value, float)}
+    coding = number_coding(codes | {5.0} if are_stars and min(codes, default=0) >= 1 else codes)[0]
+    return [coding.get(value) if isinstance(value, float) else LABEL_WORDS.get(value or "") for value in values]
+
+
+def _disagree(first: Sequence[str | None], second: Sequence[str | None], is_judgement: bool) -> bool:
+    """Compare two columns of classes. Labels that are a reader's judgement may differ a little from the stars."""
+    pairs = [pair for pair in zip(first, second, strict=True) if all(pair)]
+    if is_judgement:
+        return sum(set(pair) == {"negative", "positive"} for pair in pairs) > _MOST_CONTRADICTIONS * len(pairs)
+    return not any(first) or any(one != other for one, other in pairs)
+
+
+def _ambiguous(table: Table, columns: Sequence[int], problem: str) -> InputError:
+    names = " and ".join(repr(table.header[column]) for column in columns)
+    return InputError(f"the columns {names} {problem}; name one with `label_column=`", table.path)
 
 
 def _are_codes(values: list[float | str]) -> bool:

@@ -1,4 +1,4 @@
-"""A corpus: a table whose columns have been given their meaning."""
+"""Opening a table as a corpus, which has columns of texts, titles and labels, and reading it into memory."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
+import pyarrow.compute as pc
+
 from xlsenti.corpus import columns
-from xlsenti.corpus.cells import Cell
+from xlsenti.corpus.cells import Strings, column_cells, column_strings
+from xlsenti.corpus.formats.delimited import WRAPPED_ROWS
 from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
 from xlsenti.corpus.memory import Data
 from xlsenti.corpus.reading import open_table
 from xlsenti.corpus.records import Documents, titled
-from xlsenti.corpus.table import WRAPPED_ROWS, Batch, Table
-from xlsenti.corpus.vocabulary import COLUMN_NAMES, fold
+from xlsenti.corpus.table import Batch, Table
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, MOJIBAKE, fold, repair_mojibake
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -26,7 +29,7 @@ _SAMPLE_ROWS = 500
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user has said of a file. A column is given by name or by number from 1; None means "find it"."""
+    """How to read a corpus. `read_corpus` describes the fields, and None means that xlsenti decides."""
 
     text_column: str | None = None
     title_column: str | None = None
@@ -44,31 +47,49 @@ _DEFAULTS = ReadOptions()
 
 @dataclass(frozen=True)
 class Corpus:
-    """A table, and the columns that hold its texts and labels."""
+    """A table, and the positions of the columns that hold its texts, titles, labels and stars."""
 
     table: Table
     text_column: int
     title_column: int | None
     label_column: int | None
+    rating_columns: tuple[int, ...] = ()
 
-    def texts(self, batch: Batch) -> list[str]:
-        """Each row's text, after its title and a line break where it has a title."""
-        bodies = batch.texts(self.text_column)
+    def strings(self, batch: Batch) -> Strings:
+        """Give each row's text as Arrow strings, after its title and a line break where it has a title."""
+        bodies = self.repaired(batch, self.text_column)
         if self.title_column is None:
             return bodies
-        return list(map(titled, batch.texts(self.title_column), bodies))
+        titles = self.repaired(batch, self.title_column)
+        has_both = pc.and_(pc.not_equal(titles, ""), pc.not_equal(bodies, ""))
+        return pc.binary_join_element_wise(titles, bodies, pc.if_else(has_both, "\n", ""))
+
+    def texts(self, batch: Batch) -> list[str]:
+        """Give each row's text as `strings` does, in a list."""
+        return column_cells(self.strings(batch))
+
+    def repaired(self, batch: Batch, column: int) -> Strings:
+        """Give a column as Arrow strings, with any text restored that was once misread in a Windows code page."""
+        texts = batch.strings(column)
+        if not (suspects := pc.match_substring_regex(texts, MOJIBAKE)).true_count:
+            return texts
+        garbled = texts.filter(suspects).to_pylist()
+        if (restored := list(map(repair_mojibake, garbled))) != garbled:
+            self.table.note_once("mojibake", "repairing text that was saved in the wrong encoding, such as Ã§ for ç")
+        return pc.replace_with_mask(texts, suspects, column_strings(restored))
 
     def required_label_column(self) -> int:
+        """Give the column of labels, or refuse the corpus for having none."""
         if self.label_column is None:
             problem = "cannot tell which column holds the labels"
-            raise InputError(f"{problem}; give --label-column one of {columns.listed(self.table)}", self.table.path)
+            raise InputError(f"{problem}; give `label_column=` one of {columns.listed(self.table)}", self.table.path)
         return self.label_column
 
     def decode(self, cells: list[str], numbers: Sequence[int], label_map: Mapping[str, str] | None) -> list[str | None]:
-        """The classes that all the cells of the label column stand for."""
-        is_rating = self.label_column in columns.named_columns(self.table, "rating")
+        """Decode all the cells of the label column as classes. `numbers` are their rows, for messages."""
+        is_rating = self.label_column in self.rating_columns
         if is_rating and not label_map and set(map(label_value, set(cells))) - {None} == {1}:
-            problem = "every rating is 1, which may be one star or positive; say which with --label-map 1=negative"
+            problem = "every rating is 1, which may be one star or positive; say which with `label_map=` 1=negative"
             raise InputError(problem, self.table.path)
         return decode_labels(cells, numbers, self.table.path, label_map)
 
@@ -77,8 +98,10 @@ class Corpus:
 def open_corpus(path: Data, options: ReadOptions = _DEFAULTS, *, labels: bool = False) -> Iterator[Corpus]:
     """Open a corpus for streaming. The label column is looked for only with `labels`, and may not be there."""
     given = filter(None, (options.text_column, options.title_column, options.label_column))
-    names = chain(given, *COLUMN_NAMES.values())
-    with open_table(path, encoding=options.encoding, language=options.language, names=names) as table:
+    names = chain(map(str, given), *COLUMN_NAMES.values())
+    with open_table(
+        path, encoding=options.encoding, language=options.language, names=names, sheet=options.sheet, has_texts=True
+    ) as table:
         table.strict = True
         table.check_top()
         if table.preamble and not table.has_header:
@@ -89,7 +112,7 @@ def open_corpus(path: Data, options: ReadOptions = _DEFAULTS, *, labels: bool = 
         if len(table.header) == 1 and not table.has_header and _is_wrapped(sample.texts(0)):
             raise InputError(WRAPPED_ROWS, table.path, sample.numbers[0])
         corpus = _find_columns(table, sample, options, labels)
-        if any(_is_nested(row[corpus.text_column], len(sample.rows)) for row in sample.rows):
+        if any(map(_is_nested, column_cells(sample.columns[corpus.text_column]))):
             problem = f"{table.header[corpus.text_column]!r} holds a table of its own, not a text"
             raise InputError(f"{problem}; save one object for each row, as JSON Lines or in one array", table.path)
         if options.revise:
@@ -113,7 +136,32 @@ def read_corpus(
     sheet: str | None = None,
     lang: str | None = None,
 ) -> Documents:
-    """Read a whole corpus. Where labels are `required` some row must have one, though others may not."""
+    """Read a whole corpus into memory.
+
+    Parameters
+    ----------
+    path : path, list of str or data frame
+        A file in any format that the commands read, "-" for standard input, or data in memory.
+    options : ReadOptions, optional
+        The keywords below in one object. A keyword that is given overrides it.
+    labels : {"optional", "required", "ignore"}
+        Whether to read labels. Where they are required some row must have one, though others may not.
+    text_column, title_column, label_column : str, optional
+        The columns of texts, titles and labels, by name or by number from 1. By default they are found.
+    label_map : mapping, optional
+        What the labels mean, such as {"0": "negative", "1": "positive", "2": "neutral"}.
+    encoding : str, optional
+        The file's encoding, such as "windows-1254". By default it is detected.
+    sheet : str, optional
+        The sheet of a workbook, by name or by number from 1. By default all the sheets of texts are read.
+    lang : str, optional
+        The language whose Windows code page the file may be in. By default it is Turkish.
+
+    Returns
+    -------
+    Documents
+        The texts with their labels, titles and ratings, one for each row.
+    """
     given: dict[str, Any] = {"text_column": text_column, "title_column": title_column, "label_column": label_column}
     given |= {"label_map": label_map, "encoding": encoding, "sheet": sheet, "language": lang}
     options = replace(options, **{name: value for name, value in given.items() if value is not None})
@@ -122,25 +170,24 @@ def read_corpus(
 
 
 def read_documents(corpus: Corpus, options: ReadOptions = _DEFAULTS, labels: LabelUse = "optional") -> Documents:
-    """All the rows of a corpus that is open."""
+    """Read all the rows of a corpus that is open. The parameters are those of `read_corpus`."""
     table = corpus.table
     label = corpus.required_label_column() if labels == "required" else corpus.label_column
-    rated = columns.named_columns(table, "rating") if labels != "ignore" else []
+    rated = corpus.rating_columns if labels != "ignore" else ()
     cells: dict[int | None, list[str]] = {c: [] for c in (corpus.text_column, corpus.title_column, label, *rated)}
-    texts: list[str] = []
     numbers: list[int] = []
     for batch in table.batches():
-        texts += corpus.texts(batch)
         numbers += batch.numbers
         for column, kept in cells.items():
-            kept += [""] * len(batch.rows) if column is None else batch.texts(column)
+            kept += [""] * len(batch.numbers) if column is None else corpus.repaired(batch, column).to_pylist()
     decoded = corpus.decode(cells[label], numbers, options.label_map)
     if labels == "required" and not any(decoded):
-        raise InputError("the label column is empty; fill it in, or name another with --label-column", table.path)
+        raise InputError("the label column is empty; fill it in, or name another with `label_column=`", table.path)
     ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)
     if rated and ratings is None and label not in rated:
         log.info("%s: %r is not used, as it is not all stars from 1 to 5", table.path, table.header[rated[0]])
-    return Documents(texts, decoded, cells[corpus.title_column], cells[corpus.text_column], ratings, numbers=numbers)
+    titles, bodies = cells[corpus.title_column], cells[corpus.text_column]
+    return Documents(list(map(titled, titles, bodies)), decoded, titles, bodies, ratings, numbers=numbers)
 
 
 def _is_wrapped(texts: list[str]) -> bool:
@@ -155,23 +202,22 @@ def _is_wrapped(texts: list[str]) -> bool:
     )
 
 
-def _is_nested(cell: Cell, rows: int) -> bool:
-    """Whether a cell holds the rows, as in `{"reviews": [...]}` or pandas's JSON of columns."""
-    return isinstance(cell, dict) or (isinstance(cell, list) and rows == 1)
+def _is_nested(cell: object) -> bool:
+    return isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(item, dict) for item in cell))
 
 
 def _find_columns(table: Table, sample: Batch, options: ReadOptions, labels: bool) -> Corpus:
     def given(name: str | None, option: str) -> int | None:
         return columns.given_column(table, name, option) if name else None
 
-    text = given(options.text_column, "--text-column")
-    title = given(options.title_column, "--title-column")
-    label = given(options.label_column, "--label-column") if labels else None
+    text = given(options.text_column, "`text_column=`")
+    title = given(options.title_column, "`title_column=`")
+    label = given(options.label_column, "`label_column=`") if labels else None
     if text is None:
         text = columns.text_column(table, sample, {title, label})
         # A title is not added unasked to a text that the user chose, which may be in another language.
         if options.title_column is None:
-            title = next((column for column in columns.named_columns(table, "title") if column != label), None)
+            title = columns.title_column(table, sample, text, {label})
     if labels and label is None:
-        label = columns.label_column(table, sample, {text, title})
-    return Corpus(table, text, None if title == text else title, label)
+        label = columns.label_column(table, sample, {text, title}, has_map=bool(options.label_map))
+    return Corpus(table, text, None if title == text else title, label, tuple(columns.rating_columns(table, sample)))

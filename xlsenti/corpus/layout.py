@@ -1,15 +1,20 @@
-"""Telling title rows, the header and the data apart at the top of a sheet or delimited file."""
+"""Telling the data of a sheet or delimited file from its titles, header, units and totals."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import mode
 
-from xlsenti.corpus.cells import Cell, Record, cell_text, is_value
-from xlsenti.corpus.vocabulary import MISSING_WORDS, fold
+from xlsenti.corpus.cells import Cell, Record, cell_text, is_figure, is_value, parse_number
+from xlsenti.corpus.vocabulary import HEADER_WORDS, MEAN_WORDS, MISSING_WORDS, TOTAL_WORDS, UNIT_WORDS, fold
 
 SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 8
+MOST_TOTAL_ROWS = 4
+
+_UNIT = re.compile(r"[-–—%₺$€£]+|\(.{1,20}\)|\[.{1,20}\]")
+_DASHES = "-–—"
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,11 @@ class Layout:
         return len(self.preamble) + (self.header is not None)
 
 
-def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
+def find_layout(records: Sequence[Record], names: Collection[str], *, has_texts: bool = False) -> Layout:
     """Lay out a table from its first records that are not blank. `names` are folded names to expect in the header.
 
     A row is data unless something shows that it is not, since a lost row is worse than a header read as a row.
+    `has_texts` says that the table is a corpus, so that a short name may head a column of longer texts.
     """
     top = next((index for index, (_, row) in enumerate(records) if not is_comment(row)), len(records))
     rows = [row for _, row in records]
@@ -47,8 +53,10 @@ def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
 
     if (index := _named_header(records, top, names)) is not None:
         return with_header(index, True)
-    full = next((i for i in range(top, len(rows)) if len(rows[i]) == width and _filled(rows[i]) >= min(width, 2)), top)
-    if _heads_values(rows[full], rows[full + 1 :]):
+    full = next(
+        (i for i in range(top, len(rows)) if len(rows[i]) == width and len(_filled(rows[i])) >= min(width, 2)), top
+    )
+    if _heads_values(rows[full], rows[full + 1 :]) or (has_texts and _heads_texts(rows[full], rows[full + 1 :])):
         return with_header(full, False)
     first = next(index for index in range(top, len(rows)) if len(rows[index]) >= min(width, 2))
     if first > top and len(typed := cell_text(rows[first - 1][0]).split()) == width and fold(typed[-1]) in names:
@@ -59,16 +67,14 @@ def find_layout(records: Sequence[Record], names: Collection[str]) -> Layout:
 def is_comment(row: list[Cell]) -> bool:
     """`# note` is a comment, as is Excel's `sep=;`. `#1`, a hashtag, and `#` with a score are data."""
     first = cell_text(row[0])
-    return first.startswith(("# ", "##")) or (_filled(row) == 1 and (first == "#" or "sep=" in (first, first[:-1])))
-
-
-def _filled(row: list[Cell]) -> int:
-    return sum(bool(cell_text(cell).strip()) for cell in row)
+    return first.startswith(("# ", "##")) or (
+        len(_filled(row)) == 1 and (first == "#" or "sep=" in (first, first[:-1]))
+    )
 
 
 def _named_header(records: Sequence[Record], top: int, names: Collection[str]) -> int | None:
     """The row with the most expected names, of those that have nothing but titles above them."""
-    filled = [_filled(row) for _, row in records]
+    filled = [len(_filled(row)) for _, row in records]
     usual = mode(reversed(filled[top:]))
     steps = [after - before for (before, _), (after, _) in pairwise(records[top:])]
     step = 2 if len(steps) > 2 and min(steps) > 1 else 1  # some programs put a blank line after every row
@@ -105,7 +111,101 @@ def _heads_values(row: list[Cell], below: Sequence[list[Cell]]) -> bool:
     return False
 
 
+def _heads_texts(row: list[Cell], below: Sequence[list[Cell]]) -> bool:
+    """Whether a row of names has a usual one, or one on top of a column of sentences that never use its words."""
+    names = _filled(row)
+    if not below or any(is_value(name) or _is_sentence(name) for name in names.values()):
+        return False
+    columns = {column: [_filled(other).get(column, "")[:1000] for other in below] for column in names}
+    if any(name in columns[column] for column, name in names.items()):
+        return False
+    if not HEADER_WORDS.isdisjoint(map(fold, names.values())):
+        return True
+    longest = max(columns, key=lambda column: len("".join(columns[column])), default=0)
+    texts = [text.lower().split() for text in columns.get(longest, ()) if text]
+    words = set(names.get(longest, "").lower().split())
+    are_sentences = len(texts) > 1 and 2 * sum(len(text) > 2 for text in texts) > len(texts)
+    is_name = names.get(longest, "").endswith("?") or (len(words) < 3 and all(map(words.isdisjoint, texts)))
+    return len(names) > 1 and are_sentences and is_name
+
+
 def _is_sentence(text: str) -> bool:
     """Whether a text reads as a review rather than as a column's name or a survey's question."""
     words = text.count(" ") + 1
     return words > 2 and not text.endswith(("?", ":", ")")) and (words > 6 or text[0].islower() or text[-1] in ".!")
+
+
+def is_units(row: list[Cell], below: Sequence[list[Cell]]) -> bool:
+    """Whether every filled cell is a unit, such as `TL`, `(1-5)` or `-`, and one of them stands over figures.
+
+    A dash is also an empty cell, so it is no proof beside a text: `(bayıldım)` may be a review with no rating.
+    """
+    filled = _filled(row)
+    if len(row) < 2 or not all(
+        len(text) < 30 and (_UNIT.fullmatch(text) or fold(text) in UNIT_WORDS) for text in filled.values()
+    ):
+        return False
+    telling = [column for column, text in filled.items() if text.strip(_DASHES)] or list(filled)
+    others = list(map(_filled, below))
+    columns = ([other[column] for other in others if column in other] for column in telling)
+    return any(2 * sum(map(is_figure, cells)) > len(cells) for cells in columns)
+
+
+def may_be_total(row: list[Cell]) -> bool:
+    """Whether a row is a word such as `Total` or `Average` followed by nothing but figures."""
+    name, *figures = _filled(row).values() or [""]
+    return len(name) < 30 and fold(name) in TOTAL_WORDS | MEAN_WORDS and bool(figures) and all(map(is_figure, figures))
+
+
+def are_totals(rows: Sequence[list[Cell]], above: Iterable[list[Cell]]) -> list[bool]:
+    """Whether each of these last rows has a figure that is the sum or mean of its column.
+
+    The word alone proves nothing: `total` may be a lexicon's last term, and `ortalama` a review with three stars.
+    Nor does a figure that may well be that row's own: one that the column has already, a sum of 0, or a short mean
+    with no more decimals than the column's other cells.
+    """
+    columns = {column: _Numbers() for row in rows for column in list(_filled(row))[1:]}
+    figures = {parse_number(cell) for row in rows for cell in row}
+    for other in above:
+        for column, cell in enumerate(other):
+            if column in columns and (number := parse_number(cell)) is not None:
+                columns[column].add(number, is_sought=number in figures)
+
+    def fits(name: str, column: int, text: str) -> bool:
+        known = columns[column]
+        if not (number := parse_number(text)) or known.count < 2 or number in known.sought:
+            return False
+        if fold(name) in TOTAL_WORDS:
+            return abs(number - known.total) < 0.006
+        decimals = min(len(text.replace(",", ".").partition(".")[2]), 9)
+        is_telling = _decimals(number) > known.decimals or abs(number) * 10 ** _decimals(number) >= 100
+        is_near = abs(number - known.total / known.count) <= 0.51 * 0.1**decimals
+        return is_telling and is_near and not number.is_integer()
+
+    listed = (_filled(row).items() for row in rows)
+    return [any(fits(name, *figure) for figure in cells) for (_, name), *cells in listed]
+
+
+@dataclass
+class _Numbers:
+    """The count, sum and most decimals of a column's numbers, and those among them that a last row also has."""
+
+    count: int = 0
+    total: float = 0.0
+    decimals: int = 0
+    sought: set[float] = field(default_factory=set)
+
+    def add(self, number: float, *, is_sought: bool) -> None:
+        self.count += 1
+        self.total += number
+        self.decimals = max(self.decimals, _decimals(number))
+        if is_sought:
+            self.sought.add(number)
+
+
+def _decimals(number: float) -> int:
+    return len(f"{number:.9f}".rstrip("0").partition(".")[2])
+
+
+def _filled(row: list[Cell]) -> dict[int, str]:
+    return {column: text for column, cell in enumerate(row) if (text := cell_text(cell).strip())}

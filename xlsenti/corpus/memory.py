@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from xlsenti.corpus.cells import Record
 from xlsenti.corpus.source import PathLike
-from xlsenti.corpus.table import Table
+from xlsenti.corpus.table import Table, batches_of
 from xlsenti.errors import InputError
 from xlsenti.values import listed
 
@@ -39,4 +39,4 @@ def memory_table(data: Data) -> Table:
     def records() -> Iterator[Record]:
         return enumerate(map(list, zip(*(cells for _, cells in columns), strict=True)), 1)
 
-    return Table(Path("data"), tuple(name for name, _ in columns), records)
+    return Table(Path("data"), tuple(name for name, _ in columns), lambda: batches_of(records()), has_types=True)

@@ -1,20 +1,20 @@
 """Opening a table: which files belong to it, and which format they are in."""
 
+import codecs
 import hashlib
 import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from xlsenti.corpus.cells import parse_number
-from xlsenti.corpus.formats import delimited, jsonl, review
-from xlsenti.corpus.formats import lines as plain_text
+from xlsenti.corpus.formats import delimited, jsonl, plain
 from xlsenti.corpus.memory import Data, is_path, memory_table
 from xlsenti.corpus.source import PathLike, Source
 from xlsenti.corpus.table import Table
-from xlsenti.corpus.vocabulary import fold
+from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -23,32 +23,86 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CLASS_SUFFIXES = (".pos", ".neg")
 _REVIEW_PAIR = ("positive.review", "negative.review")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_DOCUMENT_START = re.compile(
-    r"\s*(<(!doctype html|html|table|\?xml|meta|head)[\s>]|\{\\rtf|MIME-Version:)", re.IGNORECASE
-)
+_OTHER_FORMATS = {
+    "HTML, XML or RTF": rb"(?i)\s*(<(!doctype html|html|table|\?xml|meta|head)[\s>]|\{\\rtf|MIME-Version:)",
+    "Weka's ARFF format": rb"(?i)(\s*+%[^\n]*+)*+\s*@relation\s[\s\S]*@attribute\s",
+    "a PDF document": rb"%PDF-",
+    "an SQLite database": rb"SQLite format 3",
+    "an SPSS, Stata or R data file": rb"\$FL[23]|<stata_dta>|RDX[23]\n|X\n\0\0\0",
+    "an Arrow, Avro or pickle file": rb"ARROW1|Obj\x01|\x80[\x04\x05]\x95",
+    "a tar, 7-Zip, RAR or Zstandard archive": rb"(?s:.{257})ustar[\0 ]|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
+}
+"""Formats that would otherwise be read as lines of text. Many sites export HTML under the name .xls."""
+HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "__pycache__")
 
 
 @contextmanager
 def open_table(
-    path: Data, *, encoding: str | None = None, language: str = "tr", names: Iterable[str] = (), lines: bool = True
+    path: Data,
+    *,
+    encoding: str | None = None,
+    language: str = "tr",
+    names: Iterable[str] = (),
+    lines: bool = True,
+    sheet: str | None = None,
+    has_texts: bool = False,
 ) -> Iterator[Table]:
-    """Open a table of any format, standard input for `-`, a list of texts or a data frame.
+    """Open a table of any format.
 
-    `names` are names to expect in the header, which help to tell it from titles and data. `language` picks the code
-    page to consider. A file that is not named .csv or .tsv is a text a line unless it plainly has columns;
-    `lines=False` says that it is a table.
+    Parameters
+    ----------
+    path : path, list of str or data frame
+        A file, a folder that is one corpus, "-" for standard input, or data in memory.
+    encoding : str, optional
+        The encoding of a text file. By default it is detected.
+    language : str
+        The language whose Windows code page a text file may be in.
+    names : iterable of str
+        Names to expect in the header, which help to tell it from titles and data.
+    lines : bool
+        Whether a file that is not named .csv or .tsv, and does not plainly have columns, is a text a line.
+    sheet : str, optional
+        The sheet of a workbook, by name or by number from 1, or the key of the array in a JSON object.
+    has_texts : bool
+        Whether the table is a corpus, whose texts help to find the header and the sheets.
     """
     if not is_path(path):
         yield memory_table(path)
-        return
-    sources = [Source(file, encoding, language) for file in corpus_files(path)]
-    if len(sources) > 1:
-        log.info("reading the pair %s and %s", *(source.path for source in sources))
-    yield _read(sources, {fold(name) for name in names if parse_number(name) is None}, lines)
+    elif len(files := corpus_files(path)) != 2 and os.path.isdir(path) and (texts := class_files(Path(path))):
+        yield plain.read_class_folders(Path(path), texts, encoding, language)
+    else:
+        sources = [Source(file, encoding, language) for file in files]
+        if len(sources) > 1:
+            log.info("reading the pair %s and %s", *files)
+        yield _read(sources, {fold(name) for name in names if parse_number(name) is None}, lines, sheet, has_texts)
+
+
+def class_files(folder: Path, *, known_classes: bool = False) -> list[Path]:
+    """List the text files of a folder that has a subfolder for each class, or nothing if it is not laid out so.
+
+    With `known_classes`, at least two subfolders must be named by label words such as `pos` and `neg`.
+    """
+
+    def shown(parent: Path) -> list[Path]:
+        return sorted(path for path in parent.iterdir() if not path.name.startswith(HIDDEN_PREFIXES))
+
+    with suppress(OSError):  # opening the path will say what is wrong with it
+        classes = [path for path in shown(folder) if path.is_dir()]
+        if sum(not known_classes or fold(path.name) in LABEL_WORDS for path in classes) > 1:
+            files = [file for path in classes for file in shown(path) if file.name not in ("Thumbs.db", "desktop.ini")]
+            if all(file.is_file() and file.suffix.lower() in ("", ".txt") for file in files):
+                return files
+    return []
+
+
+def input_files(path: PathLike) -> list[Path]:
+    """List every file that is read for a path, which may be a pair or a folder with a subfolder for each class."""
+    files = corpus_files(path)
+    return (class_files(files[0]) or files) if os.path.isdir(files[0]) else files
 
 
 def corpus_files(path: PathLike) -> list[Path]:
-    """The files that are read for a path: itself, or both halves of a pair with a file for each class.
+    """List the file at a path, or both halves of a pair with a file for each class.
 
     A pair is named by either half, by the folder that holds it, or by the name before .pos and .neg.
     """
@@ -65,29 +119,40 @@ def corpus_files(path: PathLike) -> list[Path]:
     return whole[0] if len(whole) == 1 else [path]
 
 
+def identity(path: PathLike) -> object:
+    """Give a value that is the same for every name of a file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return Path(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
+
+
 def with_ending(start: str, ending: str) -> Path:
-    """The file whose name ends so, in lower case or as Windows programs may have spelt it."""
+    """Find the file whose name ends so, in lower case or as Windows programs may have spelt it."""
     stem, dot, extension = ending.rpartition(".")
     spellings = (ending, ending.upper(), stem + dot + extension.upper(), ending.capitalize(), ending.title())
     return Path(next(filter(os.path.isfile, (start + spelling for spelling in spellings)), start + ending))
 
 
 def checksum(path: PathLike) -> str:
-    """The SHA-256 of a file, of standard input, or of a pair's halves one after the other, in hexadecimal.
+    """Compute the SHA-256 of a file, of standard input, or of a corpus's files one after another, in hexadecimal.
 
     Any other pipe has none, as it cannot be read a second time.
     """
     if Path(path).is_fifo():
         return ""
     digest = hashlib.sha256()
-    for source in map(Source, corpus_files(path)):
+    for source in map(Source, input_files(path)):
         with source.file.open("rb") as stream:
             hashlib.file_digest(stream, lambda: digest)
     return digest.hexdigest()
 
 
-def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
+def _read(sources: list[Source], names: set[str], lines: bool, sheet: str | None, has_texts: bool) -> Table:
     source = sources[0]
+    if source.compression and source.head.startswith((b"PAR1", *_WORKBOOK_SIGNATURES)):
+        raise InputError("a workbook or Parquet file cannot be read while it is compressed; unpack it", source.path)
     if source.head.startswith(b"PAR1") and b"\0" in source.head:
         from xlsenti.corpus.formats import parquet
 
@@ -95,18 +160,24 @@ def _read(sources: list[Source], names: set[str], lines: bool) -> Table:
     if source.head.startswith(_WORKBOOK_SIGNATURES):
         from xlsenti.corpus.formats import workbook
 
-        return workbook.read(source, names)
+        return workbook.read(source, names, sheet, has_texts=has_texts)
+    _refuse_other_formats(source, source.head.removeprefix(codecs.BOM_UTF8))
     starts = [half.start for half in sources]
     if not "".join(starts).strip(",; \t\r\n") and len(source.head) < 4096:
         raise InputError("the file is empty; give one that has rows", source.path)
     if source.suffix in (".xlsx", ".parquet"):
         raise InputError(f"this is not a real {source.suffix} file; if it is CSV, name it .csv", source.path)
     if source.suffix in _CLASS_SUFFIXES:
-        return plain_text.read_pair(sources)
+        return plain.read_pair(sources)
     if source.suffix == ".review" or source.start.lstrip().startswith("<review>"):
-        return review.read(sources)
+        return plain.read_reviews(sources)
     if source.suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(source.start):
-        return jsonl.read(source)
-    if _DOCUMENT_START.match(source.start):  # many sites export these under the name .xls
-        raise InputError("this is HTML, XML or RTF, not a table; open it and save it as XLSX or CSV", source.path)
-    return delimited.read(source, names, lines=lines) or plain_text.read(source)
+        return jsonl.read(source, sheet)
+    _refuse_other_formats(source, source.start.encode(errors="replace"))  # it may be in UTF-16
+    return delimited.read(source, names, lines=lines, has_texts=has_texts) or plain.read_lines(source)
+
+
+def _refuse_other_formats(source: Source, start: bytes) -> None:
+    for name, signature in _OTHER_FORMATS.items():
+        if re.match(signature, start):
+            raise InputError(f"this is {name}, which is not read; save its table as CSV or XLSX", source.path)

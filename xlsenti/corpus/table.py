@@ -1,63 +1,154 @@
-"""A table of any format, read a batch of rows at a time."""
+"""A table of any format, read as batches of columns."""
 
 import logging
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, compress, islice, takewhile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, compress, count, islice, takewhile
 from operator import length_hint
 from pathlib import Path
 from typing import Any, Self
 
-from xlsenti.corpus import asides, limits
-from xlsenti.corpus.cells import Cell, Record, cell_text, parse_number
-from xlsenti.corpus.layout import Layout, is_comment
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from xlsenti.corpus import limits
+from xlsenti.corpus.cells import (
+    Cell,
+    Column,
+    Record,
+    Strings,
+    cell_text,
+    column_cells,
+    column_size,
+    column_strings,
+    is_strings,
+    join_columns,
+    parse_number,
+)
+from xlsenti.corpus.layout import MOST_TOTAL_ROWS, Layout, are_totals, is_comment, is_units, may_be_total
 from xlsenti.corpus.vocabulary import fold
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_BATCH_CHARACTERS = 2_500_000
-WRAPPED_ROWS = "a spreadsheet seems to have put whole rows in one cell; give the file as it was, or split the column"
+BATCH_SIZE = 2_500_000
+"""The characters that are read at a time."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive rows, each at least as wide as the header, and their numbers as a spreadsheet would show them.
+    """Consecutive rows of a table.
 
-    `asides` are the places in `rows` of any units or totals, which are passed on to an output but are not data.
+    Parameters
+    ----------
+    columns : list
+        A column of cells for each name in the header.
+    numbers : list of int
+        Each row's number, as a spreadsheet would show it.
+    asides : tuple of int
+        The positions of rows that are copied to an output but are not data: units, totals and repeated headers.
     """
 
-    rows: list[list[Cell]]
+    columns: list[Column]
     numbers: list[int]
     asides: tuple[int, ...] = ()
 
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Join batches of the same table."""
+        if len(parts) == 1:
+            return parts[0]
+        numbers: list[int] = []
+        asides: list[int] = []
+        for part in parts:
+            asides += (len(numbers) + place for place in part.asides)
+            numbers += part.numbers
+        return cls(list(map(join_columns, zip(*(part.columns for part in parts), strict=True))), numbers, tuple(asides))
+
+    def slice(self, start: int, stop: int | None = None) -> "Batch":
+        """Select the rows from `start` to `stop`, as slicing a list does."""
+        kept = range(len(self.numbers))[start:stop]
+        asides = tuple(place - kept.start for place in self.asides if place in kept)
+        return Batch([column[start:stop] for column in self.columns], self.numbers[start:stop], asides)
+
+    @cached_property
+    def rows(self) -> list[list[Cell]]:
+        """The cells of each row, as Python values."""
+        return list(map(list, zip(*map(column_cells, self.columns), strict=True)))
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that the cells take."""
+        return sum(map(column_size, self.columns))
+
+    def strings(self, column: int) -> Strings:
+        """Give a column as Arrow strings. Missing cells, and those of rows that are not data, are empty."""
+        texts = column_strings(self.columns[column] if column < len(self.columns) else [""] * len(self.numbers))
+        return pc.if_else(np.isin(np.arange(len(texts)), self.asides), "", texts) if self.asides else texts
+
     def texts(self, column: int) -> list[str]:
-        """One column as text. A missing cell is empty, as are those of the asides."""
-        cells = [row[column] if column < len(row) else "" for row in self.rows]
-        for place in self.asides:
-            cells[place] = ""
-        return [cell if type(cell) is str else cell_text(cell) for cell in cells]
+        """Give a column as `strings` does, in a list."""
+        return column_cells(self.strings(column))
+
+
+def batches_of(records: Iterable[Record], row_size: int = 0) -> Iterator[Batch]:
+    """Gather rows of equal width into batches. `row_size` is a row's least size, for cells that are nested."""
+    records = iter(records)
+    while True:
+        numbers, rows, size = [], [], 0
+        for number, row in records:
+            numbers.append(number)
+            rows.append(row)
+            size += max(sum(map(length_hint, row)), row_size) + 8 * len(row)
+            if size > BATCH_SIZE:
+                break
+        if not rows:
+            return
+        yield Batch(list(map(list, zip(*rows, strict=True))), numbers)
 
 
 @dataclass
 class Table:
     """A header and rows, with no meaning attached.
 
-    `records` reads the data from its start. `schema` holds a Parquet file's Arrow types. A `strict` table refuses
-    short rows that may be the pieces of one broken row; otherwise their last cells are taken to be empty.
-    `row_size` is a row's mean size in the file, where cells may be nested and so larger than their lengths show.
+    Parameters
+    ----------
+    path : Path
+        The file, as messages name it.
+    header : tuple of str
+        The names of the columns.
+    read : callable
+        Reads the data from its start, in batches of about `BATCH_SIZE`.
+    has_header : bool
+        False if the file has none, so that the names are made up.
+    delimiter : str, optional
+        The separator of a CSV or TSV file.
+    preamble : list of str
+        The titles and comments above the header.
+    schema : pyarrow.Schema, optional
+        The types of a Parquet file.
+    nesting : mapping
+        The keys that lead to each column that was nested in JSON or Parquet: `review.text` has ("review", "text").
+    has_types : bool
+        Whether the format tells numbers from text.
+    strict : bool
+        Whether to refuse short rows that may be the pieces of one broken row. Otherwise their last cells are empty.
     """
 
     path: Path
     header: tuple[str, ...]
-    records: Callable[[], Iterator[Record]]
+    read: Callable[[], Iterator[Batch]]
     has_header: bool = True
     delimiter: str | None = None
     preamble: list[str] = field(default_factory=list)
     schema: Any = None
+    nesting: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    has_types: bool = False
     strict: bool = False
-    row_size: int = 0
-    _noted: set[int] = field(default_factory=set, init=False, repr=False)
+    _noted: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.header:
@@ -67,18 +158,15 @@ class Table:
 
     @classmethod
     def laid_out(
-        cls, path: Path, layout: Layout, records: Callable[[], Iterator[Record]], delimiter: str | None = None
+        cls, path: Path, layout: Layout, read: Callable[[], Iterator[Batch]], delimiter: str | None = None
     ) -> Self:
-        """The table in `records`, which still include the titles and the header that `layout` describes."""
+        """Make the table whose titles and header `layout` describes, and whose data `read` gives."""
         joint = delimiter or "\t"
         preamble = [joint.join(map(cell_text, row)).rstrip(joint) for _, row in layout.preamble]
         if not all(is_comment(row) for _, row in layout.preamble):
             log.info("%s: taking the lines up to row %d for a title", path, layout.preamble[-1][0])
         header = layout.header or [f"column_{column + 1}" for column in range(layout.width)]
-        skipped = layout.skipped
-        return cls(
-            path, tuple(header), lambda: islice(records(), skipped, None), bool(layout.header), delimiter, preamble
-        )
+        return cls(path, tuple(header), read, bool(layout.header), delimiter, preamble)
 
     def check_top(self, *marks: str) -> None:
         """With no header to show where the data starts, only comments and lines with `marks` may be skipped."""
@@ -90,7 +178,7 @@ class Table:
                 raise InputError(problem, self.path, number)
 
     def find(self, *names: str) -> int | None:
-        """The column with the earliest of the names, ignoring case, accents, spaces and punctuation."""
+        """Find the column with the earliest of the names, ignoring case, accents, spaces and punctuation."""
         folded = [fold(name) for name in self.header]
         for name in names:
             if name in self.header:
@@ -100,49 +188,48 @@ class Table:
         return None
 
     def batches(self, size: int = 10_000) -> Iterator[Batch]:
-        """Stream the rows from the start, `size` at a time, or fewer where they are very long."""
-        width, usual = len(self.header), self.row_size
-        rows: list[list[Cell]] = []
-        numbers: list[int] = []
-        characters = done = 0
-        short = (0, 0)
-        for number, row in self.records():
-            is_full = len(rows) >= size or characters > _BATCH_CHARACTERS
-            if is_full and not self._is_footer(row, rows):
-                yield self._batch(rows, numbers, done, last=False)
-                rows, numbers, characters, done = [], [], 0, done + len(rows)
-            if len(row) > width:
-                self._trim(row, number)
-            elif len(row) < width:
-                if self.strict and (len(row) == 1 or short == (number - 1, width + 1 - len(row))):
-                    is_wrapped = len(row) == 1 and self.delimiter is not None and self.delimiter in row[0]
-                    broken = "join it to the row that it broke from, or add the empty cells"
-                    raise self._misfit(row, number, WRAPPED_ROWS if is_wrapped else broken)
-                short = (number, len(row))
-                row += [""] * (width - len(row))
-            if (length := sum(map(length_hint, row))) > limits.ROW_CHARACTERS:
-                raise InputError(limits.LONG_ROW, self.path, number)
-            rows.append(row)
-            numbers.append(number)
-            characters += (length if length > usual else usual) + 8 * width
-        if rows:
-            yield self._batch(rows, numbers, done, last=True)
+        """Stream the rows from the start, at most `size` at a time, with those that are not data marked."""
+        remaining, done = self.read(), 0
+        for batch in remaining:
+            found = {}
+            if may_be_total(batch.slice(-1).rows[0]):
+                following = list(islice(remaining, 2))
+                batch = Batch.concatenate([batch, *following])
+                if len(following) < 2:
+                    found = dict.fromkeys(self._totals(batch, done), "totals")
+            if self.has_header:
+                found |= dict.fromkeys(self._repeated_headers(batch), "a repeated header")
+                if not done and is_units(batch.slice(0, 1).rows[0], batch.slice(1, 20).rows):
+                    found[0] = "units"
+            for place, kind in sorted(found.items()):
+                if place not in batch.asides:
+                    self.note_once(kind, f"taking row {batch.numbers[place]} and any like it for {kind}, not data")
+            self._check_lengths(batch)
+            batch = replace(batch, asides=tuple(sorted({*found, *batch.asides})))
+            done += len(batch.numbers)
+            yield from (batch.slice(start, start + size) for start in range(0, len(batch.numbers), size))
+
+    def note_once(self, subject: str, note: str) -> None:
+        """Log a note, unless there has been one on the same subject in an earlier batch or pass."""
+        if subject not in self._noted:
+            self._noted.add(subject)
+            log.info("%s: %s", self.path, note)
 
     def entries(self, *columns: int | None) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Each data row's number and its texts in these columns, for a table that is to be held in memory.
+        """Give each data row's number and its texts in these columns, for a table that is to be held in memory.
 
         A column that is None is empty.
         """
 
         def rows(batch: Batch) -> Iterator[tuple[int, tuple[str, ...]]]:
-            texts = ([""] * len(batch.rows) if column is None else batch.texts(column) for column in columns)
+            texts = ([""] * len(batch.numbers) if column is None else batch.texts(column) for column in columns)
             numbered = zip(batch.numbers, zip(*texts, strict=True), strict=True)
             return (row for place, row in enumerate(numbered) if place not in batch.asides)
 
         return limits.capped(chain.from_iterable(map(rows, self.batches())), self.path)
 
     def words_and_numbers(self) -> tuple[list[int], list[int]]:
-        """The columns whose first cells are mostly words, and those of numbers. An empty column is neither."""
+        """Find the columns whose first cells are mostly words, and those of numbers. An empty column is neither."""
         sample = next(self.batches(500), Batch([], []))
         kinds: tuple[list[int], list[int]] = [], []
         for column in range(len(self.header)):
@@ -150,35 +237,87 @@ class Table:
                 kinds[2 * sum(parse_number(cell) is not None for cell in cells) > len(cells)].append(column)
         return kinds
 
-    @staticmethod
-    def _is_footer(row: list[Cell], above: list[list[Cell]]) -> bool:
-        """Whether a row should join a full batch, so that the last batch has all the totals."""
-        return asides.may_be_total(row) and not all(map(asides.may_be_total, above[-asides.MOST_TOTAL_ROWS :]))
+    def _totals(self, last: Batch, done: int) -> Iterator[int]:
+        """Find the rows of totals at the foot of the `last` batch, which follows `done` rows."""
+        foot = list(takewhile(may_be_total, reversed(last.slice(-MOST_TOTAL_ROWS).rows)))
+        above = islice((row for batch in self.read() for row in batch.rows), done + len(last.numbers) - len(foot))
+        return compress(reversed(range(len(last.numbers))), are_totals(foot, above))
 
-    def _batch(self, rows: list[list[Cell]], numbers: list[int], done: int, *, last: bool) -> Batch:
-        """`done` rows came before these."""
-        found = {}
-        if not done and self.has_header and asides.is_units(rows[0], rows[1:20]):
-            found[0] = "units"
-        foot = list(takewhile(asides.may_be_total, rows[: -asides.MOST_TOTAL_ROWS - 1 : -1])) if last else []
-        if foot:
-            above = (row for _, row in islice(self.records(), done + len(rows) - len(foot)))
-            places = compress(reversed(range(len(rows))), asides.are_totals(foot, above))
-            found |= dict.fromkeys(sorted(places), "totals")
-        for place, kind in found.items():
-            if numbers[place] not in self._noted:
-                self._noted.add(numbers[place])
-                log.info("%s: taking row %d for %s, not data", self.path, numbers[place], kind)
-        return Batch(rows, numbers, tuple(found))
+    def _repeated_headers(self, batch: Batch) -> list[int]:
+        """Find the headers of files that were joined. In a bare word list, the header's word may be an entry."""
+        named = [(cells, name) for cells, name in zip(batch.columns, self.header, strict=True) if name.strip()]
+        if not named or not (self.strict or len(named) > 1):
+            return []
+        places = None
+        for cells, name in named:
+            if is_strings(cells):
+                same = set(pc.indices_nonzero(pc.equal(cells, name)).to_pylist())
+            else:
+                same = {place for place, cell in enumerate(cells if isinstance(cells, list) else ()) if cell == name}
+            if not (places := same if places is None else places & same):
+                break
+        return sorted(places or ())
 
-    def _trim(self, row: list[Cell], number: int) -> None:
-        """Drop empty cells past the last column. Only a bare tab-separated list may have others there."""
-        width = len(self.header)
-        if not "".join(row[width:]).strip():
-            del row[width:]
-        elif self.strict or self.has_header or self.delimiter != "\t":
-            raise self._misfit(row, number, f"put double quotes around a cell that holds {self.delimiter!r}")
+    def _check_lengths(self, batch: Batch) -> None:
+        if batch.size > limits.ROW_CHARACTERS:
+            lengths = sum(pc.utf8_length(column_strings(column)).to_numpy() for column in batch.columns)
+            for place in np.flatnonzero(lengths > limits.ROW_CHARACTERS):
+                raise InputError(limits.LONG_ROW, self.path, batch.numbers[place])
 
-    def _misfit(self, row: list[Cell], number: int, remedy: str) -> InputError:
-        problem = f"the table has {len(self.header)} columns but this row has {len(row)}; {remedy}"
-        return InputError(problem, self.path, number)
+
+class Union:
+    """One table for the rows of several: each column that any has, and last one that says where a row is from.
+
+    Parameters
+    ----------
+    tables : sequence of Table
+        The files or sheets to join.
+    origin : str
+        The name of the last column, such as "file".
+    """
+
+    def __init__(self, tables: Sequence[Table], origin: str) -> None:
+        keys = {header: list(column_keys(header)) for header in dict.fromkeys(table.header for table in tables)}
+        names: dict[tuple[str, int], str] = {}
+        for header, own in keys.items():
+            for key, name in zip(own, header, strict=True):
+                names.setdefault(key, name)
+        self._columns = {header: list(map(dict(zip(own, count())).get, names)) for header, own in keys.items()}
+        first = tables[0]
+        self.table = replace(
+            first,
+            header=(*names.values(), *added_columns(list(names.values()), origin)),
+            delimiter=first.delimiter if all(table.delimiter == first.delimiter for table in tables) else None,
+            schema=first.schema if all(table.schema == first.schema for table in tables) else None,
+            nesting=first.nesting if all(table.nesting == first.nesting for table in tables) else {},
+            has_types=all(table.has_types for table in tables),
+        )
+
+    def aligned(self, table: Table, batch: Batch, origin: str) -> Batch:
+        """Put a batch of one of the tables in the joint columns. Those that it lacks are empty."""
+        size = len(batch.numbers)
+        columns = [[None] * size if column is None else batch.columns[column] for column in self._columns[table.header]]
+        return replace(batch, columns=[*columns, pa.repeat(origin.encode(errors="backslashreplace").decode(), size)])
+
+
+def column_keys(header: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Identify each column by its name, without case or spacing, and by how often that name has come so far."""
+    uses: Counter[str] = Counter()
+    for name in header:
+        plain = " ".join(name.split()).replace("İ", "i").upper().casefold()
+        uses[plain] += 1
+        yield plain, uses[plain]
+
+
+def added_columns(header: Sequence[str], *names: str) -> list[str]:
+    """Choose names for new columns that no column has yet: a second `score` is `score_2`."""
+    taken = set(map(fold, header))
+    added = []
+    for name in names:
+        free = name
+        if fold(name) in taken:
+            free = next(f"{name}_{n}" for n in count(2) if fold(f"{name}_{n}") not in taken)
+            log.info("there is already a column %r, so the new one is %r", name, free)
+        taken.add(fold(free))
+        added.append(free)
+    return added

@@ -1,5 +1,6 @@
 """The column names, label words and code pages of vocabulary.toml."""
 
+import re
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -7,9 +8,22 @@ from pathlib import Path
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _LETTERS = str.maketrans(_DATA["letters"])
 
+MOJIBAKE = f"[Â-ÅÎ-Ñ×-Ûà-íïðĞğ][\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
+"""A pattern for what a UTF-8 character looks like when it is misread in a Windows code page."""
+
+
+def repair_mojibake(text: str) -> str:
+    """Restore UTF-8 that was misread in a Windows code page and saved so: `Ã§ok` becomes `çok`."""
+    import ftfy
+
+    # ftfy leaves a short text such as `hoÅŸ` alone unless something beside it is certainly misread.
+    return ftfy.fix_encoding(f"{text} Â§").removesuffix(" Â§").removesuffix(" §")
+
 
 def fold(name: str) -> str:
     """Reduce a name to its plain letters and digits. A name that has none stands for itself."""
+    if not name.isascii() and re.search(MOJIBAKE, name):
+        name = repair_mojibake(name)
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_LETTERS)
     return "".join(filter(str.isalnum, letters)) or name.strip()
 
@@ -25,6 +39,7 @@ def code_page(language: str) -> str:
 COLUMN_NAMES: dict[str, list[str]] = _DATA["columns"]
 LABEL_WORDS: dict[str, str] = {fold(word): label for label, words in _DATA["labels"].items() for word in words}
 ERROR_CELLS = frozenset(_DATA["cells"]["errors"])
-MISSING_WORDS, STAR_WORDS, UNIT_WORDS, TOTAL_WORDS, MEAN_WORDS = (
-    frozenset(map(fold, _DATA["cells"][kind])) for kind in ("missing", "stars", "units", "totals", "means")
+MISSING_WORDS, STAR_WORDS, UNIT_WORDS, TOTAL_WORDS, MEAN_WORDS, HEADER_WORDS, VAGUE_NAMES = (
+    frozenset(map(fold, _DATA["cells"][kind]))
+    for kind in ("missing", "stars", "units", "totals", "means", "headers", "vague")
 )

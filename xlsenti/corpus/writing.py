@@ -1,110 +1,124 @@
 """Writing a table in the format that its extension names."""
 
 import codecs
-import logging
 import os
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from xlsenti.corpus.atomic import atomic_output, is_stream
-from xlsenti.corpus.cells import Cell
-from xlsenti.corpus.formats import WriteRows, delimited, jsonl
+from xlsenti.corpus.cells import Cell, Column
+from xlsenti.corpus.formats import WriteColumns, delimited, jsonl
 from xlsenti.corpus.source import PathLike
-from xlsenti.corpus.table import Table
-from xlsenti.corpus.vocabulary import fold
+from xlsenti.corpus.table import Table, added_columns
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError
 
-log = logging.getLogger(__name__)
-
-_EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
+EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 
 
 class TableWriter:
-    """Takes the rows of a table that is being written."""
+    """Takes the rows of a table that is being written. `write_table` makes one."""
 
-    def __init__(self, write: WriteRows) -> None:
-        self._write = write
+    def __init__(self, start: Callable[[Sequence[str]], WriteColumns]) -> None:
+        self._start = start
+
+    def write_header(self, header: Sequence[str]) -> None:
+        """Name the columns before the first rows, where `write_table` was given no header."""
+        self._write = self._start(header)
+
+    def write_columns(self, columns: Sequence[Column]) -> None:
+        """Add rows, given as a list or Arrow array for each column."""
+        if len(columns[0]):
+            self._write(columns)
 
     def write(self, rows: Iterable[Sequence[Cell]]) -> None:
         """Add rows as wide as the header. Floats are written as numbers, and None as an empty cell."""
         remaining = iter(rows)
         while batch := list(islice(remaining, 10_000)):
-            self._write(batch)
+            self.write_columns(list(map(list, zip(*batch, strict=True))))
 
 
 @contextmanager
 def write_table(
     path: PathLike | None,
-    header: Sequence[str],
+    header: Sequence[str] | None,
     *,
     like: Table | None = None,
     delimiter: str | None = None,
     raw_cells: bool = False,
     inputs: Iterable[PathLike | None] = (),
 ) -> Iterator[TableWriter]:
-    """Write a table, whole or not at all. None or `-` is standard output, as comma-separated UTF-8.
+    """Write a table, whole or not at all.
 
-    The output keeps the separator or the Parquet types of `like`, and may replace neither its file nor `inputs`.
+    Parameters
+    ----------
+    path : path or None
+        The file, whose extension names the format. None or "-" is standard output, as comma-separated UTF-8.
+    header : sequence of str or None
+        The names of the columns. With None the output is checked now, and `write_header` gives them later.
+    like : Table, optional
+        The input, whose separator, types and nesting are kept, and whose file may not be replaced.
+    delimiter : {",", ";", "|", "tab"}, optional
+        The separator of CSV output.
+    raw_cells : bool
+        Put no apostrophe before text that a spreadsheet would take for a formula.
+    inputs : iterable of path
+        Other files that may not be replaced.
     """
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
     if delimiter is not None and delimiter not in delimited.DELIMITERS:
-        raise InputError(f"{delimiter!r} cannot separate columns; give --delimiter one of , ; | tab")
-    if path is None or os.fspath(path) == "-":
-        with _standard_output() as stream, delimited.writer(stream, header, delimiter or ",", raw_cells) as write:
-            yield TableWriter(write)
-        return
-    with (
-        atomic_output(path, [*inputs, like.path if like else None]) as temporary,
-        temporary.open("wb") as stream,
-        _writer(Path(path), stream, header, like, delimiter, raw_cells) as write,
-    ):
-        yield TableWriter(write)
-
-
-def added_columns(header: Sequence[str], *names: str) -> list[str]:
-    """Names for new columns that no column has yet: a second `score` is `score_2`."""
-    taken = set(map(fold, header))
-    added = []
-    for name in names:
-        free = name
-        if fold(name) in taken:
-            free = next(f"{name}_{n}" for n in count(2) if fold(f"{name}_{n}") not in taken)
-            log.info("there is already a column %r, so the new one is %r", name, free)
-        taken.add(fold(free))
-        added.append(free)
-    return added
+        raise InputError(f"{delimiter!r} cannot separate columns; give `delimiter=` one of , ; | tab")
+    with ExitStack() as stack:
+        file = None if path is None or os.fspath(path) == "-" else Path(path)
+        if path is None or file is None:
+            stream = stack.enter_context(_standard_output())
+        else:
+            draft = stack.enter_context(atomic_output(path, [*inputs, like.path if like else None]))
+            stream = stack.enter_context(draft.open("wb"))
+            if file.suffix.lower() not in EXTENSIONS and (file.suffix or not is_stream(file)):
+                problem = f"the name does not say which format to write; end it with {', '.join(EXTENSIONS)}"
+                raise InputError(problem, path)
+        writer = TableWriter(
+            lambda names: stack.enter_context(_writer(file, stream, names, like, delimiter, raw_cells))
+        )
+        if header is not None:
+            writer.write_header(header)
+        yield writer
 
 
 def _writer(
-    path: Path, stream: IO[bytes], header: Sequence[str], like: Table | None, delimiter: str | None, raw_cells: bool
-) -> AbstractContextManager[WriteRows]:
-    match path.suffix.lower():
-        case ".csv" | ".tsv" as suffix:
-            stream.write(codecs.BOM_UTF8)  # without it Excel assumes the local code page
-            usual = "\t" if suffix == ".tsv" else _csv_delimiter(like)
-            return delimited.writer(stream, header, delimiter or usual, raw_cells)
-        case "" if is_stream(path):
-            return delimited.writer(stream, header, delimiter or ",", raw_cells)
-        case ".jsonl" | ".ndjson":
-            return jsonl.writer(stream, _distinct(header))
-        case ".xlsx":
-            from xlsenti.corpus.formats import workbook
+    path: Path | None,
+    stream: IO[bytes],
+    header: Sequence[str],
+    like: Table | None,
+    delimiter: str | None,
+    raw_cells: bool,
+) -> AbstractContextManager[WriteColumns]:
+    nesting = like.nesting if like and {keys[0] for keys in like.nesting.values()}.isdisjoint(header) else {}
+    if path is None or not (suffix := path.suffix.lower()):
+        return delimited.writer(stream, header, delimiter or ",", raw_cells)
+    if suffix in (".csv", ".tsv"):
+        stream.write(codecs.BOM_UTF8)  # without it Excel assumes the local code page
+        return delimited.writer(
+            stream, header, delimiter or ("\t" if suffix == ".tsv" else _csv_delimiter(like)), raw_cells
+        )
+    if suffix == ".xlsx":
+        from xlsenti.corpus.formats import xlsx_output
 
-            return workbook.writer(stream, header, path)
-        case ".parquet":
-            from xlsenti.corpus.formats import parquet
+        return xlsx_output.writer(stream, header, path, has_types=bool(like and like.has_types))
+    if suffix == ".parquet":
+        from xlsenti.corpus.formats import parquet
 
-            return parquet.writer(stream, _distinct(header), like.schema if like else None)
-    raise InputError(f"the name does not say which format to write; end it with {', '.join(_EXTENSIONS)}", path)
+        return parquet.writer(stream, _distinct(header), like.schema if like else None, nesting)
+    return jsonl.writer(stream, _distinct(header), nesting)
 
 
 def _csv_delimiter(like: Table | None) -> str:
-    """The input's separator, except that asking for .csv from a TSV file asks for commas."""
+    """Keep the input's separator, except that asking for .csv from a TSV file asks for commas."""
     if like is None or like.delimiter is None or (like.delimiter == "\t" and like.path.suffix.lower() != ".csv"):
         return ","
     return like.delimiter

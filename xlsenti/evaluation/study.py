@@ -32,7 +32,7 @@ from xlsenti.models.classes import Scale, labels_on, star_label
 from xlsenti.neural import EncoderLike
 from xlsenti.rules.classifier import Rules
 from xlsenti.running.choice import Choice, ModelLike
-from xlsenti.running.files import Judging, judge_corpora
+from xlsenti.running.workers import Judging, judge_corpora
 from xlsenti.shipped import data_checksum
 from xlsenti.text import Language
 from xlsenti.translation.columns import in_language

@@ -195,7 +195,7 @@ def write_lexicon(lexicon: Lexicon, path: str | Path, inputs: Iterable[str | Pat
     with atomic_output(path, inputs) as temporary, temporary.open("wb") as stream:
         stream.write(top.encode())
         with delimited.writer(stream, header, "\t", raw_cells=False) as write:
-            write(rows)
+            write([[row[column] for row in rows] for column in range(len(header))])
 
 
 def _notes(table: Table) -> dict[str, str]:

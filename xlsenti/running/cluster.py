@@ -1,22 +1,27 @@
-"""The workers of a Dask cluster, which needs the `cluster` extra."""
+"""Running a classifier on a Dask cluster, whose workers have xlsenti but none of this machine's files."""
 
+import io
 import logging
 import operator
 import pickle
+import socket
+import tempfile
+import threading
 import time
 import uuid
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import count
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from xlsenti import __version__
 from xlsenti.errors import InputError, XlsentiError
-from xlsenti.running import parcels
-from xlsenti.running.processes import Work
+from xlsenti.neural.encoder import Identity
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +30,16 @@ FIRST_WORKER_SECONDS = 10
 OUTAGE_SECONDS = 60
 """How long a run waits once it has lost all its workers, or the scheduler has stopped answering."""
 _LOOK_SECONDS = 0.5
-_MOST_PENDING = 64
+_MOST_PENDING = 32
 """Batches whose rows wait here for their verdicts, however large the cluster is."""
+_MOST_KEPT = 4
+"""The classifiers that one worker keeps: those of runs that go on at once, or that were killed."""
+
+Work = Callable[[Any], Any]
+"""A function of a batch of texts."""
+
+_kept: dict[str, Work] = {}
+_kept_lock = threading.Lock()
 
 
 class Cluster:
@@ -42,16 +55,16 @@ class Cluster:
             with self._explained():
                 self._await_workers(FIRST_WORKER_SECONDS)
                 self._check_versions()
-                self._parcel = self._send(parcels.pack(work, self._key))
+                self._packed_work = self._send(_pack(work, self._key))
             self._stack = stack.pop_all()
 
-    def submit(self, texts: list[str]) -> Any:
+    def submit(self, texts: Any) -> Any:
         with self._explained():
             if time.monotonic() > self._next_look:
                 self._await_workers(OUTAGE_SECONDS)
-            # This is pickle.loads(parcel)(texts). As it names only the standard library, the scheduler needs no
+            # This is pickle.loads(packed_work)(texts). As it names only the standard library, the scheduler needs no
             # xlsenti, and a worker without it fails the batch with an error, where it would otherwise crash.
-            steps, key = [self._parcel, pickle.dumps(texts)], (self._key, next(self._numbers))
+            steps, key = [self._packed_work, pickle.dumps(texts)], (self._key, next(self._numbers))
             future = self._client.submit(reduce, operator.call, steps, pickle.loads, key=key)
         self._futures.add(future)
         return future
@@ -69,20 +82,20 @@ class Cluster:
 
     def close(self) -> None:
         with self._stack, suppress(Exception):  # the cluster may be gone
-            for future in (*self._futures, self._parcel):
+            for future in (*self._futures, self._packed_work):
                 future.release()
             if self._client.status == "running":
-                self._client.run(parcels.forget, self._key, on_error="ignore", callback_timeout=_LOOK_SECONDS)
+                self._client.run(forget, self._key, on_error="ignore", callback_timeout=_LOOK_SECONDS)
 
-    def _send(self, parcel: bytes) -> Any:
-        """As a task, which the scheduler can run again if every worker that holds its result dies."""
+    def _send(self, packed_work: bytes) -> Any:
+        """Send the work as a task, which the scheduler can run again if every worker that holds its result dies."""
         import dask.config
 
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "100GB"}):
-            return self._client.submit(bytes, parcel, key=f"classifier-{self._key}")
+            return self._client.submit(bytes, packed_work, key=f"classifier-{self._key}")
 
     def _await_workers(self, patience: float) -> None:
-        """Also fits the number of batches on their way to the size of the cluster."""
+        """Wait for a worker, and fit the number of pending batches to the size of the cluster."""
         deadline = time.monotonic() + patience
         for look in count():
             if threads := sum(self._client.sync(self._client.scheduler.ncores, callback_timeout=patience).values()):
@@ -101,7 +114,7 @@ class Cluster:
         )
         for worker, found in asked.items():
             if isinstance(found, str | ImportError | AttributeError) and found != __version__:
-                raise XlsentiError(parcels.mismatch(worker, found if isinstance(found, str) else None))
+                raise XlsentiError(_mismatch(worker, found if isinstance(found, str) else None))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -150,3 +163,65 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         finally:
             with suppress(OSError):
                 client.close(CONNECT_SECONDS)
+
+
+def _pack(work: Work, key: str) -> bytes:
+    """Pickle a function from pickled texts to the pickled result. It builds `work` once in each process."""
+    packed = io.BytesIO()
+    _Packer(packed).dump(work)
+    return pickle.dumps(partial(run, __version__, key, packed.getvalue()))
+
+
+def run(version: str, key: str, packed: bytes, texts: bytes) -> bytes:
+    """Do a batch on a worker. Every version keeps this name and `version`, to be able to refuse another's work."""
+    if version != __version__:
+        raise XlsentiError(_mismatch(socket.gethostname(), __version__, version))
+    with _kept_lock:
+        _kept[key] = work = _kept.pop(key, None) or pickle.loads(packed)
+        for unused in list(_kept)[:-_MOST_KEPT]:
+            forget(unused)
+    return pickle.dumps(work(pickle.loads(texts)))
+
+
+def forget(key: str) -> None:
+    """Drop a run's classifier from a worker."""
+    _kept.pop(key, None)
+
+
+def _mismatch(worker: str, found: str | None, wanted: str = __version__) -> str:
+    has = f"xlsenti {found}" if found else "no xlsenti"
+    return f"the worker at {worker} has {has}; install xlsenti {wanted} on every worker, and restart them"
+
+
+class _Packer(pickle.Pickler):
+    """Puts in an encoder's files, in place of its name or the path to them."""
+
+    def reducer_override(self, part: Any) -> Any:
+        # By name, as importing these would need SciPy and the neural extra for every classifier.
+        match type(part).__name__:
+            case "EncoderView":
+                return type(part), (part.language, part.encoder)
+            case "SentenceEncoder":
+                files = (file for file in part.folder.iterdir() if ".sqlite" not in file.name)  # not the user's vectors
+                return _unpack_encoder, (part.identity, {file.name: file.read_bytes() for file in files})
+        return NotImplemented
+
+
+def _unpack_encoder(identity: Identity, files: dict[str, bytes]) -> object:
+    from distributed import get_worker
+
+    from xlsenti.neural.encoder import require_extra
+
+    try:
+        require_extra()
+    except XlsentiError as error:
+        raise XlsentiError(f"on the worker at {get_worker().address}, {error}") from None
+    from xlsenti.neural.inference import SentenceEncoder
+
+    # Dask clears this folder, also after a worker that was killed.
+    folder = tempfile.TemporaryDirectory(dir=get_worker().local_directory, ignore_cleanup_errors=True)
+    for name, content in files.items():
+        Path(folder.name, name).write_bytes(content)
+    encoder = SentenceEncoder(identity, Path(folder.name), cache=False)
+    weakref.finalize(encoder, folder.cleanup)
+    return encoder

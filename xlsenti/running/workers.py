@@ -1,80 +1,191 @@
-"""Judge a stream of batches on several cores or on a cluster, in order and in bounded memory."""
+"""Running a classifier over batches of texts, on threads or on a cluster, in order and in bounded memory."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from itertools import chain, islice
-from typing import Any, Protocol, TypeVar
+from functools import partial
+from itertools import chain, islice, pairwise
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
 
 from xlsenti.cores import available_cores
+from xlsenti.corpus import Batch, Corpus
+from xlsenti.corpus.cells import Column, Strings, column_size, join_columns
 from xlsenti.errors import InputError
+from xlsenti.verdicts import Classifier, Verdicts, as_texts
 
-_Batch = TypeVar("_Batch")
+_Key = TypeVar("_Key")
 _Result = TypeVar("_Result")
 
-MOST_WORKERS = 2
-"""By default. More would mostly wait for the process that reads and writes, and take a third of a gigabyte each."""
-_FEWEST_BATCHES = 5
-_MOST_CHARACTERS = 60_000_000
-"""Of the texts that are on their way."""
+MOST_WORKERS = 4
+"""The most threads by default, as each holds a batch's arrays."""
+_BATCH_CHARACTERS = 2_000_000
+"""Texts are joined into batches of at least this size, as a word is analysed once in each batch."""
+_MOST_JOINED_BYTES = 10_000_000
+"""Rows with large other columns are not joined beyond this size."""
+_MOST_PENDING_CHARACTERS = 30_000_000
 
 
 class Pool(Protocol):
-    """Somewhere that does the same work on each batch of texts."""
+    """Threads or machines that apply one function to each batch of texts."""
 
     room: int
-    """How many batches may be on their way."""
+    """How many batches may be pending."""
 
-    def submit(self, texts: list[str]) -> Any:
-        """A future."""
+    def submit(self, texts: Column) -> Any:
+        """Start on a batch, and give a future."""
 
-    def result(self, future: Any) -> Any: ...
+    def result(self, future: Any) -> Any:
+        """Wait for a batch's result."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Drop the pending batches."""
+
+
+class _Threads:
+    """NumPy and Arrow release Python's lock as they work, so threads use several cores."""
+
+    def __init__(self, work: Callable[[Column], Any], count: int) -> None:
+        self._work, self._executor, self.room = work, ThreadPoolExecutor(count, "xlsenti"), count + 2
+
+    def submit(self, texts: Column) -> Future[Any]:
+        return self._executor.submit(self._work, texts)
+
+    def result(self, future: Future[Any]) -> Any:
+        return future.result()
+
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
 
 
 def usable_cores() -> int:
+    """Give the default number of threads."""
     return min(available_cores(), MOST_WORKERS)
 
 
 def map_batches(
-    work: Callable[[list[str]], _Result],
-    batches: Iterable[tuple[_Batch, list[str]]],
-    workers: int,
+    work: Callable[[Column], _Result],
+    batches: Iterable[tuple[_Key, Column]],
+    workers: int | None = None,
     scheduler: object = None,
-) -> Generator[tuple[_Batch, _Result], None, None]:
-    """What `work` makes of each batch's texts. Other processes start only for an input that may repay them."""
-    if workers < 1:
-        raise InputError(f"workers must be 1 or more, not {workers}")
+) -> Generator[tuple[_Key, _Result], None, None]:
+    """Apply a function to each batch of texts, and give the results in order.
+
+    Parameters
+    ----------
+    work : callable
+        A thread-safe function of a batch of texts.
+    batches : iterable of (key, texts)
+        The texts are a list or an Arrow array. The key is given back with their result.
+    workers : int, optional
+        The number of threads. By default there is one for each core, up to `MOST_WORKERS`.
+    scheduler : str, or a Dask cluster or client, optional
+        A cluster to use in place of threads.
+    """
+    if (workers := usable_cores() if workers is None else workers) < 1:
+        raise InputError(f"`workers=` must be 1 or more, not {workers}")
     batches = iter(batches)
-    first = deque(islice(batches, _FEWEST_BATCHES if workers > 1 else 0))
+    first = deque(islice(batches, 2 if workers > 1 else 0))
     batches = chain((first.popleft() for _ in range(len(first))), batches)
     pool: Pool
     if scheduler is not None:
         from xlsenti.running.cluster import Cluster
 
         pool = Cluster(work, scheduler)
-    elif len(first) == _FEWEST_BATCHES:
-        from xlsenti.running.processes import Processes
-
-        pool = Processes(work, workers)
+    elif len(first) > 1:
+        pool = _Threads(work, workers)
     else:
-        yield from ((batch, work(texts)) for batch, texts in batches)
+        yield from ((key, work(texts)) for key, texts in batches)
         return
     with closing(pool):
         yield from _in_order(pool, batches)
 
 
-def _in_order(pool: Pool, batches: Iterable[tuple[_Batch, list[str]]]) -> Iterator[tuple[_Batch, Any]]:
-    pending: deque[tuple[_Batch, Any]] = deque()
+def _in_order(pool: Pool, batches: Iterable[tuple[_Key, Column]]) -> Iterator[tuple[_Key, Any]]:
+    pending: deque[tuple[_Key, Any]] = deque()
     sizes: deque[int] = deque()
-    for batch, texts in batches:
-        pending.append((batch, pool.submit(texts)))
-        sizes.append(sum(map(len, texts)))
-        while pending and (len(pending) >= pool.room or sum(sizes) > _MOST_CHARACTERS or pending[0][1].done()):
+    for key, texts in batches:
+        pending.append((key, pool.submit(texts)))
+        sizes.append(column_size(texts if hasattr(texts, "nbytes") else list(texts)))
+        while pending and (len(pending) >= pool.room or sum(sizes) > _MOST_PENDING_CHARACTERS or pending[0][1].done()):
             sizes.popleft()
             first, future = pending.popleft()
             yield first, pool.result(future)
-    while pending:
-        first, future = pending.popleft()
+    for first, future in pending:
         yield first, pool.result(future)
+
+
+class Judging(NamedTuple):
+    """A classifier, the options of its `judge`, and the `workers` or `scheduler` of `map_batches` that run it."""
+
+    classifier: Classifier
+    binary: bool = False
+    explain: bool = False
+    workers: int | None = None
+    scheduler: object = None
+
+    @property
+    def batch_rows(self) -> int:
+        """The most rows in a batch. Explanations and an encoder's vectors take far more memory than texts."""
+        return 2000 if self.explain or self._has_encoder else 50_000
+
+    @property
+    def _has_encoder(self) -> bool:
+        return getattr(self.classifier, "has_encoder", False)
+
+    def run(self, batches: Iterable[tuple[_Key, Column]]) -> Generator[tuple[_Key, Verdicts], None, None]:
+        """Give the verdicts on each batch of texts, with its key."""
+        judge = partial(self.classifier.judge, binary=self.binary, explain=self.explain)
+        # An encoder uses every core by itself.
+        return map_batches(judge, batches, 1 if self._has_encoder else self.workers, self.scheduler)
+
+    def judge(self, texts: Iterable[object]) -> Verdicts:
+        """Give the verdicts on a list or column of texts of any length."""
+        strings = as_texts(texts)
+        sizes = np.fromiter(map(len, strings), np.int64, len(strings))
+        shares = np.maximum(sizes / _BATCH_CHARACTERS, 1 / self.batch_rows)
+        cuts = np.flatnonzero(np.diff(np.cumsum(shares).astype(int))) + 1
+        batches = ((None, strings[start:stop]) for start, stop in pairwise([0, *cuts.tolist(), len(strings)]))
+        return Verdicts.concatenate([verdicts for _, verdicts in self.run(batches)])
+
+
+class Judged(NamedTuple, Generic[_Key]):
+    """A batch of a corpus's rows, with the corpus's key, the rows' texts and their verdicts."""
+
+    key: _Key
+    batch: Batch
+    texts: Strings
+    verdicts: Verdicts
+
+
+def judge_corpora(judging: Judging, corpora: Iterable[tuple[_Key, Corpus]]) -> Generator[Judged[_Key], None, None]:
+    """Classify the rows of one corpus after another, each given with a key. Small ones are classified together."""
+    pieces = (
+        (key, batch, corpus.strings(batch))
+        for key, corpus in corpora
+        for batch in corpus.table.batches(judging.batch_rows)
+    )
+    joined = ((group, join_columns([texts for *_, texts in group])) for group in _grouped(pieces, judging.batch_rows))
+    with closing(judging.run(joined)) as judged:
+        for group, verdicts in judged:
+            done = 0
+            for key, batch, texts in group:
+                yield Judged(key, batch, texts, verdicts[done : done + len(texts)])
+                done += len(texts)
+
+
+def _grouped(
+    pieces: Iterable[tuple[_Key, Batch, Strings]], most_rows: int
+) -> Iterator[list[tuple[_Key, Batch, Strings]]]:
+    """Group consecutive batches until they have enough text, rows or bytes."""
+    group, rows, characters, size = [], 0, 0, 0
+    for key, batch, texts in pieces:
+        group.append((key, batch, texts))
+        rows, characters, size = rows + len(texts), characters + texts.nbytes, size + batch.size
+        if rows >= most_rows or characters >= _BATCH_CHARACTERS or size >= _MOST_JOINED_BYTES:
+            yield group
+            group, rows, characters, size = [], 0, 0, 0
+    if group:
+        yield group

@@ -1,8 +1,21 @@
 """One module for each file format, with its reader and, where xlsenti writes the format, its writer."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
-from xlsenti.corpus.cells import Cell
+from xlsenti.corpus.cells import Column
 
-WriteRows: TypeAlias = Callable[[Sequence[Sequence[Cell]]], None]
+WriteColumns: TypeAlias = Callable[[Sequence[Column]], None]
+"""Adds a batch of one or more rows to a file."""
+
+
+def nest(header: Iterable[str], values: Iterable[Any], nesting: Mapping[str, tuple[str, ...]]) -> dict[str, Any]:
+    """Put the values of columns such as `review.text` back under their keys, as `Table.nesting` gives them."""
+    tree: dict[str, Any] = {}
+    for name, value in zip(header, values, strict=True):
+        *parents, key = nesting.get(name, (name,))
+        branch = tree
+        for parent in parents:
+            branch = branch.setdefault(parent, {})
+        branch[key] = value
+    return tree

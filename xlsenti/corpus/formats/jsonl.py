@@ -1,105 +1,205 @@
-"""JSON Lines: an object or a string on each line. One JSON array of them is read as well."""
+"""JSON: objects or strings that follow one another, as in JSON Lines, or an array of them, even inside an object."""
 
 import json
+import logging
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 from xlsenti.corpus import limits
-from xlsenti.corpus.cells import Cell, Record, cell_text
-from xlsenti.corpus.formats import WriteRows
+from xlsenti.corpus.cells import Column, Record, cell_text, column_cells
+from xlsenti.corpus.formats import WriteColumns, nest
 from xlsenti.corpus.source import Source
-from xlsenti.corpus.table import Table
+from xlsenti.corpus.table import Table, batches_of
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, fold
 from xlsenti.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _TOO_DEEP = (
     f"the JSON is nested more than {limits.JSON_DEPTH} deep, or has over {limits.JSON_VALUES:,} values; flatten it"
 )
 _DECODER = json.JSONDecoder()
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read(source: Source) -> Table:
-    """A column for each key that any row has, which takes a pass over the file."""
-    keys: dict[str, Any] = {}
-    rows = 0
-    for _, item in _objects(source):
+_Keys = tuple[str, ...]
+"""The keys that lead to a nested value."""
+
+
+def read(source: Source, sheet: str | None) -> Table:
+    """Make a column of each key that any row has, which takes a pass over the file. Nested keys are joined by dots.
+
+    `sheet` is the key of the array that holds the rows, where an object has several.
+    """
+    array = _find_array(source, sheet)
+    is_filled: dict[_Keys, bool] = {}
+    rows = size = 0
+    for _, row in _rows(source, array):
         rows += 1
-        keys.update(dict.fromkeys(item))
-        if len(keys) > limits.COLUMNS:
+        for keys, value in row.items():
+            if not is_filled.get(keys):
+                is_filled[keys] = value is not None
+            if isinstance(value, list):
+                size += len(str(value))
+        if len(is_filled) > limits.COLUMNS:
             break
+    if rows == 1 and any(keys[-1].isdecimal() for keys in is_filled if len(keys) > 1):
+        problem = "each key holds a table of its own; save one object for each row, as orient='records' does in pandas"
+        raise InputError(problem, source.path)
+    parents = {keys[:depth] for keys in is_filled for depth in range(1, len(keys))}
+    columns = [keys for keys, filled in is_filled.items() if filled or keys not in parents]
+    # Where a key holds an object in some rows and a value in others, the columns cannot be nested again.
+    nesting = {".".join(keys): keys for keys in columns if len(keys) > 1} if parents.isdisjoint(columns) else {}
 
     def records() -> Iterator[Record]:
-        return ((number, list(map(item.get, keys))) for number, item in _objects(source))
+        return ((number, list(map(row.get, columns))) for number, row in _rows(source, array))
 
-    return Table(source.path, tuple(keys), records, row_size=source.file.stat().st_size // max(rows, 1))
-
-
-def _objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, item in _array(source) if source.start.lstrip().startswith("[") else _lines(source):
-        if not isinstance(item, dict | str):
-            raise InputError('the row is not an object; write it like {"text": "..."}', source.path, number)
-        yield number, item if isinstance(item, dict) else {"text": item}
+    header = tuple(map(".".join, columns))
+    return Table(source.path, header, lambda: batches_of(records(), size // rows), nesting=nesting, has_types=True)
 
 
-def _lines(source: Source) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(source.lines(), 1):
-        if text := line.strip():
-            value, end = _parse(text, source, number)
-            if end < len(text):
-                raise _invalid("more follows the object", source, number)
-            yield number, value
-
-
-def _array(source: Source) -> Iterator[tuple[int, Any]]:
-    """The items, read through a window that always has room for the longest one allowed."""
-    with source.text() as stream:
-        window, at = "", 0
-
-        def next_mark() -> str:
-            nonlocal window, at
-            while True:
-                at = _SPACE.match(window, at).end()  # type: ignore[union-attr]
-                if len(window) - at > limits.ROW_CHARACTERS or not (more := stream.read(limits.ROW_CHARACTERS // 4)):
-                    return window[at : at + 1]
-                window, at = window[at:] + more, 0
-
-        for number in count(1):
-            if (mark := next_mark()) == "]":
-                break
-            if mark != ("[" if number == 1 else ","):
-                raise _invalid("a comma or the closing bracket is missing", source, number)
-            at += 1
-            if next_mark() == "]":
-                break
-            value, at = _parse(window, source, number, at)
-            yield number, value
-        at += 1
-        if next_mark():
-            raise _invalid("more follows the array", source, number)
-
-
-def _parse(text: str, source: Source, number: int, start: int = 0) -> tuple[Any, int]:
-    """The value at `start`, and where it ends."""
+def _find_array(source: Source, sheet: str | None) -> _Keys | None:
+    """Find the keys of the array that holds the rows. None means that each value of the file is a row."""
+    if source.start.lstrip().startswith("["):
+        return ()
+    with source.text() as stream, suppress(_InvalidError):  # the one object may be longer than a row
+        scanner = _Scanner(stream, source)
+        if not isinstance(scanner.value(), dict) or scanner.peek():
+            return None
+    arrays: dict[_Keys, set[_Keys]] = {}
+    others: set[_Keys] = set()
     try:
-        value, end = _DECODER.raw_decode(text, start)
-    except RecursionError:
-        raise InputError(_TOO_DEEP, source.path, number) from None
-    except ValueError as error:
-        reason = getattr(error, "msg", str(error))
-        if len(text) - start > limits.ROW_CHARACTERS:
-            reason += f", or the row is longer than {limits.ROW_CHARACTERS:,} characters"
-        raise _invalid(reason, source, number) from error
-    if text.count("[", start, end) + text.count("{", start, end) > limits.JSON_DEPTH and _is_too_nested(value):
-        raise InputError(_TOO_DEEP, source.path, number)
-    return value, end
+        with source.text() as stream:
+            for keys, number, value in _Scanner(stream, source).walk():
+                if not number:
+                    others.add(keys)
+                elif len(columns := arrays.setdefault(keys, set())) <= limits.COLUMNS:
+                    columns.update(_flatten(value) if isinstance(value, dict) else ())
+    except _InvalidError:
+        if arrays and source.suffix == ".json":
+            raise
+        return None  # reading it as rows names the line
+    names = {".".join(keys): keys for keys in arrays}
+    if sheet is not None and sheet in names:
+        return names[sheet]
+    found = [keys for keys, columns in arrays.items() if _has_text(columns)]
+    if sheet is None and not found and (not arrays or _has_text(others)):
+        return None
+    if sheet is not None or len(found := found or list(arrays)) > 1:
+        raise InputError(
+            f"cannot tell which array holds the rows; give `sheet=` one of {', '.join(map(repr, names))}", source.path
+        )
+    log.info("%s: reading the array %r", source.path, ".".join(found[0]))
+    return found[0]
 
 
-def _invalid(reason: str, source: Source, number: int) -> InputError:
-    remedy = "write one whole object on each line, or one array of them"
-    return InputError(f"this is not valid JSON ({reason}); {remedy}", source.path, number)
+def _has_text(columns: Collection[_Keys]) -> bool:
+    return not set(map(fold, COLUMN_NAMES["text"])).isdisjoint(fold(keys[-1]) for keys in columns if keys)
+
+
+def _rows(source: Source, array: _Keys | None) -> Iterator[tuple[int, dict[_Keys, Any]]]:
+    with source.text() as stream:
+        scanner = _Scanner(stream, source)
+        items = scanner.values() if array is None else ((n, v) for keys, n, v in scanner.walk() if n and keys == array)
+        for number, item in items:
+            if not isinstance(item, dict | str):
+                raise InputError('the row is not an object; write it like {"text": "..."}', source.path, number)
+            yield number, _flatten(item) if isinstance(item, dict) else {("text",): item}
+
+
+def _flatten(item: dict[str, Any], parents: _Keys = ()) -> dict[_Keys, Any]:
+    flat = {}
+    for key, value in item.items():
+        if type(value) is dict:
+            flat.update(_flatten(value, (*parents, key)) or {(*parents, key): None})
+        else:
+            flat[*parents, key] = value
+    return flat
+
+
+class _InvalidError(InputError):
+    """A file is not valid JSON."""
+
+
+class _Scanner:
+    """Reads a file of any size value by value, through a window that has room for the longest row allowed."""
+
+    def __init__(self, stream: TextIO, source: Source) -> None:
+        self._stream, self._path = stream, source.path
+        self._window, self._at, self._line, self._item = "", 0, 1, 0
+
+    def peek(self) -> str:
+        """Skip spaces and give the next character, or "" at the end."""
+        while True:
+            self._advance(_SPACE.match(self._window, self._at).end())  # type: ignore[union-attr]
+            is_full = len(self._window) - self._at > limits.ROW_CHARACTERS
+            if is_full or not (more := self._stream.read(limits.ROW_CHARACTERS // 4)):
+                return self._window[self._at : self._at + 1]
+            self._window, self._at = self._window[self._at :] + more, 0
+
+    def value(self) -> Any:
+        """Parse the next value."""
+        self.peek()
+        text, start = self._window, self._at
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except RecursionError:
+            raise InputError(_TOO_DEEP, self._path, self._item or self._line) from None
+        except ValueError as error:
+            reason = getattr(error, "msg", str(error))
+            if len(text) - start > limits.ROW_CHARACTERS:
+                reason += f", or the row is longer than {limits.ROW_CHARACTERS:,} characters"
+            raise self._invalid(reason) from error
+        if text.count("[", start, end) + text.count("{", start, end) > limits.JSON_DEPTH and _is_too_nested(value):
+            raise InputError(_TOO_DEEP, self._path, self._item or self._line)
+        self._advance(end)
+        return value
+
+    def values(self) -> Iterator[tuple[int, Any]]:
+        """Parse the values that follow one another, each with its first line's number."""
+        while self.peek():
+            yield self._line, self.value()
+
+    def walk(self, keys: _Keys = ()) -> Iterator[tuple[_Keys, int, Any]]:
+        """Go through nested objects, giving each array's items with their numbers from 1, and other values with 0."""
+        if self.peek() == "[":
+            for self._item in self._members("[]"):  # noqa: B020
+                yield keys, self._item, self.value()
+            self._item = 0
+        elif self.peek() == "{" and len(keys) < limits.JSON_DEPTH:
+            for _ in self._members("{}"):
+                key = str(self.value())
+                self._expect(":")
+                yield from self.walk((*keys, key))
+        else:
+            yield keys, 0, self.value()
+        if not keys and self.peek():
+            raise self._invalid("more follows the closing bracket")
+
+    def _members(self, brackets: str) -> Iterator[int]:
+        """Stop before each member of an array or object."""
+        for number in count(1):
+            if number == 1 or self.peek() != brackets[1]:
+                self._expect(brackets[0] if number == 1 else ",")
+            if self.peek() == brackets[1]:
+                return self._expect(brackets[1])
+            yield number
+
+    def _expect(self, mark: str) -> None:
+        if self.peek() != mark:
+            raise self._invalid(f"{mark!r} or a closing bracket is missing")
+        self._at += 1
+
+    def _advance(self, end: int) -> None:
+        self._line += self._window.count("\n", self._at, end)
+        self._at = end
+
+    def _invalid(self, reason: str) -> InputError:
+        remedy = "write one whole object on each line, or one array of them"
+        return _InvalidError(f"this is not valid JSON ({reason}); {remedy}", self._path, self._item or self._line)
 
 
 def _is_too_nested(value: Any) -> bool:
@@ -113,12 +213,13 @@ def _is_too_nested(value: Any) -> bool:
 
 
 @contextmanager
-def writer(stream: IO[bytes], header: Sequence[str]) -> Iterator[WriteRows]:
-    """Write UTF-8. NaN becomes null, and what JSON has no type for becomes text."""
+def writer(stream: IO[bytes], header: Sequence[str], nesting: Mapping[str, _Keys]) -> Iterator[WriteColumns]:
+    """Write JSON Lines in UTF-8. NaN becomes null, and what JSON has no type for becomes text."""
     encode = json.JSONEncoder(ensure_ascii=False, default=cell_text).encode
 
-    def write(rows: Sequence[Sequence[Cell]]) -> None:
-        items = ({key: cell if cell == cell else None for key, cell in zip(header, row, strict=True)} for row in rows)
-        stream.write("".join(encode(item) + "\n" for item in items).encode(errors="backslashreplace"))
+    def write(columns: Sequence[Column]) -> None:
+        cells = ([cell if cell == cell else None for cell in column_cells(column)] for column in columns)
+        lines = (encode(nest(header, row, nesting)) + "\n" for row in zip(*cells, strict=True))
+        stream.write("".join(lines).encode(errors="backslashreplace"))
 
     yield write

@@ -1,60 +1,126 @@
-"""Excel workbooks: read with calamine, written with XlsxWriter."""
+"""Reading Excel and OpenDocument workbooks with calamine, after a check that they fit in memory."""
 
 import logging
-import math
+import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from datetime import date, datetime
-from functools import partial
+from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
-from pathlib import Path
 from typing import IO, Any
+from xml.parsers import expat
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from xlsenti.corpus import limits
-from xlsenti.corpus.cells import Cell, Record, cell_text
-from xlsenti.corpus.formats import WriteRows
-from xlsenti.corpus.formats.workbook_size import check_size
-from xlsenti.corpus.layout import SAMPLE_ROWS, find_layout
+from xlsenti.corpus.cells import Cell, Record
+from xlsenti.corpus.columns import text_evidence
+from xlsenti.corpus.layout import SAMPLE_ROWS, Layout, find_layout
 from xlsenti.corpus.source import Source
-from xlsenti.corpus.table import Table
+from xlsenti.corpus.table import Batch, Table, Union, batches_of, column_keys
 from xlsenti.errors import InputError
-from xlsenti.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
 
-_EXCEL_ROWS = 1_048_576
-_EXCEL_CHARACTERS = 32_767
-_EXACT_INTEGERS = 10**15
+_DAMAGED = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
+_FILLED_PLACE = re.compile(rb"""r=["']([A-Z]{0,3})([0-9]{1,9})["'][^<>/]{0,200}>(?!</row)""")
+_SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s{0,200}<(?:\w{1,9}:)?v>([0-9]{1,9})""")
+_STRING_END = re.compile(rb"</(?:\w{1,9}:)?si>")
+_BARE_FORMULA = re.compile(rb"""<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>""")
 
 
-def read(source: Source, names: Collection[str]) -> Table:
-    """Read the first visible sheet whose header has one of the names, or else the first that has anything."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+class WholeNumber(int):
+    """An integer that a workbook held as a number, so that it can be written back as one however long it is."""
 
+
+def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts: bool) -> Table:
+    """Read the sheet named `sheet`, or else choose among those that are visible and not empty.
+
+    With `has_texts`, that is every sheet that has the columns of the sheet of texts. Otherwise it is the first whose
+    header has one of the `names`, or else the first.
+    """
     try:
-        if zipfile.is_zipfile(source.file):
-            check_size(source)
+        cells = _check_size(source) if zipfile.is_zipfile(source.file) else 0
         with source.file.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            chosen = None
-            for name in visible:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                layout = find_layout(list(islice(_records(sheet), SAMPLE_ROWS)), names)
-                if layout.named or (chosen is None and layout.width):
-                    chosen = sheet, layout
-                if layout.named:
-                    break
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError) as error:
+            wanted = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+            if sheet is not None:
+                wanted = [_given_sheet(book.sheet_names, sheet, source)]
+            elif cells > limits.WORKBOOK_CELLS:
+                problem = f"its sheets span more than {limits.WORKBOOK_CELLS:,} cells in all"
+                raise InputError(f"{problem}; give `sheet=` one of {_listed(wanted)}", source.path)
+            sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
+    except _DAMAGED as error:
         problem = f"cannot read it as a workbook ({error}); save it again as XLSX, without a password"
         raise InputError(problem, source.path) from error
-    if chosen is None:
-        raise InputError("the workbook is empty; give one that has rows", source.path)
-    sheet, layout = chosen
-    if len(visible) > 1:
-        log.info("%s: reading only the sheet %r of %d", source.path, sheet.name, len(visible))
-    return Table.laid_out(source.path, layout, partial(_records, sheet))
+    tops = {name: list(islice(_records(each), SAMPLE_ROWS)) for name, each in sheets.items()}
+    layouts = {name: find_layout(top, names, has_texts=has_texts) for name, top in tops.items()}
+    if not (layouts := {name: layout for name, layout in layouts.items() if layout.width}):
+        raise InputError(f"the {'sheet' if sheet else 'workbook'} is empty; give one that has rows", source.path)
+    if has_texts and len(layouts) > 1:
+        chosen = _sheets_of_texts(layouts, source)
+    else:
+        chosen = [max(layouts, key=lambda name: layouts[name].named)]
+    if len(layouts) > 1:
+        log.info("%s: reading %s, of %d sheets; `sheet=` names one", source.path, _listed(chosen), len(layouts))
+    tables = {name: _table(source, sheets[name], layouts[name]) for name in chosen}
+    if len(tables) == 1:
+        return tables[chosen[0]]
+    union = Union(list(tables.values()), "sheet")
+
+    def batches() -> Iterator[Batch]:
+        for name, table in tables.items():
+            table.strict = True
+            yield from (union.aligned(table, batch, name) for batch in table.batches())
+
+    return replace(union.table, read=batches)
+
+
+def _given_sheet(names: Sequence[str], given: str, source: Source) -> str:
+    """Find a sheet by its name, in any case, or by its number from 1."""
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    known = numbered | {name.strip().casefold(): name for name in names}
+    if (found := known.get(str(given).strip().casefold())) is None:
+        raise InputError(f"there is no sheet {given!r}; give `sheet=` one of {_listed(names)}", source.path)
+    return found
+
+
+def _sheets_of_texts(layouts: dict[str, Layout], source: Source) -> list[str]:
+    """Group the sheets by their columns, and choose the group with a named column of texts or far the most words."""
+    groups: dict[object, list[str]] = {}
+    evidence: dict[object, tuple[bool, float]] = {}
+    for name, layout in layouts.items():
+        if sample := next(batches_of(layout.body), None):
+            key = frozenset(key for key in column_keys(layout.header or ()) if key[0]) or layout.width
+            groups.setdefault(key, []).append(name)
+            evidence[key] = max(evidence.get(key, (False, 0)), text_evidence(layout.header or (), sample))
+    ranked = sorted(groups, key=evidence.__getitem__, reverse=True)
+    if len(ranked) > 1:
+        (is_named, words), (is_rival_named, rival_words) = evidence[ranked[0]], evidence[ranked[1]]
+        if is_rival_named or not (is_named or words > 2 * rival_words):
+            problem = f"sheets with different columns could hold the texts; give `sheet=` one of {_listed(layouts)}"
+            raise InputError(problem, source.path)
+    return groups[ranked[0]] if ranked else list(layouts)[:1]
+
+
+def _listed(names: Collection[str]) -> str:
+    return ", ".join(map(repr, islice(names, 20))) + ", ..." * (len(names) > 20)
+
+
+def _table(source: Source, sheet: Any, layout: Layout) -> Table:
+    table = Table.laid_out(source.path, layout, lambda: batches_of(islice(_records(sheet), layout.skipped, None)))
+    table.has_types = True
+    return table
 
 
 def _records(sheet: Any) -> Iterator[Record]:
@@ -66,56 +132,121 @@ def _records(sheet: Any) -> Iterator[Record]:
 
 
 def _plain(cell: Cell) -> Cell:
-    """Excel stores 5 as 5.0. An error such as #N/A is kept as its text."""
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_INTEGERS:
-        return int(cell)
+    """Make an integer of 5.0, as which a workbook stores 5, and a text of an error such as #N/A."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
+        return int(cell) if abs(cell) < 1e15 else WholeNumber(Decimal(repr(cell)))
     return getattr(cell, "value", cell)
 
 
-@contextmanager
-def writer(stream: IO[bytes], header: Sequence[str], path: Path) -> Iterator[WriteRows]:
-    """Write one sheet. Strings are always typed as text, so that none becomes a formula, number or link."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
+def _check_size(source: Source) -> int:
+    """Refuse a workbook that would not fit in memory, and give the number of cells that its sheets span.
 
-    row_index = 0
+    calamine holds the rectangle between a sheet's farthest cells, and a copy of a shared text for each use.
+    """
+    too_large = f"the workbook unpacks to more than {limits.UNPACKED_BYTES:,} bytes; save it as CSV"
+    with zipfile.ZipFile(source.file) as archive:
+        parts = {part.filename.lower(): part for part in archive.infolist()}
+        if "content.xml" not in parts and not any(name.startswith("xl/") for name in parts):
+            raise InputError(
+                "this is a ZIP archive or a document, not a workbook; unpack it, or save it as CSV", source.path
+            )
+        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise InputError(too_large, source.path)
+        lengths: list[int] = []
+        spans: list[int] = []
+        uses: Counter[bytes] = Counter()
+        formulas: list[bytes] = []
+        size = 0
+        for name, part in parts.items():
+            with archive.open(part) as stream:
+                if name == "content.xml":
+                    spans, size = _open_document_size(stream)
+                elif name.endswith("sharedstrings.xml"):
+                    lengths = _string_lengths(_chunks(stream))
+                elif name.endswith(".xml"):
+                    spans.append(_span(_chunks(stream), uses, formulas))
+    if max(spans, default=0) > limits.WORKBOOK_CELLS:
+        problem = f"a sheet spans more than {limits.WORKBOOK_CELLS:,} cells; clear far cells, or save it as CSV"
+        raise InputError(problem, source.path)
+    if (
+        size + sum(lengths[int(i)] * count for i, count in uses.items() if int(i) < len(lengths))
+        > limits.UNPACKED_BYTES
+    ):
+        raise InputError(too_large, source.path)
+    if formulas:
+        note = "%s: formulas with no stored value, such as the one in %s, are read as empty; open and save the workbook"
+        log.warning(note, source.path, formulas[0].decode())
+    return sum(spans)
 
-    def put(column: int, cell: Cell) -> None:
-        if isinstance(cell, bool):
-            sheet.write_boolean(row_index, column, cell)
-        elif isinstance(cell, int | float) and abs(cell) < (_EXACT_INTEGERS if isinstance(cell, int) else math.inf):
-            sheet.write_number(row_index, column, cell)
-        elif isinstance(cell, date) and cell == cell and cell.year > 1900 and not getattr(cell, "tzinfo", None):
-            sheet.write_datetime(row_index, column, cell, moment if isinstance(cell, datetime) else day)
-        elif len(text := cell_text(cell).encode(errors="backslashreplace").decode()) > _EXCEL_CHARACTERS:
-            problem = f"Excel holds only {_EXCEL_CHARACTERS:,} characters in a cell; write .csv instead"
-            raise InputError(problem, path, row_index + 1)
-        elif text.startswith("<r>") and text.endswith("</r>"):
-            # write_string would take this for ready-made XML.
-            sheet.write_rich_string(row_index, column, text[0], text[1], text[2:])
-        elif text:
-            sheet.write_string(row_index, column, text)
 
-    def write(rows: Sequence[Sequence[Cell]]) -> None:
-        nonlocal row_index
-        if row_index + len(rows) > _EXCEL_ROWS or len(header) > limits.COLUMNS:
-            problem = f"Excel holds only {_EXCEL_ROWS:,} rows and {limits.COLUMNS:,} columns; write .csv instead"
-            raise InputError(problem, path)
-        for row in rows:
-            for column, cell in enumerate(row):
-                put(column, cell)
-            row_index += 1
+def _open_document_size(content: IO[bytes]) -> tuple[list[int], int]:
+    """Count the cells up to each ODS sheet's farthest filled row and column, and all the characters, with repeats."""
+    spans: list[int] = []
+    size = rows = columns = width = row_repeats = repeats = 0
 
-    with scratch_folder() as folder:
-        book = Workbook(stream, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
-        day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        with sheet.row_data_fh:
-            write([header])
-            yield write
-            try:
-                book.close()
-            except FileCreateError as error:
-                raise error.args[0] from None
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal size, rows, columns, width, row_repeats, repeats
+        given = attributes.get("table:number-rows-repeated") or attributes.get("table:number-columns-repeated")
+        times = int(given[:18]) if (given := given or attributes.get("text:c", "")).isdecimal() else 1
+        if tag == "table:table":
+            spans.append(0)
+            rows = width = 0
+        elif tag == "table:table-row":
+            rows, columns, row_repeats = rows + times, 0, times
+        elif tag in ("table:table-cell", "table:covered-table-cell") and spans:
+            columns, repeats = columns + times, times * row_repeats
+            if "office:value-type" in attributes or "office:value" in attributes:
+                width = max(width, columns)
+                spans[-1] = rows * width
+        elif tag == "text:s":
+            size += times * repeats
+
+    def characters(text: str) -> None:
+        nonlocal size
+        size += len(text.strip()) * repeats
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.CharacterDataHandler = start, characters
+    parser.ParseFile(content)
+    return spans, size
+
+
+def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(1 << 22), b"")
+
+
+def _string_lengths(chunks: Iterator[bytes]) -> list[int]:
+    lengths, rest = [0], b""
+    for chunk in chunks:
+        first, *others = pieces = _STRING_END.split(rest + chunk)
+        lengths[-1] += len(first) - len(rest)
+        lengths += map(len, others)
+        rest = pieces[-1][-16:]  # the tag may be cut in two
+    return lengths
+
+
+def _span(chunks: Iterator[bytes], uses: Counter[bytes], formulas: list[bytes]) -> int:
+    """Count the cells from A1 to an XLSX sheet's farthest filled row and column, which need not say where they are.
+
+    On the way, count the `uses` of shared texts, and add places of `formulas` that have no stored value.
+    """
+    height = width = rows = 0
+    rest = b""
+    for chunk in chunks:
+        places = _FILLED_PLACE.findall(rest + chunk)
+        rest = chunk[-256:]
+        height = max([height, *map(int, {row for column, row in places if column})])
+        width = max([width, *map(_column_number, {column for column, _ in places})])
+        if b"<c>" in chunk or not any(column for column, _ in places):
+            filled = [count for row in chunk.split(b"</row>") if (count := row.count(b"</c>"))]
+            rows += len(filled) - 1 if filled else 0
+            width = max([width, *filled])
+            height = max([height, rows, *(int(row) for _, row in places if filled)])
+        uses.update(_SHARED_CELL.findall(chunk))
+        if b"</f>" in chunk and (formula := _BARE_FORMULA.search(chunk)):
+            formulas.append(formula[1])
+    return height * width
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))

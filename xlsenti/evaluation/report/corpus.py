@@ -19,7 +19,7 @@ from xlsenti.lexicon import is_shipped
 from xlsenti.models.model import Model
 from xlsenti.models.views import RuleView
 from xlsenti.rules.classifier import Rules, load_rules
-from xlsenti.running.files import workings
+from xlsenti.running.outputs import workings
 from xlsenti.running.workers import map_batches
 from xlsenti.text.bulk import collection_paused
 from xlsenti.verdicts import CLASSES, NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
