@@ -50,7 +50,7 @@ def processed(number, label, stars):
 def test_blitzers_files_may_mix_encodings(tmp_path):
     blitzer(tmp_path / "sorted_data" / "music", unprocessed)
     reviews = Data(tmp_path).reviews("en_music")
-    assert (len(reviews), reviews.bodies[0]) == (40, "positive 0 doesn’t \x1a clich\ufffd \ufffd")
+    assert (len(reviews), reviews.bodies[0]) == (40, "positive 0 doesn’t \x1a cliché \x81")
 
 
 def test_blitzers_processed_form_is_read_only_where_there_is_no_other(tmp_path, caplog):

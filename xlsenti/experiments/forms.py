@@ -3,13 +3,13 @@
 import logging
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from xlsenti.corpus import Documents, ReadOptions, open_corpus, parse_number, read_corpus
 from xlsenti.corpus.documents import read_documents
 from xlsenti.corpus.source import Source
+from xlsenti.corpus.vocabulary import repair_mojibake
 from xlsenti.errors import InputError
 from xlsenti.experiments.bags import text_of
 from xlsenti.lexicon import Entry, Lexicon
@@ -52,8 +52,7 @@ def read_labelled(path: Path, language: str) -> Labelled:
         return _joined([_by_aspects(line) for file in files for line in _lines(file, language, None)], files)
     if path.absolute().parent.parent.name.startswith("sorted_data"):
         found = read_corpus(path, ReadOptions(encoding="latin-1", language=language), labels="required")
-        texts, titles, bodies = (list(map(_as_utf8, part)) for part in (found.texts, found.titles, found.bodies))
-        return Labelled(replace(found, texts=texts, titles=titles, bodies=bodies), [], [path])
+        return Labelled(found, [], [path])  # they mix Latin-1 with UTF-8, which reading repairs
     options = ReadOptions(language=language)
     with open_corpus(path, options, labels=True) as corpus:
         column = corpus.table.find("id")
@@ -86,18 +85,13 @@ def _lines(file: Path, language: str, label: str | None) -> Iterator[_Line]:
 
 def _bags(file: Path) -> Iterator[_Line]:
     for number, line in enumerate(Source(file, "latin-1").lines(), 1):
-        cells = (cell.rpartition(":") for cell in _as_utf8(line).replace("<num>", "0").split(" "))
+        cells = (cell.rpartition(":") for cell in repair_mojibake(line).replace("<num>", "0").split(" "))
         bag = {feature: count.strip() for feature, _, count in cells if feature}
         label = bag.pop(_BAG_LABEL, None)
         if line.strip() and (label not in POLAR or not all(re.fullmatch(r"[0-9]{1,3}", n) for n in bag.values())):
             problem = f"the line is not counts such as good:2 and then {_BAG_LABEL}:{file.stem}; unpack the file again"
             raise InputError(problem, file, number)
         yield _Line(f"{file.stem}-{number}", text_of({feature: int(n) for feature, n in bag.items()}), label)
-
-
-def _as_utf8(read_as_latin_1: str) -> str:
-    """Blitzer's files have UTF-8 and stray Latin-1 bytes side by side, so no one encoding reads them all."""
-    return read_as_latin_1.encode("latin-1").decode("utf-8", "replace")
 
 
 def _by_aspects(line: _Line) -> _Line:
