@@ -8,16 +8,12 @@ import pytest
 
 from xlsenti.corpus import Documents
 from xlsenti.experiments.catalogue import EXPERIMENTS, reproduce
-from xlsenti.experiments.data import Data
-from xlsenti.experiments.demirtas.polarity import with_fallback
-from xlsenti.experiments.demirtas.sentiwordnet import thesis_lexicon
-from xlsenti.experiments.demirtas.training import BIGRAMS
-from xlsenti.experiments.learners import DEFAULT, Learner
-from xlsenti.experiments.ponomareva.draws import Draw
-from xlsenti.experiments.ponomareva.graphs import COLUMNS, Graphs, space
-from xlsenti.experiments.ponomareva.training import Terms, voted_perceptron
-from xlsenti.experiments.published import published
-from xlsenti.experiments.setup import Setup
+from xlsenti.experiments.data import DataFolder
+from xlsenti.experiments.demirtas.corpora import BIGRAMS
+from xlsenti.experiments.demirtas.lexicons import thesis_lexicon, with_fallback
+from xlsenti.experiments.ponomareva.methods import COLUMNS, Graphs, NgramCounts, Split, review_points, voted_perceptron
+from xlsenti.experiments.results import published
+from xlsenti.experiments.setup import DEFAULT, Setup, Trainer
 from xlsenti.learning.supervised import train
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict
@@ -43,7 +39,7 @@ EXPECTED = {
 
 @cache
 def tables(name, folder):
-    return {table.key: table for table in reproduce(name, Setup(Data(folder, most_rows=80), range(1))).tables}
+    return {table.key: table for table in reproduce(name, Setup(DataFolder(folder, most_rows=80), range(1))).tables}
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -64,7 +60,7 @@ def test_every_published_figure_of_the_domains_at_hand_has_ours_beside_it(name, 
 @pytest.fixture(scope="module")
 def noise(public):
     """Reviews whose labels have nothing to do with their words."""
-    data = Data(public)
+    data = DataFolder(public)
     reviews = data.reviews("en_books") + data.reviews("en_dvd") + data.reviews("en_kitchen")
     marked = [
         f"{body} w{'abcdefghijklmnop'[row % 16]}x{'abcdefghijklmnop'[row // 16]}"
@@ -74,15 +70,15 @@ def noise(public):
 
 
 def test_no_label_leaks_into_a_fold_or_a_graph(noise):
-    draw = Draw.of(noise, 100, 0)
+    draw = Split.of(noise, 100, 0)
     found = [
-        Learner(BIGRAMS, noise).cross_validate(noise, 0),
-        Learner(DEFAULT, noise).cross_validate(noise, 0),
+        Trainer(BIGRAMS, noise).cross_validate(noise, 0),
+        Trainer(DEFAULT, noise).cross_validate(noise, 0),
         draw.by_default(),
     ]
     assert [one.rows for one in found] == [len(noise)] * 2 + [len(noise) - 100]
-    terms, points = Terms(noise), space(noise, load_rules("en"))
-    found += terms.trial(draw, selection="ig", keep=10), terms.cross_validate(noise, 0, voted_perceptron)
+    terms, points = NgramCounts(noise), review_points(noise, load_rules("en"))
+    found += terms.train_and_test(draw, selection="ig", keep=10), terms.cross_validate(noise, 0, voted_perceptron)
     found += (Graphs(points, draw, one, terms).propagate(name) for one in COLUMNS for name in ("LPγ+LB", "LPαβ+LB"))
     assert max(one.accuracy for one in found) < 0.63
 
@@ -91,7 +87,7 @@ def test_no_label_leaks_into_a_fold_or_a_graph(noise):
 def test_shared_features_give_the_model_that_train_gives(noise, training):
     known, unseen = noise.split(100, 0)
     plain = train(Documents(known.texts, known.labels), training.views(load_rules("en")), training).model
-    shared = Learner(training, noise).fit(known)
+    shared = Trainer(training, noise).fit(known)
     assert shared.probabilities(unseen.texts) == pytest.approx(plain.probabilities(unseen.texts), abs=0.01)
 
 
@@ -101,7 +97,7 @@ def test_the_lexicon_answers_only_below_the_margin():
 
 
 def test_sentiwordnet_comes_close_to_table_7_1(data_dir):
-    table = reproduce("sentiwordnet", Setup(Data(data_dir))).tables[1]
+    table = reproduce("sentiwordnet", Setup(DataFolder(data_dir))).tables[1]
     assert [abs(figure.thesis.mean - figure.published) < 1 for figure in table.figures] == [True] * 12
 
 

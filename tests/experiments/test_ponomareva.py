@@ -10,12 +10,17 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
-from xlsenti.experiments.data import Data
-from xlsenti.experiments.ponomareva.dictionaries import thesis_rules, with_markers
-from xlsenti.experiments.ponomareva.draws import Draw
-from xlsenti.experiments.ponomareva.graphs import Graphs, configuration, space
-from xlsenti.experiments.ponomareva.training import svm, voted_perceptron
-from xlsenti.experiments.reviews import Reviews
+from xlsenti.experiments.data import DataFolder, Reviews
+from xlsenti.experiments.ponomareva.methods import (
+    Graphs,
+    Split,
+    configuration,
+    review_points,
+    svm,
+    thesis_rules,
+    voted_perceptron,
+    with_markers,
+)
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.similarity import unit_shares
 from xlsenti.rules.classifier import load_rules
@@ -23,17 +28,17 @@ from xlsenti.rules.classifier import load_rules
 
 def reviews_of(labels):
     texts = [f"text {row}" for row in range(len(labels))]
-    return Reviews("en_books", texts, [""] * len(texts), texts, labels, [None] * len(texts), texts)
+    return Reviews(texts, labels, name="en_books")
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.integers(1, 60), st.integers(2, 100), st.integers(0, 9))
 def test_a_draw_has_every_class_and_folds_hide_each_row_once(negatives, labels, seed):
     reviews = reviews_of(["negative"] * negatives + ["positive"] * 60)
-    draw = Draw.of(reviews, labels, seed)
+    draw = Split.of(reviews, labels, seed)
     assert len(set(draw.labelled)) == min(labels, len(reviews) // 2)
     assert set(draw.shown.labels) == {"negative", "positive"}
-    assert sorted(row for fold in Draw.folds(reviews, seed) for row in fold.unlabelled) == list(range(len(reviews)))
+    assert sorted(row for fold in Split.folds(reviews, seed) for row in fold.unlabelled) == list(range(len(reviews)))
 
 
 def counts_and_classes(classes):
@@ -77,15 +82,15 @@ def test_each_perceptron_votes_once_for_each_row_that_it_got_right():
     ],
 )
 def test_the_thesis_has_its_markers_and_no_rule_but_negation(public, text, signs):
-    rules = with_markers(thesis_rules(Data(public)))
+    rules = with_markers(thesis_rules(DataFolder(public)))
     assert np.sign(unit_shares(rules, [text], [""], ["words"])).tolist() == [signs]
 
 
 @pytest.mark.parametrize("name", ["LP", "LPγ+CMN", "LPγ+HIER+LB", "RANK+HIER"])
 def test_the_thesis_column_is_what_propagate_gives(public, name):
-    reviews, rules = Data(public).reviews("en_books").by_stars(), load_rules("en")
+    reviews, rules = DataFolder(public).reviews("en_books").by_stars(), load_rules("en")
     reviews = replace(reviews, texts=reviews.bodies)
-    draw = Draw.of(reviews, 30, 0)
-    verdicts = Labelling(rules, reviews.nodes(draw.labelled), None, configuration(name)).verdicts()
+    draw = Split.of(reviews, 30, 0)
+    verdicts = Labelling(rules, reviews.with_labels_of(draw.labelled), None, configuration(name)).verdicts()
     right = [verdicts[row].prediction == reviews.labels[row] for row in draw.unlabelled]
-    assert Graphs(space(reviews, rules), draw).propagate(name).accuracy == pytest.approx(np.mean(right))
+    assert Graphs(review_points(reviews, rules), draw).propagate(name).accuracy == pytest.approx(np.mean(right))

@@ -4,11 +4,18 @@ from pathlib import Path
 import pytest
 
 from xlsenti.experiments.catalogue import EXPERIMENTS
-from xlsenti.experiments.page import write_page
-from xlsenti.experiments.presenting import cells
-from xlsenti.experiments.published import NOT_EXAMINED, published, read_toml, with_causes
-from xlsenti.experiments.results import Figure, Measured, Table, read_result
-from xlsenti.experiments.sheets import Sheet
+from xlsenti.experiments.page import cells, write_page
+from xlsenti.experiments.results import (
+    NOT_EXAMINED,
+    Figure,
+    Measured,
+    Table,
+    TableBuilder,
+    published,
+    read_result,
+    read_toml,
+    with_causes,
+)
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -18,10 +25,10 @@ def committed(name):
 
 
 def test_the_spread_is_over_the_means_of_the_seeds():
-    sheet = Sheet("projection", "", "")
+    sheet = TableBuilder("projection", "", "")
     for seed, value in ((0, 0.6), (0, 0.8), (1, 0.8), (2, 0.9)):
         sheet.add("English, unigrams, NB", value, seed, default=0.5)
-    assert sheet.finish().figures == [Figure("English, unigrams, NB", 77.4151, Measured(80, 10), Measured(50, 0))]
+    assert sheet.build().figures == [Figure("English, unigrams, NB", 77.4151, Measured(80, 10), Measured(50, 0))]
 
 
 def test_merged_domains_are_compared_with_the_mean_of_their_tables():

@@ -54,7 +54,7 @@ def test_titles_are_replayed(replay, files):
     [
         ({}, "`tables=`"),
         ({"t.tsv": "good tea\tpositive\nbad lid\tnegative\n"}, "cannot tell which texts"),
-        ({"x_en.csv": "text\ngood\n"}, "give the other as --translations tr=FILE"),
+        ({"x_en.csv": "text\ngood\n"}, "give the other as `tables=` tr=FILE"),
         ({"x_en.csv": "text\ngood\nbad\n", "x_tr.csv": "text\niyi\n"}, "do not line up"),
         ({"x_en.csv": "text\ngood\n\nbad\nlid\n", "x_tr.csv": "text\niyi\nçay\n\nkapak\n"}, "do not line up"),
         ({"x_en.txt": "\ngood\nbad\n", "x_tr.txt": "çay\niyi\n\n"}, "do not line up"),

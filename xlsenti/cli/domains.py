@@ -11,7 +11,7 @@ from xlsenti.cli.plotting import plot_file, plot_option
 from xlsenti.corpus import ReadOptions, read_corpus
 from xlsenti.graph.domains import Complexity, DomainAdvice, compare_domains
 from xlsenti.text import get_language
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 
 _MEASURES = ("cosine", "L1", "L2", "χ²", "KL", "Jensen-Shannon", "Rényi")
 

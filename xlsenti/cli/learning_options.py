@@ -16,7 +16,7 @@ from xlsenti.learning.supervised import Method, Selection, Training, Weighting
 from xlsenti.models.classes import Scale
 from xlsenti.rules.classifier import Rules
 from xlsenti.text.features import Form
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 
 
 @dataclass(frozen=True)

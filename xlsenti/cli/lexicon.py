@@ -19,7 +19,7 @@ from xlsenti.lexicon import (
 )
 from xlsenti.lexicon.storage import entry_cell
 from xlsenti.rules.classifier import Rules, load_rules
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 
 _MAKING = ("build", "compile", "translate", "filter", "merge", "mine")
 

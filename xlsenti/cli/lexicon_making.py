@@ -30,7 +30,7 @@ from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.text import Language, get_language
 from xlsenti.text.word_filter import WordFilter
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 
 
 def reporting_writer(path: str, inputs: Sequence[str | None]) -> Callable[[Lexicon], None]:

@@ -3,7 +3,6 @@
 import json
 import logging
 import textwrap
-from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,13 +11,11 @@ import click
 from xlsenti.cli import options, terminal
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.errors import InputError
-from xlsenti.experiments.catalogue import EXPERIMENTS, reproduce
-from xlsenti.experiments.data import FEWEST_ROWS, Data
-from xlsenti.experiments.page import write_page
-from xlsenti.experiments.presenting import cells, save
+from xlsenti.experiments.catalogue import EXPERIMENTS, estimate, for_each, reproduce
+from xlsenti.experiments.data import FEWEST_ROWS, DataFolder
+from xlsenti.experiments.page import cells, make_folder, save, write_page
 from xlsenti.experiments.results import Result
 from xlsenti.experiments.setup import Setup
-from xlsenti.translation import Estimate
 
 _FOLDER, _FILE = click.Path(file_okay=False, path_type=Path), click.Path(dir_okay=False, path_type=Path)
 
@@ -71,32 +68,22 @@ def command(
         return
     # The library's notes are about one training each, and there are thousands.
     logging.getLogger("xlsenti").setLevel(logging.WARNING)
-    given, translator = dict(map(_own_file, use)), cache(engines.translator)
-    setups = {
-        name: Setup(Data(data, given, rows), range(seed, seed + seeds), engines.names[0], translator)
-        for name in names or EXPERIMENTS
-    }
-    estimates: list[Estimate] = []
-    results: list[Result] = []
+    given, failed = dict(map(_own_file, use)), dict[str, str]()
+    setup = Setup(DataFolder(data, given, rows), range(seed, seed + seeds), engines.names[0], cache(engines.translator))
 
-    def count(name: str) -> None:
-        if estimate := EXPERIMENTS[name].estimate:
-            estimates.append(estimate(setups.pop(name)))
-
-    def run(name: str) -> None:
+    def run(name: str, setup: Setup) -> Result:
         click.echo(f"running {name}", err=True)
-        results.append(reproduce(name, setups.pop(name)))
-        save(results[-1], output)
+        save(result := reproduce(name, setup), output)
         if not as_json:
-            _print(results[-1])
+            _print(result)
+        return result
 
     if engines.dry_run:
-        failed = _each(list(setups), count)
-        engines.report(*estimates)
+        engines.report(*for_each(estimate, names or EXPERIMENTS, setup, failed))
     else:
-        _make_folder(output)
+        make_folder(output)
         with engines.running(*map(str, given.values()), str(page or "")):
-            failed = _each(list(setups), run)
+            results = list(for_each(run, names or EXPERIMENTS, setup, failed))
         if as_json:
             records = {"results": [result.record() for result in results], "not_run": failed}
             click.echo(json.dumps(records, indent=2, ensure_ascii=False))
@@ -111,25 +98,6 @@ def _own_file(option: str) -> tuple[str, Path]:
     if not file:
         raise click.UsageError(f"write --use as NAME=FILE, not {option!r}.")
     return name, Path(file)
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make this folder ({error.strerror}); name another with -o", folder) from error
-
-
-def _each(names: Sequence[str], step: Callable[[str], None]) -> dict[str, str]:
-    """The experiments whose data would not do, and why."""
-    failed = {}
-    for name in names:
-        try:
-            step(name)
-        except InputError as error:
-            failed[name] = str(error)
-            click.echo(f"{name}: {error}", err=True)
-    return failed
 
 
 def _print(result: Result) -> None:

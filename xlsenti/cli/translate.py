@@ -5,8 +5,6 @@ import click
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.corpus import ReadOptions
-from xlsenti.text.language import language_code
-from xlsenti.translation.columns import in_language
 from xlsenti.translation.corpus import estimate_corpus, translate_corpus
 
 
@@ -36,7 +34,6 @@ def command(
     """
     there = engines.translator(source, target)
     back = engines.translator(target, source) if round_trip else None
-    reading = in_language(reading, language_code(source), target=language_code(target))
     if engines.dry_run:
         engines.report(estimate_corpus(file, there, back=back, options=reading))
         return

@@ -35,7 +35,7 @@ from xlsenti.running.choice import Choice, ModelLike
 from xlsenti.running.workers import Judging, judge_corpora
 from xlsenti.shipped import data_checksum
 from xlsenti.text import Language
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 from xlsenti.verdicts import Classifier, Verdicts
 
 _RULES = "rules"

@@ -1,20 +1,22 @@
-"""Finding and reading the experiments' data."""
+"""Find the experiments' data sets in a folder, and read them."""
 
 import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from xlsenti.corpus import checksum
+import numpy as np
+
+from xlsenti.corpus import Documents, checksum
 from xlsenti.errors import InputError
-from xlsenti.experiments.forms import read_labelled
-from xlsenti.experiments.published import read_toml
-from xlsenti.experiments.results import Input
-from xlsenti.experiments.reviews import Reviews, language_of
-from xlsenti.models import POLAR
+from xlsenti.experiments.formats import read_labelled
+from xlsenti.experiments.results import Input, read_toml
+from xlsenti.models import POLAR, star_label
+from xlsenti.models.classes import classes_of
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +28,86 @@ _DEEPEST = 3
 """How many folders down a set in its published form is looked for."""
 
 
+def language_of(name: str) -> str:
+    """Return the language of a data set such as `tr_movies` or `parallel_en`."""
+    return "tr" if "tr" in name.split("_") else "en"
+
+
+@dataclass(frozen=True, eq=False)
+class Reviews(Documents):
+    """The documents of a named data set. The theses read `bodies`; the commands read `texts`, which include titles."""
+
+    name: str = field(kw_only=True)
+    # Corpora key dictionaries, by identity.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    @classmethod
+    def of(cls, name: str, documents: Documents) -> Self:
+        """Keep the positive and negative rows, and a repeated text only once, so that none is trained and tested on."""
+        first: dict[str, int] = {}
+        for row, (body, label) in enumerate(zip(documents.bodies, documents.labels, strict=True)):
+            if label in POLAR and body.strip():
+                first.setdefault(" ".join(body.casefold().split()), row)
+        ids = documents.ids if any(documents.ids) else list(map(str, range(len(documents))))
+        return cls(**vars(documents) | {"ids": ids}, name=name).take(first.values())
+
+    @property
+    def language(self) -> str:
+        return language_of(self.name)
+
+    @property
+    def domain(self) -> str:
+        return self.name.partition("_")[2]
+
+    @property
+    def is_rated(self) -> bool:
+        return self.ratings is not None and None not in self.ratings
+
+    def without(self, other: Self) -> Self:
+        """Drop the rows whose text `other` has."""
+        taken = set(other.bodies)
+        return self.take(row for row, body in enumerate(self.bodies) if body not in taken)
+
+    def by_stars(self) -> Self:
+        """Label the rows by their stars instead of their polarity."""
+        return replace(self, labels=list(map(star_label, self.ratings or ())))
+
+    def order(self, seed: int) -> list[int]:
+        """Shuffle the row numbers so that every stretch of them is stratified by class."""
+        generator, labels, places = np.random.default_rng(seed), np.array(self.labels), np.zeros(len(self))
+        for label in classes_of(self.labels):
+            size = np.count_nonzero(labels == label)
+            places[labels == label] = (generator.permutation(size) + 0.5) / size
+        return list(map(int, np.argsort(places, kind="stable")))
+
+    def split(self, count: int, seed: int) -> tuple[Self, Self]:
+        """Split into a stratified sample of `count` rows and the other rows."""
+        order = self.order(seed)
+        return self.take(order[:count]), self.take(order[count:])
+
+    def with_labels_of(self, rows: Iterable[int]) -> Documents:
+        """Hide the labels of all but these rows."""
+        shown = set(rows)
+        labels = [label if row in shown else None for row, label in enumerate(self.labels)]
+        return Documents(self.texts, labels, self.titles)
+
+
 class MissingDataError(InputError):
-    """Names the files, and where to get them."""
+    """A data set is not in the folder. The message names its files and where to get them."""
 
 
-class Data:
-    """A folder, and files `given` in place of some of its sets. It records what was read and what was missing."""
+class DataFolder:
+    """A folder of data sets. It records what was read and what was missing.
+
+    Parameters
+    ----------
+    folder : Path
+        Where the sets are, as tables or in their published forms.
+    given : mapping of str to Path, optional
+        Files to read in place of the named sets.
+    most_rows : int, optional
+        Cut each corpus to a stratified sample of this size.
+    """
 
     def __init__(self, folder: Path, given: Mapping[str, Path] | None = None, most_rows: int | None = None) -> None:
         self._folder, self._given, self.most_rows = folder, given or {}, most_rows
@@ -41,6 +117,10 @@ class Data:
         self.inputs: dict[str, Input] = {}
         self.missing: list[str] = []
         self._read: dict[str, Reviews] = {}
+
+    def unread(self) -> "DataFolder":
+        """Return the same folder with no record of what was read, for the next experiment."""
+        return DataFolder(self._folder, self._given, self.most_rows)
 
     def find(self, name: str) -> Path | None:
         tables = (f"{folder}{name}.{extension}" for folder in ("", "corpora/") for extension in _EXTENSIONS)
@@ -60,33 +140,33 @@ class Data:
         return self._read[name]
 
     def whole(self, name: str) -> Reviews:
-        """A corpus that is not cut to `most_rows`."""
+        """Read a corpus without cutting it to `most_rows`."""
         path = self.path(name)
-        documents, ids, files = read_labelled(path, language_of(name))
-        reviews = Reviews.of(name, documents, ids)
+        documents, files = read_labelled(path, language_of(name))
+        reviews = Reviews.of(name, documents)
         if min(map(reviews.labels.count, POLAR)) < FEWEST_ROWS // 2:
             raise InputError(f"too few rows; give at least {FEWEST_ROWS // 2} positive and as many negative", path)
         self.record(name, len(reviews), files)
         return reviews
 
-    def some(self, names: Iterable[str], fewest: int = 1) -> list[Reviews]:
-        """Those of the corpora that are there, so long as there are `fewest`."""
+    def available(self, names: Iterable[str], fewest: int = 1) -> list[Reviews]:
+        """Read those of the named corpora that are there. Fewer than `fewest` is an error."""
         found = {name: self.find(name) for name in names}
         absent = [name for name, path in found.items() if not path]
         if len(found) - len(absent) < fewest:
             raise _missing(absent)
         if absent:
-            self._go_without(_missing(absent))
+            self._record_missing(_missing(absent))
         return [self.reviews(name) for name, path in found.items() if path]
 
     def rated(self) -> list[Reviews]:
-        """The Amazon domains that have star ratings."""
-        if rated := [reviews for reviews in self.some(AMAZON) if reviews.is_rated]:
+        """Read the Amazon domains that have star ratings."""
+        if rated := [reviews for reviews in self.available(AMAZON) if reviews.is_rated]:
             return rated
         raise MissingDataError(f"no Amazon domain has a column `rating`; get {_source(AMAZON[0]).origin}")
 
     def turkish(self, domain: str) -> Reviews:
-        """A Turkish domain, or the merged product domains where that is all there is."""
+        """Read a Turkish domain, or the merged product domains where that is all there is."""
         is_merged = domain != "movies" and not self.find(f"tr_{domain}")
         return self.reviews("tr_products" if is_merged else f"tr_{domain}")
 
@@ -97,13 +177,13 @@ class Data:
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """Wraps a part that is left out if its data is missing."""
+        """Skip the rest of the `with` block, and record why, if its data is missing."""
         try:
             yield
         except MissingDataError as error:
-            self._go_without(error)
+            self._record_missing(error)
 
-    def _go_without(self, error: MissingDataError) -> None:
+    def _record_missing(self, error: MissingDataError) -> None:
         if str(error) not in self.missing:
             self.missing.append(str(error))
             log.warning("going on without some data: %s", error)

@@ -1,15 +1,17 @@
-"""The Markdown page of all the results in a folder."""
+"""Write results as JSON, as SVG plots and as one Markdown page."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
+from xlsenti.corpus import atomic_output
 from xlsenti.errors import InputError
+from xlsenti.evaluation.report.charts import Labels, line_chart
 from xlsenti.experiments.catalogue import EXPERIMENTS
-from xlsenti.experiments.presenting import cells, plot_path, write_text
-from xlsenti.experiments.published import NOT_FOUND
-from xlsenti.experiments.results import Conditions, Result, read_result
+from xlsenti.experiments.results import NOT_FOUND, UNITS, Conditions, Measured, Plot, Result, Table, read_result
 
 _INTRODUCTION = """\
 # Results
@@ -31,11 +33,60 @@ for semi-supervised and cross-domain sentiment analysis* (2014).
 """
 
 
+class Cells(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+    causes: list[str]
+    """Numbered, as the rows refer to them."""
+
+
+def cells(table: Table) -> Cells:
+    """Format a table as text cells, leaving out empty columns."""
+    decimals, causes = UNITS[table.unit].decimals, list(dict.fromkeys(f.cause for f in table.figures if f.cause))
+
+    def shown(value: Measured | None) -> str:
+        spread = "" if value is None or value.spread is None else f" ± {value.spread:,.{decimals}f}"
+        return "" if value is None else f"{value.mean:z,.{decimals}f}{spread}"
+
+    rows = [["Figure", "Published", "Thesis's method", "Control", "Default", "Difference"]]
+    for figure in table.figures:
+        published, difference = None if figure.published is None else Measured(figure.published, None), ""
+        if figure.cause and figure.thesis and published:
+            difference = f"{figure.thesis.mean - published.mean:+,.{decimals}f} ({causes.index(figure.cause) + 1})"
+        rows.append([figure.name, *map(shown, (published, figure.thesis, figure.control, figure.default)), difference])
+    header, *rows = map(list, zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
+    return Cells(header, rows, [f"{number}. {cause}" for number, cause in enumerate(causes, 1)])
+
+
+def make_folder(output: Path) -> None:
+    """Make the folder for the results, so that a bad name fails before any experiment runs."""
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make this folder ({error.strerror}); name another with `output=`", output) from error
+
+
+def save(result: Result, folder: Path) -> None:
+    """Write the JSON, and an SVG file for each plot."""
+    write_text(folder / f"{result.experiment}.json", json.dumps(result.record(), indent=1, ensure_ascii=False) + "\n")
+    for plot in result.plots:
+        write_text(plot_path(folder, result, plot), line_chart(plot.series, Labels(plot.title, plot.x, plot.y)))
+
+
+def plot_path(folder: Path, result: Result, plot: Plot) -> Path:
+    return folder / f"{result.experiment}-{plot.key}.svg"
+
+
+def write_text(path: Path, text: str, inputs: Sequence[Path] = ()) -> None:
+    with atomic_output(path, inputs) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="\n")
+
+
 def write_page(folder: Path, path: Path) -> None:
     """Write the Markdown page of all the results that `folder` holds."""
     files = [file for name in EXPERIMENTS if (file := folder / f"{name}.json").is_file()]
     if not files:
-        raise InputError("there is no result in it; run an experiment with --data, or name the folder with -o", folder)
+        raise InputError("there is no result in it; run an experiment, or name the folder with `output=`", folder)
     results, place = list(map(read_result, files)), Path(os.path.relpath(folder, path.parent))
     blocks = [_INTRODUCTION.rstrip(), *_overview(results), *(b for result in results for b in _section(result, place))]
     write_text(path, "\n\n".join(filter(None, blocks)) + "\n", files)

@@ -1,13 +1,23 @@
-"""What an experiment finds, and its JSON form."""
+"""An experiment's tables and plots: how they are gathered, compared with the theses' figures, and stored."""
 
 import json
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib import resources
 from pathlib import Path
-from typing import Any, NamedTuple
+from statistics import fmean, stdev
+from typing import Any, Literal, NamedTuple, Self
 
 from xlsenti.errors import InputError
 
 FORMAT = 1
+NOT_FOUND = "Cause not found"
+NOT_EXAMINED = f"{NOT_FOUND}: only full runs on the reference data with the offline engine have been examined."
+Column = Literal["thesis", "default", "control"]
 
 
 @dataclass(frozen=True)
@@ -22,19 +32,19 @@ class Figure:
     name: str
     published: float | None
     thesis: Measured | None
-    """Ours, by the thesis's method."""
+    """Our figure by the thesis's method."""
     default: Measured | None
-    """Ours, by what the matching command does when it is given no option."""
+    """Our figure by the matching command with no options."""
     cause: str = ""
     """Why `thesis` is more than 2 points from `published`, if it is."""
     control: Measured | None = None
-    """Ours, with the change from the thesis's text that the table's method names. It tests a cause."""
+    """Our figure with the change from the thesis's text that the table's method names. It tests a cause."""
 
 
 class Unit(NamedTuple):
     decimals: int
     tolerance: float
-    """What 2 points come to."""
+    """The difference, in this unit, that counts as 2 points."""
     is_relative: bool = False
 
 
@@ -123,3 +133,105 @@ def _figure(saved: dict[str, Any]) -> Figure:
     columns = saved["thesis"], saved["default"], saved.get("control")
     thesis, default, control = (column and Measured(**column) for column in columns)
     return Figure(saved["name"], saved["published"], thesis, default, saved["cause"], control)
+
+
+@cache
+def read_toml(name: str) -> dict[str, Any]:
+    """Read one of this package's TOML files."""
+    return tomllib.loads((resources.files("xlsenti.experiments") / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def published(*keys: str) -> dict[str, float]:
+    """Return a published table's figures by the name `row, column`, or the mean of several tables'."""
+    tables = [_figures(read_toml("published").get(key, {})) for key in keys]
+    return {name: round(fmean(table[name] for table in tables), 4) for name in tables[0]}
+
+
+def with_causes(result: Result) -> Result:
+    """Give each figure that is over 2 points from the published one its cause, or say that none is known."""
+    conditions, known = result.conditions, read_toml("causes")
+    is_reference = all(one.sha256.startswith(known["reference"].get(one.name, "?")) for one in conditions.inputs)
+    is_plain = not conditions.most_rows and not conditions.missing and conditions.engine in (None, "dictionary")
+
+    def cause(table: Table, figure: Figure) -> str:
+        if not table.differs(figure):
+            return ""
+        causes = (one for one in known["cause"] if fnmatchcase(table.key, one["table"]))
+        causes = (one for one in causes if table.control_explains(figure) or not one.get("by_control"))
+        fitting = (one["text"] for one in causes if any(fnmatchcase(figure.name, name) for name in one["figures"]))
+        return " ".join(next(fitting, f"{NOT_FOUND}.").split()) if is_reference and is_plain else NOT_EXAMINED
+
+    tables = [replace(t, figures=[replace(f, cause=cause(t, f)) for f in t.figures]) for t in result.tables]
+    return replace(result, tables=tables)
+
+
+def _figures(table: dict[str, Any]) -> dict[str, float]:
+    return {
+        f"{row}, {column}": value * table.get("scale", 1)
+        for row, values in table.get("rows", {}).items()
+        for column, value in zip(table["columns"], values, strict=True)
+    }
+
+
+class TableBuilder:
+    """Gathers a table. The values that a cell gets for one seed are averaged, and its spread is over those averages.
+
+    The published figures are those under `key`, or the mean of those under each of `compared`.
+    """
+
+    def __init__(self, key: str, title: str, method: str, unit: str = "percent", compared: Iterable[str] = ()) -> None:
+        self._key, self._title, self._method, self._unit = key, title, method, unit
+        self._published = published(*compared or [key])
+        self._cells: dict[str, dict[Column, dict[int, list[float]]]] = defaultdict(dict)
+
+    def add(
+        self, name: str, value: float, seed: int = 0, column: Column = "thesis", *, default: float | None = None
+    ) -> None:
+        """Add a measurement, and the `default` method's beside it. In a table of percentages, give shares of 1."""
+        if default is not None:
+            self.add(name, default, seed, "default")
+        seeds = self._cells[name].setdefault(column, defaultdict(list))
+        seeds[seed].append(float(value) * (100 if self._unit == "percent" else 1))
+
+    def sort_rows(self) -> Self:
+        """Put the rows in alphabetical order, not in that of their first values."""
+        self._cells = dict(sorted(self._cells.items()))
+        return self
+
+    def build(self) -> Table:
+        figures = [
+            Figure(
+                name,
+                self._published.get(name),
+                _measured(cells.get("thesis")),
+                _measured(cells.get("default")),
+                control=_measured(cells.get("control")),
+            )
+            for name, cells in self._cells.items()
+        ]
+        return Table(self._key, self._title, self._unit, self._method, figures)
+
+
+class PlotBuilder:
+    """Gathers a plot. The values that a series gets at one place are averaged."""
+
+    def __init__(self, key: str, title: str, x: str, y: str, scale: float = 100) -> None:
+        self._labels, self._scale = (key, title, x, y), scale
+        self._values: dict[str, dict[float, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, series: str, x: float, y: float) -> None:
+        self._values[series][x].append(y * self._scale)
+
+    def build(self) -> Plot:
+        series = {name: [(x, round(fmean(at[x]), 4)) for x in sorted(at)] for name, at in self._values.items()}
+        return Plot(*self._labels, series)
+
+
+Findings = list[TableBuilder | PlotBuilder]
+
+
+def _measured(seeds: dict[int, list[float]] | None) -> Measured | None:
+    if not seeds:
+        return None
+    means = list(map(fmean, seeds.values()))
+    return Measured(round(fmean(means), 4), round(stdev(means), 4) if len(means) > 1 else None)

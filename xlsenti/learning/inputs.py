@@ -16,7 +16,7 @@ from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import get_language
 from xlsenti.text.detection import other_language
 from xlsenti.translation import Estimate, Translator
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 
 log = logging.getLogger(__name__)
 

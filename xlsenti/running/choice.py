@@ -10,7 +10,7 @@ from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text.language import language_code
-from xlsenti.translation.columns import in_language
+from xlsenti.translation.corpus import in_language
 from xlsenti.verdicts import Classifier
 
 if TYPE_CHECKING:

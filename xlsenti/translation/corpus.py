@@ -1,12 +1,18 @@
-"""Translating a corpus: every row and column is kept, and the translation is added."""
+"""Translate a corpus file, keeping every row and column, and find the translated column when it is read again."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from xlsenti.corpus import Cell, ReadOptions, Table, added_columns, open_corpus, write_table
+from xlsenti.corpus import Batch, Cell, Corpus, ReadOptions, Table, added_columns, open_corpus, write_table
 from xlsenti.corpus.source import PathLike
-from xlsenti.translation import Estimate, IncompleteError, Outcome
-from xlsenti.translation.translator import Translator
+from xlsenti.errors import InputError
+from xlsenti.text.detection import likeness, other_language
+from xlsenti.text.language import language_code
+from xlsenti.translation.cache import Estimate
+from xlsenti.translation.translator import IncompleteError, Outcome, Translator
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,12 +41,30 @@ def translate_corpus(
     raw_cells: bool = False,
     inputs: Iterable[PathLike | None] = (),
 ) -> int:
-    """Write the corpus with `translation` and `title_translation` columns, and give the number of rows.
+    """Write a corpus with added `translation` and `title_translation` columns, and return the number of rows.
 
-    `back` translates those again, into `back_translation` and `title_back_translation`. If rows remain it raises an
-    `IncompleteError`, having written nothing, or with `partial` empty cells for those rows.
+    If any row has no translation, this raises `IncompleteError`.
+
+    Parameters
+    ----------
+    path, output : path
+        The corpus, and the file to write. An `output` of None is standard output.
+    translator : Translator
+        What translates the texts.
+    back : Translator, optional
+        Translates the results again, into `back_translation` and `title_back_translation`.
+    options : ReadOptions, optional
+        The corpus's columns and encoding.
+    partial : bool
+        Write the output before raising `IncompleteError`, with empty cells for the rows that remain.
+    delimiter : str, optional
+        The output's field separator, in place of the input's.
+    raw_cells : bool
+        Do not escape cells that a spreadsheet would take for formulas.
+    inputs : iterable of paths
+        Further files that the output must not replace.
     """
-    rows = _read(path, options, translator.source)
+    rows = _read(path, options, translator)
     names = ["translation", "back_translation"] if back else ["translation"]
     prefixes = ["", "title_"] if rows.width == 2 else [""]
     added = [prefix + name for name in names for prefix in prefixes]
@@ -62,8 +86,8 @@ def translate_corpus(
 def estimate_corpus(
     path: PathLike, translator: Translator, *, back: Translator | None = None, options: ReadOptions | None = None
 ) -> Estimate:
-    """What `translate_corpus` would send. A text that is not translated yet is taken to be as long on the way back."""
-    texts = _read(path, options, translator.source).texts
+    """Count what `translate_corpus` would send with the same parameters. An uncached text counts twice with `back`."""
+    texts = _read(path, options, translator).texts
     estimate = translator.estimate(texts)
     if back:
         known = translator.known(texts)
@@ -71,8 +95,9 @@ def estimate_corpus(
     return estimate
 
 
-def _read(path: PathLike, options: ReadOptions | None, language: str) -> _Rows:
-    with open_corpus(path, options or ReadOptions(language=language)) as corpus:
+def _read(path: PathLike, options: ReadOptions | None, translator: Translator) -> _Rows:
+    source, target = language_code(translator.source), language_code(translator.target)
+    with open_corpus(path, in_language(options or ReadOptions(), source, target=target)) as corpus:
         columns = [column for column in (corpus.text_column, corpus.title_column) if column is not None]
         rows = _Rows(corpus.table, len(columns), [], [], [])
         for batch in corpus.table.batches():
@@ -83,7 +108,7 @@ def _read(path: PathLike, options: ReadOptions | None, language: str) -> _Rows:
 
 
 def _way_back(there: Outcome, back: Translator) -> Outcome:
-    """A text that has no translation has none on the way back either, rather than an empty one."""
+    """Translate the translations back. A text that has none gets None, rather than an empty string."""
     outcome = back.attempt(there.translations)
     pairs = zip(there.translations, outcome.translations, strict=True)
     made = [None if first is None else second for first, second in pairs]
@@ -91,7 +116,7 @@ def _way_back(there: Outcome, back: Translator) -> Outcome:
 
 
 def _whole_rows(outcome: Outcome, width: int) -> Outcome:
-    """A row that lacks its title or its body has neither, so that half a row never passes for a whole one."""
+    """Drop both translations of a row that lacks either, so that half a row never passes for a whole one."""
     if not outcome.remaining:
         return outcome
     made = outcome.translations
@@ -103,3 +128,29 @@ def _incomplete(outcome: Outcome, rows: _Rows) -> IncompleteError:
     bodies = replace(outcome, translations=outcome.translations[:: rows.width])
     first = rows.numbers[bodies.translations.index(None)]
     return IncompleteError(f"{rows.table.path}, first at row {first}: {bodies.shortfall('rows')}", bodies)
+
+
+def in_language(
+    options: ReadOptions, code: str, *, assumed: bool = False, option: str = "`lang=`", target: str | None = None
+) -> ReadOptions:
+    """Make `options` read the column that is in the language `code`, which may be the corpus's translation.
+
+    Text that is plainly in another language is refused if `code` is only `assumed`, and the message then names
+    `option`. So is text that is already in the `target` language of a translation.
+    """
+
+    def revise(corpus: Corpus, sample: Batch) -> Corpus:
+        table = corpus.table
+        translation = table.find("translation")
+        if options.text_column is None and translation not in (None, corpus.text_column):
+            original, translated = (likeness(sample.texts(c), code) for c in (corpus.text_column, translation))
+            if translated > original:
+                log.info("%s: reading the column 'translation', which is the one in '%s'", table.path, code)
+                corpus = replace(corpus, text_column=translation, title_column=table.find("title_translation"))
+        other = other_language(corpus.texts(sample), code) if assumed or target else None
+        if other and (assumed or other == target):
+            remedy = f"say which it is with {option}" if assumed else "swap `source=` and `target=`"
+            raise InputError(f"the text looks like '{other}', not '{code}'; {remedy}", table.path)
+        return corpus
+
+    return replace(options, language=code, revise=revise)

@@ -13,7 +13,7 @@ from xlsenti.text.language import language_code
 
 ENGINES = {
     "dictionary": "gloss.engine.GlossEngine",
-    "table": "replay.TableEngine",
+    "table": "tables.TableEngine",
     "neural": "neural.NeuralEngine",
     "google-web": "services.providers.GoogleWebEngine",
     "google": "services.providers.GoogleEngine",

@@ -3,15 +3,23 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from xlsenti.experiments.data import AMAZON
-from xlsenti.experiments.ponomareva.dictionaries import LEXICON, thesis_rules, with_markers
-from xlsenti.experiments.ponomareva.draws import Draw, Task, tasks
-from xlsenti.experiments.ponomareva.graphs import COLUMNS, CONTROL, Graphs, series, space
-from xlsenti.experiments.ponomareva.sensitivity import AXES, follow
-from xlsenti.experiments.published import published
-from xlsenti.experiments.reviews import Reviews
+from xlsenti.experiments.data import AMAZON, Reviews
+from xlsenti.experiments.ponomareva.methods import (
+    COLUMNS,
+    CONTROL,
+    LEXICON,
+    Graphs,
+    Split,
+    Task,
+    review_points,
+    series,
+    tasks,
+    thesis_rules,
+    with_markers,
+)
+from xlsenti.experiments.ponomareva.propagation import AXES, sweep
+from xlsenti.experiments.results import Findings, PlotBuilder, TableBuilder, published
 from xlsenti.experiments.setup import Setup
-from xlsenti.experiments.sheets import Curves, Findings, Sheet
 from xlsenti.graph.similarity import HYBRID
 from xlsenti.rules.classifier import Rules
 
@@ -38,7 +46,7 @@ _ABLATIONS = (
 
 
 def run(setup: Setup) -> Findings:
-    domains, rules = setup.data.some(AMAZON, fewest=2), with_markers(thesis_rules(setup.data))
+    domains, rules = setup.data.available(AMAZON, fewest=2), with_markers(thesis_rules(setup.data))
     return [
         *_pairs(domains, rules),
         *_variations([reviews.by_stars() for reviews in domains if reviews.is_rated], rules),
@@ -46,54 +54,54 @@ def run(setup: Setup) -> Findings:
 
 
 def _pairs(domains: Sequence[Reviews], rules: Rules) -> Findings:
-    sheets = {
-        task: Sheet(f"cross-domain-{task.key}", f"Figures {_FIGURES[task]}: {task.measure} with {task}", _METHOD)
+    tables = {
+        task: TableBuilder(f"cross-domain-{task.key}", f"Figures {_FIGURES[task]}: {task.measure} with {task}", _METHOD)
         for task in Task
     }
-    margins = Sheet("cross-domain-bounds", "Figure 7.4: against the upper bound", _BOUNDS)
+    margins = TableBuilder("cross-domain-bounds", "Figure 7.4: against the upper bound", _BOUNDS)
     for one, other in combinations(domains, 2):
         both = one + other.without(one)
-        points = space(both, rules)
+        points = review_points(both, rules)
         for task, reviews in tasks(both).items():
-            for source, target, draw in _both_ways(one, other, reviews):
-                default, bound = task.figure(draw.by_default()), _bound(target)
+            for source, target, split in _both_ways(one, other, reviews):
+                default, bound = task.figure(split.by_default()), _bound(target)
                 for column in COLUMNS:
-                    graphs = Graphs(points, draw, column)
+                    graphs = Graphs(points, split, column)
                     for name in _CONFIGURATIONS[task]:
                         found = task.figure(graphs.propagate(name))
                         for row in _rows(source, target):
-                            sheets[task].add(f"{row}, {name}", found, column=column, default=default)
+                            tables[task].add(f"{row}, {name}", found, column=column, default=default)
                         if task is Task.TWO and both.is_rated:
                             row = f"to {target.domain}, {name}"
                             margins.add(row, found - bound, column=column, default=default - bound)
-    return [sheet.by_name() for sheet in (*sheets.values(), margins)]
+    return [table.sort_rows() for table in (*tables.values(), margins)]
 
 
 def _variations(domains: Sequence[Reviews], rules: Rules) -> Findings:
-    """Of the parameters and of the similarity, with four classes."""
-    ablations = Sheet("cross-domain-ablations", "Figure 7.10: by similarity", _ABLATIONS)
+    """Vary the parameters and the similarity, with four classes."""
+    ablations = TableBuilder("cross-domain-ablations", "Figure 7.10: by similarity", _ABLATIONS)
     names = _CONFIGURATIONS[Task.FOUR]
-    curves: dict[str, Curves] = {}
+    curves: dict[str, PlotBuilder] = {}
     for one, other in combinations(domains, 2):
         both = one + other.without(one)
-        spaces = {name: space(both, rules, parts) for name, parts in _SIMILARITIES.items()}
+        spaces = {name: review_points(both, rules, parts) for name, parts in _SIMILARITIES.items()}
         kind = "similar" if (one.domain in _COMPLEX) == (other.domain in _COMPLEX) else "dissimilar"
-        for (_, _, draw), column in product(_both_ways(one, other, both), COLUMNS):
-            graphs = {name: Graphs(points, draw, column) for name, points in spaces.items()}
+        for (_, _, split), column in product(_both_ways(one, other, both), COLUMNS):
+            graphs = {name: Graphs(points, split, column) for name, points in spaces.items()}
             for name, own in graphs.items():
                 ablations.add(f"{kind} pairs, {name}", own.propagate(names[0]).mean_f, column=column)
             for name in names:
-                for parameter, value, figure in follow(graphs["all"], name, k_labelled=_LABELLED_NEIGHBOURS):
+                for parameter, value, figure in sweep(graphs["all"], name, k_labelled=_LABELLED_NEIGHBOURS):
                     title = f"Figure 7.9: {AXES[parameter]}, over the pairs that have ratings"
-                    curve = curves.setdefault(parameter, Curves(parameter, title, AXES[parameter], "mean F, %"))
+                    curve = curves.setdefault(parameter, PlotBuilder(parameter, title, AXES[parameter], "mean F, %"))
                     curve.add(series(name, column), value, figure)
     return [ablations, *curves.values()]
 
 
-def _both_ways(one: Reviews, other: Reviews, both: Reviews) -> Iterator[tuple[Reviews, Reviews, Draw]]:
-    """The source, the target and the draw."""
-    yield one, other, Draw(both, range(len(one)), across_domains=True)
-    yield other, one, Draw(both, range(len(one), len(both)), across_domains=True)
+def _both_ways(one: Reviews, other: Reviews, both: Reviews) -> Iterator[tuple[Reviews, Reviews, Split]]:
+    """Yield the source, the target and the split, in each direction."""
+    yield one, other, Split(both, range(len(one)), across_domains=True)
+    yield other, one, Split(both, range(len(one), len(both)), across_domains=True)
 
 
 def _bound(target: Reviews) -> float:
