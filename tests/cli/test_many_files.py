@@ -1,9 +1,12 @@
 """classify with several files, folders and patterns."""
 
+import dataclasses
 import json
 import os
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -223,3 +226,68 @@ def test_each_row_gets_its_own_verdict_however_the_files_are_cut(corpora):
     for part in workers.judge_corpora(InFours(xlsenti.RuleClassifier().fit().rules_), enumerate(map(corpus, corpora))):
         found[part.key] += part.verdicts
     assert found == list(map(xlsenti.classify, corpora))
+
+
+@pytest.mark.parametrize(
+    ("edit", "source", "message"),
+    [
+        (",label", "2023", "has been edited"),
+        (",label", "2024", "another input"),
+        ("", "2024", "another input"),
+        ("", "2023", None),
+    ],
+)
+def test_only_an_unedited_output_of_the_same_input_is_replaced(cli, edit, source, message):
+    save({"2023/a.csv": GOOD, "2024/a.csv": BAD})
+    cli("classify", "2023", "-o", "out/")
+    Path("out/a.csv").write_bytes(Path("out/a.csv").read_bytes().replace(b"score", f"score{edit}".encode()))
+    before = tree()
+    run = cli("classify", source, "-o", "out/", "--explain")
+    assert (run.status, tree() == before) == ((2, True) if message else (0, False))
+    assert (message or "") in run.err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_link_in_a_folder_of_outputs_is_followed(cli):
+    save({"in/a.csv": GOOD})
+    cli("classify", "in", "-o", "out/")
+    os.rename("out/a.csv", "far.csv")
+    os.symlink("../far.csv", "out/a.csv")
+    assert cli("classify", "in", "-o", "out/", "--explain").status == 0
+    assert (os.path.islink("out/a.csv"), b"explanation" in Path("far.csv").read_bytes()) == (True, True)
+
+
+@pytest.mark.parametrize("output", ["out/a.csv", "out/"])
+def test_the_result_is_kept_when_the_output_is_locked(cli, monkeypatch, output):
+    save({"in/a.csv": GOOD})
+    cli("classify", "in", "-o", "out/")
+    replace = Path.replace
+
+    def locked(draft, target):
+        if target.name == "a.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", locked)
+        run = cli("classify", "in", "-o", output, "--explain")
+    assert (run.status, "a_2.csv" in run.err) == (1, True)
+    assert {name: b"explanation" in content for name, content in tree("out").items()} == {
+        "a.csv": False,
+        "a_2.csv": True,
+    }
+    assert cli("classify", "in", "-o", output).status == 0
+
+
+def test_further_columns_come_between_the_score_and_the_explanation(cli, monkeypatch):
+    details = {"praise": np.array([0.5, np.nan]), "kind": np.array(["opinion", None])}
+    judge = Rules.judge
+    monkeypatch.setattr(
+        Rules, "judge", lambda *given, **how: dataclasses.replace(judge(*given, **how), details=details)
+    )
+    save({"a.csv": "id,text\n1,harika\n2,\n"})
+    rows = cli("classify", "a.csv", "--explain").rows
+    assert list(rows[0])[2:] == ["prediction", "score", "praise", "kind", "explanation"]
+    assert [(row["praise"], row["kind"]) for row in rows] == [("0.5", "opinion"), ("", "")]
+    frame = xlsenti.classify_frame(pd.read_csv("a.csv"), "text", explain=True)
+    assert (list(frame), frame["kind"].isna().tolist()) == (list(rows[0]), [False, True])

@@ -36,7 +36,7 @@ def atomic_outputs(paths: Sequence[PathLike], inputs: Iterable[PathLike | None] 
             with explained_failure(path):
                 _check_writable(path, read)
                 target = None if is_stream(path) else Path(os.path.realpath(path))
-                if (disk := target and target.parent.stat().st_dev) not in scratch:
+                if (disk := target.parent.stat().st_dev if target else None) not in scratch:
                     scratch[disk] = stack.enter_context(scratch_folder(target and target.parent))
                 targets.append(target)
                 drafts.append(scratch[disk] / f"{number}-draft{Path(path).suffix}")

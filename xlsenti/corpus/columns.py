@@ -113,7 +113,8 @@ def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map
     values = {column: [value for value in cells[column] if value is not None] for column in free}
     words = [c for c in free if values[c] and sum(v in LABEL_WORDS for v in values[c]) >= 0.8 * len(values[c])]
     numbers = [c for c in free if values[c] and all(isinstance(v, float) for v in values[c])]
-    if named := [column for column in dict.fromkeys(named_columns(table, "label") + ratings) if column in free]:
+    labels = [column for column in named_columns(table, "label") if not (ratings and _is_model_output(table, column))]
+    if named := [column for column in dict.fromkeys(labels + ratings) if column in free]:
         first, *others = [column for column in named if column in words or column in numbers] or named[:1]
         classes = {column: _classes(cells[column], column in ratings) for column in (first, *others)}
         for other in () if has_map else filter(lambda column: any(classes[column]), others):
@@ -164,6 +165,12 @@ def _count_words(texts: Collection[str]) -> float:
 
     starts = (text[:1000] for text in set(texts) if not is_value(text) or (" " in text and ":" not in text))
     return sum(_CAPITALISED_WEIGHT if word.istitle() else 1 for text in starts for word in regex.findall(_WORD, text))
+
+
+def _is_model_output(table: Table, column: int) -> bool:
+    """Whether a nested label has a score beside it, as `sentiment.label` has from a Hugging Face pipeline."""
+    parent = table.header[column].rpartition(".")[0]
+    return bool(parent) and table.find(f"{parent}.score", f"{parent}.confidence") is not None
 
 
 def _classes(values: Sequence[float | str | None], are_stars: bool) -> list[str | None]:

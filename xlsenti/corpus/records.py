@@ -47,7 +47,11 @@ class Documents:
 
     def __post_init__(self) -> None:
         size = len(self.texts)
-        defaults = {"labels": [None] * size, "bodies": self.texts, "numbers": range(1, size + 1)}
+        defaults: dict[str, Iterable[Any]] = {
+            "labels": [None] * size,
+            "bodies": self.texts,
+            "numbers": range(1, size + 1),
+        }
         for name, column in self._columns().items():
             if not len(column):
                 object.__setattr__(self, name, list(defaults.get(name, [""] * size)))

@@ -8,8 +8,9 @@ from pathlib import Path
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _LETTERS = str.maketrans(_DATA["letters"])
 
-MOJIBAKE = f"[Â-ÅÎ-Ñ×-Ûà-íïðĞğ][\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
-"""A pattern for what a UTF-8 character looks like when it is misread in a Windows code page."""
+_TAIL = f"[\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
+MOJIBAKE = f"[Â-Å]{_TAIL}|(?:[Î-ÑĞ×-Û]{_TAIL}){{2}}|[à-çêëìíï]{_TAIL}{{2}}|[ðğ][Ÿ\x9f]{_TAIL}"
+"""A pattern for UTF-8 that was misread in a Windows code page: a Latin letter, two others, a sign or an emoji."""
 
 
 def repair_mojibake(text: str) -> str:
@@ -17,7 +18,7 @@ def repair_mojibake(text: str) -> str:
     import ftfy
 
     # ftfy leaves a short text such as `hoÅŸ` alone unless something beside it is certainly misread.
-    return ftfy.fix_encoding(f"{text} Â§").removesuffix(" Â§").removesuffix(" §")
+    return ftfy.fix_encoding(f"{text}\nÂ§").rpartition("\n")[0]
 
 
 def fold(name: str) -> str:

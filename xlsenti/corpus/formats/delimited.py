@@ -242,8 +242,10 @@ def writer(stream: IO[bytes], header: Sequence[str], delimiter: str, raw_cells: 
 
     def as_strings(column: Column) -> Strings:
         if not isinstance(column, list) and column.type == pa.float64():
-            numbers = column.dictionary_encode(null_encoding="encode")
-            return as_strings(numbers.dictionary.to_pylist()).take(numbers.indices)
+            numbers = pc.if_else(pc.is_nan(column), None, column).cast(pa.string())
+            is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(numbers, "-"))
+            numbers = pc.binary_join_element_wise(numbers, pc.if_else(is_whole, ".0", ""), "")
+            return pc.replace_substring(numbers, ".", decimal_mark).fill_null("")
         if isinstance(column, list):
             column = [str(c).replace(".", decimal_mark) if isinstance(c, float) and c == c else c for c in column]
         texts = column_strings(column, "backslashreplace")
