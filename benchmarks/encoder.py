@@ -46,7 +46,7 @@ from xlsenti.models import Model, load_model
 from xlsenti.rules.classifier import load_rules
 from xlsenti.text import get_language
 
-T5 = ("--engine", "neural", "--engine-model", "google-t5/t5-small")
+T5 = ("--engine", "neural", "--engine-model", "google-t5/t5-small", "--no-check")
 
 CORPORA = (*TURKISH, "en_books", "en_kitchen")
 NO_LEXICON = "parallel_de"

@@ -252,7 +252,7 @@ CASES = (
     Case(
         "neural-translate",
         30,
-        f"translate <english.csv> --from en --to de --engine neural --engine-model {_T5} -o <out.csv>",
+        f"translate <english.csv> --from en --to de --engine neural --engine-model {_T5} --no-check -o <out.csv>",
         peers={"transformers": Peer(f"generate <english.csv> {_T5} {BEAM} <out.csv>", "transformers")},
         neural=True,
     ),

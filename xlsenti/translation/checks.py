@@ -133,7 +133,11 @@ def _loop_fault(text: str, reply: str) -> str | None:
 
 
 def _longest_loop(text: str) -> int:
-    return max((len(loop[0]) for loop in _LOOP.finditer(text.lower() + " ")), default=0)
+    text = text.lower() + " "
+    # The pattern is slow, and a loop must repeat one of these samples.
+    if not any(text.find(text[at : at + 6], at + 1, at + 60) >= 0 for at in range(0, len(text) - 6, 12)):
+        return 0
+    return max((len(loop[0]) for loop in _LOOP.finditer(text)), default=0)
 
 
 def _length(text: str) -> float:

@@ -75,7 +75,8 @@ def translate_corpus(
         if back and (partial or not legs[0].remaining):
             legs.append(_whole_rows(_way_back(legs[0], back), rows.width))
         if legs[-1].remaining and not partial:
-            raise _incomplete(legs[-1], rows)  # inside the block, so that the output is discarded
+            # Inside the block, so that the output is discarded.
+            raise _incomplete(legs[-1], rows, " `partial=` writes the rows that are done.")
         columns = [leg.translations[start :: rows.width] for leg in legs for start in range(rows.width)]
         out.write([*cells, *made] for cells, *made in zip(rows.cells, *columns, strict=True))
     if legs[-1].remaining:
@@ -124,10 +125,10 @@ def _whole_rows(outcome: Outcome, width: int) -> Outcome:
     return replace(outcome, translations=[None if None in row else text for row in rows for text in row])
 
 
-def _incomplete(outcome: Outcome, rows: _Rows) -> IncompleteError:
+def _incomplete(outcome: Outcome, rows: _Rows, advice: str = "") -> IncompleteError:
     bodies = replace(outcome, translations=outcome.translations[:: rows.width])
     first = rows.numbers[bodies.translations.index(None)]
-    return IncompleteError(f"{rows.table.path}, first at row {first}: {bodies.shortfall('rows')}", bodies)
+    return IncompleteError(f"{rows.table.path}, first at row {first}: {bodies.shortfall('rows')}{advice}", bodies)
 
 
 def in_language(
