@@ -17,7 +17,7 @@ from benchmarks.learning import accuracy, corpus, polar
 from xlsenti import read_corpus
 from xlsenti.corpus import Documents
 from xlsenti.rules.classifier import load_rules
-from xlsenti.text import get_language
+from xlsenti.text import Analyser, get_language
 from xlsenti.translation.dictionary import shipped_dictionary
 from xlsenti.translation.gloss.engine import GlossEngine
 
@@ -28,12 +28,12 @@ def coverage(texts: list[str], code: str) -> float:
     """The share of tokens with a letter whose spelling or lemma is a headword of its own, or an article."""
     language = get_language(code)
     headwords = {pair.source for pair in shipped_dictionary(language, get_language(OTHER[code])).pairs}
-    reader, known = language.reader(headwords), headwords | ({"a", "an", "the"} if code == "en" else set())
+    known = headwords | ({"a", "an", "the"} if code == "en" else set())
     counts = Counter(t for text in texts for t in language.tokens(text) if t[0].isalpha())
     covered = (
         count
-        for token, count in counts.items()
-        if all(word.spelling in known or word.lemma in known for word in reader.read(token))
+        for count, words in zip(counts.values(), Analyser.of(language, headwords).read(list(counts)), strict=True)
+        if all(word.spelling in known or word.lemma in known for word in words)
     )
     return sum(covered) / counts.total()
 

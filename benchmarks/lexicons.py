@@ -34,7 +34,7 @@ from xlsenti.lexicon.projection import translate_lexicon
 from xlsenti.lexicon.sentiwordnet import compile_lexicon
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import get_language
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text.frequencies import WordFilter
 from xlsenti.translation.dictionary import Dictionary, Pair, read_dictionary
 
 FREEDICT = Path("/usr/share/dictd/freedict-eng-tur.index")

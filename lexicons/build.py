@@ -12,13 +12,16 @@ from pathlib import Path
 import wordfreq
 
 from lexicons.turkish_dictionary import ranked_rows
+from lexicons.turkish_endings import compile_tables
+from lexicons.turkish_morphology import distil
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, write_lexicon
 from xlsenti.lexicon.building import build_lexicon
 from xlsenti.lexicon.opinions import OPINIONS
+from xlsenti.rules.classifier import COMPILED_INDEX, Rules
 from xlsenti.shipped import DATA
-from xlsenti.text import Language, get_language
+from xlsenti.text import Analyser, Language, get_language
+from xlsenti.text.arrays import save_arrays
 from xlsenti.text.frequencies import frequencies
-from xlsenti.text.turkish.tables import distil
 from xlsenti.translation.dictionary import read_dictionary
 from xlsenti.translation.dictionary.wordnet import COLUMNS, read_synsets
 
@@ -49,8 +52,13 @@ def build_sentiwordnet(source: Path, out: Path) -> None:
 
 def build_morphology(source: Path, out: Path) -> None:
     stems, suffixes = distil(wordfreq.get_frequency_dict("tr"))
-    _write_rows(stems, out / "tr/stems.tsv")
-    _write_rows(suffixes, out / "tr/suffixes.tsv")
+    save_arrays(compile_tables(stems, suffixes), out / "tr/morphology.arrow")
+
+
+def build_indexes(source: Path, out: Path) -> None:
+    """The other lexicons are small enough to be indexed as they are loaded."""
+    for code in ("en", "tr"):
+        save_arrays(Rules(get_language(code)).compile(), out / code / COMPILED_INDEX)
 
 
 def build_common_words(source: Path, out: Path) -> None:
@@ -139,12 +147,12 @@ def _with_lists(entries: Iterable[Entry], language: Language, credit: str) -> Le
         language,
     )
     # An open entry for `wars` must not outrank the lists' score for `war`.
-    reader = language.reader(labelled)
+    entries = list(entries)
+    readings = Analyser.of(language, labelled).read([entry.term for entry in entries])
     kept = [
         entry
-        for entry in entries
-        if not any(term in labelled for word in reader.words(entry.term)[-1:] for term in word.bases)
-        and entry.term not in labelled
+        for entry, words in zip(entries, readings, strict=True)
+        if not any(term in labelled for word in words[-1:] for term in word.bases) and entry.term not in labelled
     ]
     notes = {"sources": f"model-labelled lists of xlsenti; {credit}", "licence": "CC BY-SA 4.0; see NOTICE.md"}
     return Lexicon((e._replace(score=round(e.score, 3)) for e in (*kept, *labelled.entries)), language, notes)
@@ -161,6 +169,7 @@ STEPS = {
     "common-words": build_common_words,
     "dictionary": build_dictionary,
     "lexicons": build_lexicons,
+    "indexes": build_indexes,
 }
 
 

@@ -1,10 +1,10 @@
 """Merge written word lists and wordnet links into the ranked tables of the shipped dictionary."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from xlsenti.text import Language
+from xlsenti.text import Analyser, Language
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, Pair
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
@@ -34,11 +34,11 @@ def ranked_rows(
         best_link.setdefault(pair[:2], pair)
 
     origins = dict.fromkeys((pair[:2] for pair in written.pairs), "model-written")
-    screen = _Screen(language, {word for word, _ in origins})
+    screen = _Screen(language, {word for word, _ in origins}, (pair.target for pair in opposite.pairs))
     for pair in opposite.reversed(frequency).pairs:
         if screen.admits(pair.source):
             origins.setdefault(pair[:2], "model-written, reversed")
-    screen = _Screen(language, {word for word, _ in origins})
+    screen = _Screen(language, {word for word, _ in origins}, weights)
     for word, targets in weights.items():
         if screen.admits(word) and not screen.is_form(word):
             for target in sorted(targets, key=targets.__getitem__, reverse=True)[:_MOST_LINKS]:
@@ -50,19 +50,20 @@ def ranked_rows(
 class _Screen:
     """Tells which new headwords would hide a better reading by the `known` ones."""
 
-    def __init__(self, language: Language, known: set[str]) -> None:
+    def __init__(self, language: Language, known: set[str], new: Iterable[str]) -> None:
         self._known = known
-        self._reader = language.reader(known)
+        terms = list(new)
+        self._words = dict(zip(terms, Analyser.of(language, known).read(terms), strict=True))
         self._roles = roles(language, replace(get_phrasing(language.code), correlatives=()))
 
     def admits(self, term: str) -> bool:
         """Not a conjugated verb (`çıktı`), a phrase that the gloss composes (`çok büyük`), or a mere symbol."""
-        words = self._reader.words(term)
+        words = self._words[term]
         composed = len(words) > 1 and (words[0].lemma in self._roles or self._roles.get(words[-1].lemma) == "negator")
         conjugated = not words[-1].tags.isdisjoint({"finite", "negative"})
         return term in self._known or not (composed or conjugated or len(term) < _SHORTEST)
 
     def is_form(self, term: str) -> bool:
         """Whether it is a form of a known word, as `falls` is of `fall`."""
-        first, *rest = self._reader.words(term)
+        first, *rest = self._words[term]
         return not rest and term not in self._known and any(base in self._known for base in first.bases)

@@ -7,7 +7,7 @@ import pytest
 from xlsenti import SupervisedClassifier, classify
 from xlsenti.models.model import with_added_words
 from xlsenti.rules.classifier import load_rules
-from xlsenti.text.alphabet import composed
+from xlsenti.text.language import composed
 from xlsenti.translation import Profile, translate
 
 FILLINGS = {
@@ -41,7 +41,7 @@ def test_an_opinion_is_found_behind_anything(rules, model, name):
     assert verdict.prediction == "negative"
     assert [(part.start, part.end) for part in verdict.evidence] == [(len(text) - 6, len(text))]
     assert model.judge([text], binary=True)[0].prediction == "negative"
-    assert rules.lookup(text[-20_000:].strip() + " x") is None
+    assert rules.lookup([text[-20_000:].strip() + " x"]) == [None]
 
 
 def test_a_review_of_a_megabyte(model):

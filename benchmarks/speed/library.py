@@ -122,7 +122,7 @@ def lexicon_evaluate(lexicon: str, gold: str) -> None:
 def lexicon_lookup(word: str, lexicon: str) -> None:
     from xlsenti.rules.classifier import load_rules
 
-    load_rules(lexicon=lexicon).lookup(word)
+    load_rules(lexicon=lexicon).lookup([word])
 
 
 def encode(file: str) -> None:

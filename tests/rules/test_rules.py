@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlsenti import InputError, classify
-from xlsenti.rules import matching, memos
+from xlsenti.rules import classifier
 from xlsenti.rules.classifier import load_rules
 
 CLASSES = {"+": "positive", "-": "negative", "0": "neutral"}
@@ -111,7 +111,7 @@ def test_a_verb_may_be_listed_by_its_stem():
 
 
 def test_lookup_agrees_with_added_words():
-    assert load_rules(add_words={"bayılmak": 0.4}).lookup("bayıldım").entry.score == 0.4
+    assert load_rules(add_words={"bayılmak": 0.4}).lookup(["bayıldım"])[0].entry.score == 0.4
 
 
 def test_binary_calls_a_tie_positive():
@@ -131,20 +131,19 @@ def test_missing_texts_are_empty(column):
     "texts", ["iyi", b"iyi", None, [["iyi", "ürün"]], pd.DataFrame({"a": ["iyi"], "b": [1]}), np.array("harika")]
 )
 def test_what_is_not_a_column_of_texts_is_refused(texts):
-    with pytest.raises(InputError, match="expected"):
+    with pytest.raises(InputError, match="expected|which column"):
         classify(texts)
 
 
 def test_a_language_with_no_shipped_lexicon_names_the_remedy():
-    with pytest.raises(InputError, match="--lexicon"):
-        classify(["gut"], "de")
+    with pytest.raises(InputError, match="lexicon="):
+        classify(["gut"], "qaa")
 
 
-def test_forgetting_hash_clashes_threads_and_pickling_change_nothing(monkeypatch):
+def test_batches_threads_and_pickling_change_nothing(monkeypatch):
     texts = [line[2:] for line in TURKISH]
     expected = classify(texts, explain=True)
-    monkeypatch.setattr(matching, "_MOST_BYTES_REMEMBERED", 2000)
-    monkeypatch.setattr(memos, "_SLOT_BITS", 2)
+    monkeypatch.setattr(classifier, "_BATCH_CHARACTERS", 200)
     rules = pickle.loads(pickle.dumps(load_rules()))
     with ThreadPoolExecutor(4) as pool:
         assert [verdict for (verdict,) in pool.map(lambda text: rules.judge([text], explain=True), texts)] == expected

@@ -1,8 +1,10 @@
 import pytest
 
-from xlsenti.text import get_language
+from xlsenti.text import Analyser, get_language
 
-READER = get_language("en").reader(["scar", "scare", "stop", "worry", "break", "box", "new", "love", "good", "knife"])
+ANALYSER = Analyser.of(
+    get_language("en"), ["scar", "scare", "stop", "worry", "break", "box", "new", "love", "good", "knife"]
+)
 
 
 @pytest.mark.parametrize(
@@ -22,9 +24,9 @@ READER = get_language("en").reader(["scar", "scare", "stop", "worry", "break", "
     ],
 )
 def test_lemmas(typed, lemma):
-    assert [word.lemma for word in READER.read(typed)] == [lemma]
+    assert [word.lemma for word in ANALYSER.read([typed])[0]] == [lemma]
 
 
 @pytest.mark.parametrize("typed", ["doesn't", "doesn’t", "DOESNT", "does n't"])
 def test_contractions_are_expanded(typed):
-    assert [word.spelling for word in READER.words(typed)] == ["does", "not"]
+    assert [word.spelling for word in ANALYSER.read([typed])[0]] == ["does", "not"]

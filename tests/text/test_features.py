@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from xlsenti.errors import InputError
 from xlsenti.text import get_language
-from xlsenti.text.features import FeatureSettings, NgramReader, word_lists
-from xlsenti.text.keys import letter_runs
+from xlsenti.text.features import FeatureSettings, NgramReader, letter_runs, word_lists
 
 TURKISH, ENGLISH = get_language("tr"), get_language("en")
 texts = st.lists(st.text("abçIİ .,\n\0😀'", max_size=20), max_size=5)
@@ -73,7 +72,7 @@ def test_a_text_has_the_same_keys_alone_and_among_others(listed):
     for row, text in enumerate(listed):
         alone = reader.read([text])
         assert Counter(together.keys[together.term[together.row == row]]) == Counter(alone.keys[alone.term])
-        assert alone.lengths[0] == len(list(reader.places(text)))
+        assert alone.lengths[0] == len(alone.token)
 
 
 @given(st.lists(st.text("abı", max_size=7), max_size=6))

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlsenti import classify
-from xlsenti.text import Language, get_language
+from xlsenti.text import Analyser, Language, get_language
 
 GERMAN_FILE = Path(__file__).parents[2] / "lexicons" / "languages" / "de.toml"
-NEGATORS = Path(__file__).parents[2] / "xlsenti" / "text" / "languages" / "negators.toml"
+NEGATORS = Path(__file__).parents[2] / "xlsenti" / "data" / "negators.toml"
 GERMAN = {"gut": 0.7, "schön": 0.7, "sicher": 0.3, "lecker": 0.7, "leck": -0.3, "enttäuschen": -0.7, "gefallen": 0.5}
 AZERI = ["yaxşı", "pis", "dad", "bəyənmək", "sevmək", "keyfiyyət", "möhtəşəm"]
 SETTINGS = {
@@ -24,7 +24,7 @@ SETTINGS = {
 
 def match(language, terms, token):
     """The term that a token is read as, after a minus if it is negated."""
-    bases = language.reader(terms).read(token)[0].bases
+    bases = Analyser.of(language, terms).read([token])[0][0].bases
     return next(("-" * negated + term for term, negated in bases.items() if term in terms), None)
 
 
@@ -49,7 +49,7 @@ def test_with_a_stemmer(token, term):
     [("yaxşıdır", "yaxşı"), ("bəyəndim", "bəyənmək"), ("möhtəşəmdi", "möhtəşəm"), ("pişik", None), ("piston", None)],
 )
 def test_without_a_stemmer_or_a_file(token, term):
-    assert match(get_language("az"), AZERI, token) == term
+    assert match(get_language("qaa"), AZERI, token) == term
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_without_a_stemmer_or_a_file(token, term):
     ],
 )
 def test_a_language_file_gives_affixes(token, term):
-    assert match(Language("az", SETTINGS), AZERI, token) == term
+    assert match(Language("qaa", SETTINGS), AZERI, token) == term
 
 
 @pytest.mark.parametrize(
@@ -112,18 +112,18 @@ def test_common_negators_need_no_language_file(lang, good, negated):
 
 @pytest.mark.parametrize("lang", tomllib.loads(NEGATORS.read_text(encoding="utf-8")))
 def test_every_listed_negator_negates(lang):
-    rules = {rule.name: rule.words for rule in get_language(lang).grammar.rules}
+    rules = {rule.name: () if rule.pair else rule.words for rule in get_language(lang).grammar.rules}
     texts = [*(f"{word} qqqq" for word in rules["negation"]), *(f"qqqq {word}" for word in rules["negation-after"])]
     assert {verdict.prediction for verdict in classify(texts, lang, lexicon={"qqqq": 0.7})} == {"negative"}
 
 
 def test_a_users_negators_replace_the_common_ones(tmp_path):
     file = tmp_path / "de.toml"
-    file.write_text('code = "de"\nrules.negation.words = ["net"]')
-    verdicts = classify(["net gut", "nicht gut"], lexicon={"gut": 0.7}, language_file=file)
+    file.write_text('code = "de"\nrules.negation.words = ["nüd"]')
+    verdicts = classify(["nüd gut", "nicht gut"], lexicon={"gut": 0.7}, language_file=file)
     assert [verdict.prediction for verdict in verdicts] == ["negative", "positive"]
 
 
 def test_a_language_without_negators_is_pointed_out(caplog):
-    classify(["mma"], "ig", lexicon={"mma": 0.7})
-    assert "no negator is known in 'ig'" in caplog.text
+    classify(["mma"], "qaa", lexicon={"mma": 0.7})
+    assert "no negator is known in 'qaa'" in caplog.text

@@ -1,7 +1,7 @@
 import pytest
 
 from xlsenti.text import get_language
-from xlsenti.text.tagging import parts_of_speech
+from xlsenti.text.analysis import parts_of_speech
 
 
 @pytest.mark.parametrize(

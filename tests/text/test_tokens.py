@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from xlsenti.text import get_language
-from xlsenti.text.tokens import piece_tokens, symbol
+from xlsenti.text.tokens import Tokens, symbol
 
 TURKISH = get_language("tr")
 TEXTS = st.text(st.sampled_from(list("abİı019 .!?,:;)(-_^'@/<3D\n😍\u0301")) | st.characters(), max_size=60)
@@ -14,8 +15,8 @@ TEXTS = st.text(st.sampled_from(list("abİı019 .!?,:;)(-_^'@/<3D\n😍\u0301"))
     [
         ("güzel,hızlı.iyi!!!!", ["güzel", ",", "hızlı", ".", "iyi", "!!!!"]),
         ("Hatay'dan 3/10 12.05.2020", ["Hatay'dan", "3/10", "12.05.2020"]),
-        ("iyi:))) 👍🏽❤️", ["iyi", ":)))", "👍", "❤"]),
-        ("@kotu https://a.b/kotu #harika", ["@kotu", "https://a.b/kotu", "#", "harika"]),
+        ("iyi:))) 👍🏽❤️", ["iyi", ":)))", "👍🏽", "❤️"]),
+        ("@kotu https://a.b/kotu #harika", ["@kotu", "https://a.b/kotu", "#harika"]),
         ("Not:Daha", ["Not", ":", "Daha"]),
     ],
 )
@@ -51,6 +52,10 @@ def test_a_text_has_the_tokens_of_its_pieces(text):
     assert TURKISH.tokens(text) == [token for piece in text.split(" ") for token in TURKISH.tokens(piece)]
 
 
-@given(TEXTS)
-def test_a_token_on_its_own_is_that_token(text):
-    assert all(piece_tokens(token) == [token] for token in TURKISH.tokens(text))
+@given(st.lists(TEXTS.map(lambda text: text.translate(dict.fromkeys(map(ord, "\0&\\<:")))), max_size=4))
+def test_a_batch_has_each_texts_tokens_in_their_places(texts):
+    tokens = Tokens(texts)
+    used = np.flatnonzero(tokens.token)
+    found = zip(tokens.row[used], tokens.in_texts(used, 0 * used), tokens.token[used], strict=True)
+    typed = [texts[row][start : start + len(tokens.distinct[token])] for row, start, token in found]
+    assert typed == [token for text in texts for token in TURKISH.tokens(text)]

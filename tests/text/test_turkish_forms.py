@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xlsenti.text import get_language
+from xlsenti.text import Analyser, get_language
 from xlsenti.text.phrasing import get_phrasing
 
 FORMS = get_phrasing("tr").forms
-READER = get_language("tr").reader()
+ANALYSER = Analyser(get_language("tr"), [])
 
 
 @pytest.mark.parametrize(
@@ -44,5 +44,5 @@ def test_conjugation(verb: str, tags: str, form: str) -> None:
 )
 def test_the_reader_finds_the_verb_and_its_negation(verb: str, tags: frozenset[str]) -> None:
     assert FORMS is not None
-    (word,) = READER.words(FORMS.conjugate(verb, tags))
+    (word,) = ANALYSER.read([FORMS.conjugate(verb, tags)])[0]
     assert word.bases[verb] == ("negative" in tags)

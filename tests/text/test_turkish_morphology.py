@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlsenti.text import get_language
+from xlsenti.text import Analyser, get_language
 from xlsenti.text.turkish import zeyrek_analyser
 
 TURKISH = get_language("tr")
-READER = TURKISH.reader(["efso", "mükemmel", "güzel", "tavsiye", "trollemek"])
+ANALYSER = Analyser.of(TURKISH, ["efso", "mükemmel", "güzel", "tavsiye", "trollemek"])
 
 
 def read(token):
-    (word,) = READER.read(token)
+    [[word]] = ANALYSER.read([token])
     return word
 
 
@@ -52,6 +52,9 @@ def test_folding():
         ("deildi", "değildi"),
         ("almıycam", "almayacağım"),
         ("Süper'di", "süperdi"),
+        ("kitapdan", "kitaptan"),
+        ("gozunuzu", "gözünüzü"),
+        ("olmamis", "olmamış"),
     ],
 )
 def test_standard_spelling_is_restored(typed, spelling):
@@ -89,19 +92,21 @@ def test_a_word_is_no_form_of_what_it_merely_starts_with(typed, lookalike):
     assert lookalike not in read(typed).bases
 
 
-@pytest.mark.parametrize(("typed", "tag"), [("olursa", "condition"), ("olsaydı", "unreal"), ("gelmedi", "denial")])
+@pytest.mark.parametrize(
+    ("typed", "tag"), [("olursa", "condition"), ("olsaydı", "unreal"), ("gelmedi", "denial"), ("giremiyorum", "unable")]
+)
 def test_tags(typed, tag):
     assert tag in read(typed).tags
     assert tag not in read("geldi").tags
 
 
 def test_words_run_together_are_parted():
-    assert [word.lemma for word in READER.read("tavsiyeederim")] == ["tavsiye", "etmek"]
+    assert [word.lemma for word in ANALYSER.read(["tavsiyeederim"])[0]] == ["tavsiye", "etmek"]
 
 
 def test_a_term_without_turkish_letters_has_the_key_of_the_standard_one():
-    assert READER.key("KOTU  hizmet") == READER.key("kötü hizmet") == ("kötü", "hizmet")
-    assert READER.key("olmak") != READER.key("ölmek")
+    assert ANALYSER.term_words(["KOTU  hizmet", "kötü hizmet"]) == [("kötü", "hizmet")] * 2
+    assert ANALYSER.term_words(["olmak", "ölmek"]) == [("olmak",), ("ölmek",)]
 
 
 def test_zeyrek_gives_the_same_parses_in_every_order():
@@ -126,6 +131,8 @@ def test_negation_is_found_however_a_verb_is_typed(stem, ending, typing):
     assert read(typing(stem + ending)).bases[stem + "mek"]
 
 
-@given(st.text("aeıioöuübcçdgğklmnrsştyzIİ'", min_size=1, max_size=25))
-def test_any_letters_can_be_read(text):
-    assert all(word.spelling and word.lemma for word in READER.words(text))
+@given(st.lists(st.text("aeıioöuübcçdgğklmnrsştyzIİ'", min_size=1, max_size=25), max_size=5))
+def test_any_letters_are_read_alike_alone_and_among_others(texts):
+    together = ANALYSER.read(texts)
+    assert together == [ANALYSER.read([text])[0] for text in texts]
+    assert all(word.spelling and word.lemma for words in together for word in words)

@@ -5,8 +5,7 @@ import wordfreq
 
 from xlsenti.lexicon import read_words
 from xlsenti.text import get_language
-from xlsenti.text.frequencies import frequencies
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text.frequencies import WordFilter, frequencies
 
 
 @pytest.fixture(scope="module")

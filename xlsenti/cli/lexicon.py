@@ -95,8 +95,8 @@ def lookup_command(words: tuple[str, ...], rules: Rules) -> None:
     """Show the entry that each word or phrase is a form of, and where it came from."""
     header = ("word", "negated", *Entry._fields)
     rows = []
-    for word in words:
-        if found := rules.lookup(word):
+    for word, found in zip(words, rules.lookup(words), strict=True):
+        if found:
             cells = map(entry_cell, found.entry)
             rows.append([word, "yes" if found.negated else "no", *cells])
         else:

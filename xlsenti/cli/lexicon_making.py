@@ -29,7 +29,7 @@ from xlsenti.lexicon.projection import polar_part, translate_lexicon
 from xlsenti.lexicon.sentiwordnet import SCORINGS, compile_lexicon
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.text import Language, get_language
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text.frequencies import WordFilter
 from xlsenti.translation.corpus import in_language
 
 

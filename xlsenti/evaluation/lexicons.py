@@ -109,7 +109,7 @@ def coverage(lexicon: Lexicon, words: Sequence[str]) -> Coverage:
     if not words:
         raise InputError("there are no frequent words to cover; give some")
     exact = sum(bool(entry and entry.score) for entry in map(lexicon.get, map(lexicon.normal, words)))
-    forms = sum(bool(found and found.entry.score) for found in map(Rules(lexicon).lookup, words))
+    forms = sum(bool(found and found.entry.score) for found in Rules(lexicon).lookup(words))
     return Coverage(len(words), exact / len(words), forms / len(words))
 
 

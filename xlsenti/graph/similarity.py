@@ -9,10 +9,10 @@ from scipy import sparse
 from xlsenti.numeric.arrays import Floats
 from xlsenti.numeric.neighbours import Points
 from xlsenti.rules.classifier import Rules
-from xlsenti.rules.matching import Matches
+from xlsenti.rules.weighing import Scored
 from xlsenti.text import Language
+from xlsenti.text.analysis import parts_of_speech
 from xlsenti.text.features import NEGATED, FeatureSettings, Form, NgramReader, word_lists
-from xlsenti.text.tagging import parts_of_speech
 
 _STRENGTHS = 5
 _EDGE_SENTENCES = 3
@@ -21,7 +21,8 @@ _EDGE_SENTENCES = 3
 class _Sentences:
     """The sentences of some texts, with the words in them that carry sentiment once the rules have acted."""
 
-    def __init__(self, matches: Matches, values: Floats) -> None:
+    def __init__(self, scored: Scored) -> None:
+        matches, values = scored.matches, scored.weighing.values
         sentence_at, text_at = matches.spans["sentence"][:-1], matches.spans["text"][:-1]
         self._texts = int(matches.spans["text"][-1])
         # A sentence's last token is the mark that ends it.
@@ -76,8 +77,8 @@ UNITS: dict[str, Callable[[_Sentences], Floats]] = {
 
 def unit_shares(rules: Rules, texts: list[str], titles: list[str], units: Sequence[str]) -> Floats:
     """A row for each text, with the columns of each of `units` in turn."""
-    bodies = [_Sentences(*batch) for batch in rules.weighed(texts)] if set(units) - {"title"} else []
-    headings = [_Sentences(*batch) for batch in rules.weighed(titles)] if "title" in units else []
+    bodies = [_Sentences(batch) for batch in rules.score(texts)] if set(units) - {"title"} else []
+    headings = [_Sentences(batch) for batch in rules.score(titles)] if "title" in units else []
     columns = [np.vstack([UNITS[unit](batch) for batch in (headings if unit == "title" else bodies)]) for unit in units]
     return np.hstack([np.zeros((len(texts), 0)), *columns])
 
@@ -115,10 +116,9 @@ def opinion_features(texts: list[str], language: Language, rules: Rules | None =
     common = np.flatnonzero(is_common[: len(ngrams.words)])
     words = [ngrams.words[word].removeprefix(NEGATED) or NEGATED for word in common]
     is_opinion = np.zeros(len(ngrams.words), bool)
-    is_opinion[common] = [
-        part in _OPINION_PARTS or bool(rules and (found := rules.lookup(word)) and found.entry.score)
-        for word, part in zip(words, parts_of_speech(words, language), strict=True)
-    ]
+    is_opinion[common] = [part in _OPINION_PARTS for part in parts_of_speech(words, language)]
+    if rules:
+        is_opinion[common] |= np.array([bool(found and found.entry.score) for found in rules.lookup(words)], bool)
     kept = np.flatnonzero(is_common & np.append(is_opinion, is_opinion[ngrams.pairs].any(axis=1)))
     features = present[:, kept]
     features.data = np.log((len(texts) + 1) / frequency[kept]).astype(np.float32)[features.indices]

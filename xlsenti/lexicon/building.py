@@ -17,10 +17,9 @@ from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
 from xlsenti.lexicon.storage import shipped_lexicon
 from xlsenti.neural import EncoderLike, as_encoder
-from xlsenti.text import Language, get_language
-from xlsenti.text.bulk import collection_paused
-from xlsenti.text.frequencies import Frequencies, frequencies
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text import Analyser, Language, get_language
+from xlsenti.text.arrays import collection_paused
+from xlsenti.text.frequencies import Frequencies, WordFilter, frequencies
 from xlsenti.translation.engines import has_letter
 
 MIN_CONFIDENCE = 0.5
@@ -139,9 +138,9 @@ def _scored(links: list[_Link], opinions: Opinions, usage: Frequencies, target: 
 
 def _shares(terms: dict[str, int], usage: Frequencies, target: Language) -> Floats:
     """Each term's share of running text, in all the forms that would be read as it."""
-    reader, shares = target.reader(terms), np.zeros(len(terms))
-    for form in filter(str.isalpha, islice(usage, _FORMS)):
-        bases = (base for word in reader.read(form)[:1] for base in word.bases if base in terms)
+    forms, shares = list(filter(str.isalpha, islice(usage, _FORMS))), np.zeros(len(terms))
+    for form, words in zip(forms, Analyser.of(target, terms).read(forms), strict=True):
+        bases = (base for word in words[:1] for base in word.bases if base in terms)
         if term := next(bases, None):
             shares[terms[term]] += usage[form]
     return shares

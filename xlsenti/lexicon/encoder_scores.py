@@ -10,7 +10,8 @@ from xlsenti.lexicon.lexicon import Entry, joined
 from xlsenti.lexicon.opinions import Opinions
 from xlsenti.neural import Encoder
 from xlsenti.numeric.calibration import softmax
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text import Analyser
+from xlsenti.text.frequencies import WordFilter
 
 SOURCE = "encoder"
 
@@ -55,12 +56,12 @@ class EncoderScorer:
 
     def additions(self, terms: Collection[str], words: WordFilter, min_confidence: float) -> list[Entry]:
         """Entries for the language's frequent polar words that are neither forms of `terms` nor cues of the rules."""
-        grammar, reader = words.language.grammar, words.language.reader(terms)
+        grammar, frequent = words.language.grammar, list(_frequent(words.frequencies, _FREQUENT_WORDS))
         taken = {*grammar.function_words, *grammar.clause_words, *grammar.cues}
         free = [
             word
-            for word in _frequent(words.frequencies, _FREQUENT_WORDS)
-            if word not in taken and not any(base in terms for read in reader.read(word) for base in read.bases)
+            for word, readings in zip(frequent, Analyser.of(words.language, terms).read(frequent), strict=True)
+            if word not in taken and not any(base in terms for read in readings for base in read.bases)
         ]
         entries = (
             Entry(word, round(score, 3), source=SOURCE, origin=nearest, confidence=_confidence(score))

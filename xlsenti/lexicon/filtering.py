@@ -6,10 +6,9 @@ import wordfreq
 
 from xlsenti.errors import InputError
 from xlsenti.lexicon.lexicon import BuildLog, Lexicon
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text.arrays import collection_paused
 from xlsenti.text.detection import common_words
-from xlsenti.text.frequencies import words_of
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text.frequencies import WordFilter, words_of
 
 _FEWEST_TERMS = 10
 _SAMPLE = 300

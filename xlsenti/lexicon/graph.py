@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.text.keys import letter_runs
+from xlsenti.text.features import letter_runs
 
 Floats = NDArray[np.float64]
 

@@ -12,8 +12,7 @@ from xlsenti.lexicon.contexts import CONTEXTS, Vocabulary, extracted, reply_word
 from xlsenti.lexicon.lexicon import Lexicon
 from xlsenti.lexicon.sentiwordnet import shipped_senses
 from xlsenti.text import Language
-from xlsenti.text.frequencies import frequencies
-from xlsenti.text.word_filter import WordFilter
+from xlsenti.text.frequencies import WordFilter, frequencies
 from xlsenti.translation import Estimate, Translator
 from xlsenti.translation.dictionary import Dictionary, Pair, shipped_dictionary
 from xlsenti.translation.engines import has_letter

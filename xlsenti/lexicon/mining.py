@@ -1,10 +1,9 @@
 """Find a domain's sentiment markers in labelled texts (Ponomareva 2014, section 4.2.2.3)."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ import numpy as np
 from xlsenti.errors import InputError
 from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
 from xlsenti.numeric.feature_scores import likelihood_ratio
-from xlsenti.text import Word
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text import Analyser, Word
+from xlsenti.text.arrays import Ints, collection_paused, numbered
 
 _CLASSES = ("positive", "negative")
 _FEWEST_TEXTS = 5
@@ -92,12 +91,12 @@ def _contrasts(name: str, domain: Domain, terms: "_Terms") -> dict[str, _Contras
     sizes = np.array([list(domain.labels).count(label) for label in _CLASSES], float)
     if not sizes.all():
         raise InputError("mining needs both positive and negative texts; label some of each", name)
-    uses = {label: Counter[str]() for label in _CLASSES}
-    for text, label in zip(domain.texts, domain.labels, strict=True):
-        if label in uses:
-            uses[label].update(set(terms.of(text)))
-    common = sorted(term for term, count in sum(uses.values(), Counter[str]()).items() if count >= _FEWEST_TEXTS)
-    counts = np.array([[uses[label][term] for label in _CLASSES] for term in common], float).reshape(-1, 2)
+    names, row, term = terms.find(domain.texts)
+    row, term = np.divmod(np.unique(row * len(names) + term), max(len(names), 1))
+    labels = np.array(domain.labels, object)[row]
+    counts = np.column_stack([np.bincount(term, labels == label, len(names)) for label in _CLASSES])
+    kept = np.flatnonzero(counts.sum(axis=1) >= _FEWEST_TEXTS)
+    common, counts = [names[i] for i in kept], counts[kept]
     rates, pooled = counts / sizes, counts.sum(axis=1) / (sizes.sum() + 1)
     errors = (rates[:, 0] - rates[:, 1]) / np.sqrt(pooled * (1 - pooled) * np.sum(1 / sizes))
     # The thesis's classes are of one size. Otherwise the smoothing would favour the smaller.
@@ -120,24 +119,24 @@ class _Terms:
     """The terms of a text that the lexicon and the rules have no use for, as a lexicon would write them."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._language, grammar = lexicon.language, lexicon.language.grammar
-        cues = grammar.cues
-        self._reader = self._language.reader([*lexicon, *cues])
-        self._read = cache(self._reader.read)
-        self._taken = {*lexicon, *cues, *grammar.function_words, *grammar.fillers, *grammar.clause_words}
+        grammar = lexicon.language.grammar
+        self._analyser = Analyser.of(lexicon.language, [*lexicon, *grammar.cues])
+        self._taken = {*lexicon, *grammar.cues, *grammar.function_words, *grammar.fillers, *grammar.clause_words}
         self._negators = {word for rule in grammar.rules if rule.name == "negation" for word in rule.words}
 
-    def of(self, text: str) -> Iterator[str]:
-        """A negated word is a term of its own: `not work`, `çekmemek`."""
-        before = ""
-        for word in (word for token in self._language.tokens(text) for word in self._read(token)):
-            if self._is_free(word):
-                term = [base for base, negated in word.bases.items() if not negated][-1]
-                term = f"{before} {term}" if before in self._negators else term
-                if term not in self._taken:
-                    yield term
-            before = word.spelling
+    def find(self, texts: Sequence[str]) -> tuple[list[str], Ints, Ints]:
+        """The distinct terms, and the text and term of each use. A negated word is its own: `not work`, `çekmemek`."""
+        analysed = self._analyser.analyse(texts)
+        words = list(analysed.words)
+        own = np.array(list(map(self._free_term, words)), object)
+        negators = np.array([f"{word.spelling} " * (word.spelling in self._negators) for word in words], object)
+        places = np.flatnonzero((own != "")[analysed.word])
+        names, term = numbered((negators[analysed.word[places - 1]] + own[analysed.word[places]]).tolist())
+        is_free = np.array([name not in self._taken for name in names], bool)[term]
+        return names, analysed.row[places[is_free]], term[is_free]
 
-    def _is_free(self, word: Word) -> bool:
-        is_plain = word.spelling.isalpha() and len(word.spelling) > 1 and not all(word.bases.values())
-        return is_plain and self._taken.isdisjoint(word.bases)
+    def _free_term(self, word: Word) -> str:
+        """The most general base that a word does not negate, or nothing if the lexicon has a use for the word."""
+        bases = [base for base, negated in word.bases.items() if not negated]
+        is_free = word.spelling.isalpha() and len(word.spelling) > 1 and self._taken.isdisjoint(word.bases)
+        return bases[-1] if bases and is_free else ""

@@ -9,7 +9,8 @@ from xlsenti.lexicon.sentiwordnet import Sense, shipped_senses, weighted
 from xlsenti.lexicon.storage import read_lexicon
 from xlsenti.shipped import DATA
 from xlsenti.text import get_language
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text.arrays import collection_paused
+from xlsenti.text.english import EnglishMorphology
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
 
@@ -53,7 +54,7 @@ class Opinions:
         self.lists = read_lexicon(DATA / OPINIONS, self.language, encoding="utf-8")
         self.frequencies = frequencies(self.language)
         self.words = {*self.lists, *shipped_senses()}
-        self._reader = self.language.reader(self.lists)
+        self._morphology = EnglishMorphology(self.language, list(self.lists))
         self._opinion = cache(self._look_up)
         self._by_synonyms = cache(self._synonyms)
 
@@ -83,7 +84,7 @@ class Opinions:
         """The lists' score for a word, or for the one that it is a form of."""
         forms = [word]
         if word.isalpha():
-            forms += self._reader.read(word)[-1].bases
+            forms.append(self._morphology.lemma(word))
             forms += [word[: -len(e)] + new for e, new in _DERIVATIONS.items() if word.endswith(e, _SHORTEST_STEM)]
         return next((self.lists[form].score for form in forms if form in self.lists), None)
 

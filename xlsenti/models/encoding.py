@@ -1,6 +1,6 @@
 """The view of a text through a multilingual sentence encoder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -36,8 +36,8 @@ class EncoderView:
     def encoder(self) -> Encoder:
         return load_encoder(*self._given) if isinstance(self._given, Identity) else self._given
 
-    def read(self, texts: list[str]) -> Block:
-        vectors = self.encoder.encode(texts)
+    def read(self, texts: Sequence[str]) -> Block:
+        vectors = self.encoder.encode(list(texts))
         count = vectors.shape[1]
         parts = _SIZE * scipy.sparse.eye_array(count, dtype=np.float32, format="csr")
         return Block(vectors, parts, np.arange(count, dtype=np.uint64))

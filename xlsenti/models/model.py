@@ -17,7 +17,8 @@ from xlsenti.numeric.arrays import Floats, Singles
 from xlsenti.numeric.calibration import Calibration, softmax
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import Language, get_language
-from xlsenti.text.keys import Keys
+from xlsenti.text.arrays import Keys
+from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts, shares
 
 _BATCH = 20_000
@@ -110,7 +111,8 @@ class Model:
         return Verdicts.concatenate([self._judge(batch, binary, explain) for batch in _batches(texts)])
 
     def _read(self, texts: list[str]) -> list[Block]:
-        return [view.read(texts) for view in self.views]
+        tokens = tokenise(texts)
+        return [view.read(tokens) for view in self.views]
 
     def _judge(self, texts: list[str], binary: bool, explain: bool) -> Verdicts:
         blocks, values = self._read(texts), class_values(self.classes)
@@ -233,7 +235,7 @@ class _Blinded(WordView):
         vars(self).update(vars(view))
         self._finder = finder
 
-    def read(self, texts: list[str]) -> Block:
+    def read(self, texts: Sequence[str]) -> Block:
         return super().read(self._blanked(texts))
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
@@ -244,7 +246,7 @@ class _Blinded(WordView):
     def settings(self) -> dict[str, object]:
         raise InputError("a model with words laid over it cannot be saved; give the words when making it")
 
-    def _blanked(self, texts: list[str]) -> list[str]:
+    def _blanked(self, texts: Sequence[str]) -> list[str]:
         blanked = []
         for text, verdict in zip(texts, self._finder.judge(texts, explain=True), strict=True):
             letters = list(text)

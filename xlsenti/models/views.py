@@ -1,8 +1,7 @@
 """The ways in which a model sees a text. A new one is a class, and a row in `storage.VIEWS`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -13,9 +12,9 @@ from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.numeric.arrays import Rows, Singles, distinct
 from xlsenti.rules.classifier import OPINION, Rules
 from xlsenti.text import Language
-from xlsenti.text.bulk import collection_paused
-from xlsenti.text.features import FeatureSettings, NgramReader, Ngrams
-from xlsenti.text.keys import Keys, letter_runs, name_keys
+from xlsenti.text.arrays import Keys, lazy
+from xlsenti.text.features import FeatureSettings, NgramReader, Ngrams, letter_runs, name_keys
+from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import Evidence
 
 Matrix: TypeAlias = "scipy.sparse.csr_array | Singles"
@@ -65,7 +64,7 @@ class View(Protocol):
     @property
     def language(self) -> Language: ...
 
-    def read(self, texts: list[str]) -> Block: ...
+    def read(self, texts: Sequence[str]) -> Block: ...
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
         """What the values of `read` are made of. What is left out is explained as the rest."""
@@ -94,7 +93,7 @@ class WordView:
         self.language, self.reader = language, NgramReader(language, features)
         self.letters, self.presence, self.by_length = letters, presence, by_length
 
-    def read(self, texts: list[str]) -> Block:
+    def read(self, texts: Sequence[str]) -> Block:
         """A unit is a term. Its parts are itself and, for a word, its runs of letters."""
         ngrams = self.reader.read(texts)
         values = ngrams.counts(presence=self.presence)
@@ -109,13 +108,12 @@ class WordView:
         return Block(values, scipy.sparse.csr_array((sizes, places), (len(terms), len(keys))), keys)
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
-        ngrams = self.reader.read(texts)
-        scales, places = self._scales(ngrams).tolist(), [list(self.reader.places(text)) for text in texts]
-        seen = set()
-        for row, term, first, last in np.column_stack([ngrams.row, ngrams.term, ngrams.extents()]).tolist():
+        tokens = tokenise(texts)
+        ngrams = self.reader.read(tokens)
+        scales, seen = self._scales(ngrams).tolist(), set()
+        for row, term, start, end in np.column_stack([ngrams.row, ngrams.term, *ngrams.characters(tokens)]).tolist():
             if not self.presence or (row, term) not in seen:
                 seen.add((row, term))
-                start, end = places[row][first][0], places[row][last][1]
                 entry = Entry(ngrams.name(term), 0, source="model")
                 yield Clue(row, term, scales[row], Evidence(texts[row][start:end], start, end, entry, (), 0))
 
@@ -142,7 +140,7 @@ class RuleView:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.language = rules, rules.language
 
-    def read(self, texts: list[str]) -> Block:
+    def read(self, texts: Sequence[str]) -> Block:
         row, unit, value = self._found(texts)
         units, unit = np.unique(unit, return_inverse=True)
         count, own = len(units), np.arange(len(units))
@@ -184,20 +182,20 @@ class RuleView:
         """Those of the features that the terms have to themselves."""
         return name_keys(term + side for term in terms for side in "-+")
 
-    @cached_property
+    @lazy
     def _names(self) -> list[str]:
         """The first stands for the cues that have a score but no entry."""
-        return ["?", *(entry.term for entry in self.rules.entries)]
+        return ["?", *self.rules.index.names.tolist()]
 
-    @collection_paused()
-    def _found(self, texts: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
+    def _found(self, texts: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
         """The row, unit and value of each match that counts. A unit is twice its place in `_names`, +1 for praise."""
         found, done = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))], 0
-        for matches, values in self.rules.weighed(texts):
-            counts, rows = np.flatnonzero(values), matches.spans["text"]
-            units = 2 * (matches.entry[counts].astype(np.int64) + 1) + (values[counts] > 0)
-            found.append((done + rows[matches.start[counts]].astype(np.int64), units, values[counts]))
-            done += int(rows[-1])
+        for analysed, matches, weighing in self.rules.score(texts):
+            counts = np.flatnonzero(values := weighing.values)
+            found.append(
+                (done + matches.row[counts], 2 * (matches.entry[counts] + 1) + (values[counts] > 0), values[counts])
+            )
+            done += len(analysed.tokens)
         row, unit, value = map(np.concatenate, zip(*found, strict=True))
         return row, unit, value
 

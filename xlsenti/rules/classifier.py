@@ -1,22 +1,27 @@
 """The rule classifier: a lexicon's scores, changed by the words around them, and added up."""
 
+import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from xlsenti.errors import InputError
 from xlsenti.lexicon import Entry, Lexicon, ScoreRange, as_lexicon, read_lexicon, shipped_lexicon
-from xlsenti.rules.contents import ByContent, by_content
 from xlsenti.rules.explaining import explain_rows
-from xlsenti.rules.matching import Matcher, Matches
-from xlsenti.rules.terms import ADDED, Found, TermIndex
-from xlsenti.rules.weighing import Floats, Weighing, weigh
-from xlsenti.text import Language, get_language
-from xlsenti.text.bulk import collection_paused
+from xlsenti.rules.index import ADDED, LexiconIndex, Term, grammar_checksum, indexed_entries, lexicon_checksum
+from xlsenti.rules.weighing import Scored, Weighing, weigh
+from xlsenti.shipped import DATA
+from xlsenti.text import Analyser, Language, get_language
+from xlsenti.text.arrays import MISSING, collection_paused, count_before, lazy, lengths_of, load_arrays
+from xlsenti.text.grammar import Grammar
+from xlsenti.text.tokens import Tokens
 from xlsenti.verdicts import (
     DECIMALS,
     NEGATIVE,
@@ -34,72 +39,137 @@ OPINION = 0.3
 """A text is neutral unless some word or phrase weighs this much, or did before a negation."""
 BALANCED = 0.1
 """A text is neutral if its total is nearer to 0 than this."""
-_BATCH_CHARACTERS = 2_500_000
+COMPILED_INDEX = "index.arrow"
+_BATCH_CHARACTERS = 4_000_000
 _CLASSES = np.array([NEGATIVE, NEUTRAL, POSITIVE], object)
 
 
-class Rules:
-    """Classifies with a lexicon. With `rules="none"` it is Demirtas's plain sum over the words as they are typed."""
+class Found(NamedTuple):
+    entry: Entry
+    negated: bool
+    """Whether the word's affixes negate the entry."""
 
-    def __init__(self, lexicon: Lexicon, added: Lexicon | None = None, rules: Literal["all", "none"] = "all") -> None:
+
+class Rules:
+    """Classifies with a lexicon. With `rules="none"` it is Demirtas's plain sum over the words as they are typed.
+
+    A `Language` in place of the lexicon stands for its shipped one, which is then read only if it is needed.
+    """
+
+    def __init__(
+        self, lexicon: Lexicon | Language, added: Lexicon | None = None, rules: Literal["all", "none"] = "all"
+    ) -> None:
         if rules not in ("all", "none"):
             raise InputError(f"rules must be 'all' or 'none', not {rules!r}")
-        self.lexicon, self.added, self.rules = lexicon, added, rules
-        self._index = TermIndex(lexicon, added, surface=rules == "none")
-        self._matcher = Matcher(self._index)
-        self._scores = np.array([*(entry.score for entry in self._index.entries), 0.0])
+        self._given, self.added, self.rules = lexicon, added, rules
+        self.language: Language = lexicon if isinstance(lexicon, Language) else lexicon.language
+        self._grammar = self.language.grammar if rules == "all" else Grammar()
+        if index := self._compiled_index():
+            self.index, self.analyser = index, Analyser(self.language, index.vocabulary.tolist())
+        else:
+            self.compile()
 
     def __reduce__(self) -> tuple[type["Rules"], tuple[Lexicon, Lexicon | None, str]]:
         return Rules, (self.lexicon, self.added, self.rules)
 
-    @property
-    def language(self) -> Language:
-        return self.lexicon.language
+    @lazy
+    def lexicon(self) -> Lexicon:
+        return shipped_lexicon(self._given) if isinstance(self._given, Language) else self._given
 
-    @property
+    @lazy
     def entries(self) -> list[Entry]:
         """The entries that matches refer to by number."""
-        return self._index.entries
+        return list(self._by_term.values())
 
-    @collection_paused()
     def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> Verdicts:
-        batches = list(_batches(as_texts(texts))) or [[]]
-        return Verdicts.concatenate([self._judge(batch, binary, explain) for batch in batches])
+        """Each text's class and score. With `binary` the class is never neutral, and `explain` adds the evidence."""
+        batches = self.score(texts if isinstance(texts, Tokens) else as_texts(texts))
+        return Verdicts.concatenate([self.verdicts(batch, binary=binary, explain=explain) for batch in batches])
 
-    def lookup(self, term: str) -> Found | None:
-        """The entry that a word or phrase is a form of."""
-        return self._index.lookup(term)
+    def score(self, texts: Sequence[str]) -> Iterator[Scored]:
+        """Analyse one batch of the texts after another, and apply the rules. `Tokens` are one batch."""
+        for batch in [texts] if isinstance(texts, Tokens) else _batches(texts):
+            analysed = self.analyser.analyse(batch)
+            matches = self.index.match(analysed, self._grammar)
+            weighing = Weighing(self.index.scores[matches.entry])
+            if self.rules == "all":
+                weigh(weighing, matches, self._grammar)
+            yield Scored(analysed, matches, weighing)
 
-    def weighed(self, texts: list[str]) -> Iterator[tuple[Matches, Floats]]:
-        """For one batch of the texts after another, its matches and their values once the rules have acted."""
-        return ((matches, weighing.values) for matches, weighing in map(self._weigh, _batches(texts)))
-
-    def _weigh(self, texts: list[str]) -> tuple[Matches, Weighing]:
-        matches = self._matcher.match(texts)
-        weighing = Weighing(self._scores[matches.entry])
-        if self.rules == "all":
-            weigh(weighing, matches, self.language.grammar)
-        return matches, weighing
-
-    def _judge(self, texts: list[str], binary: bool, explain: bool) -> Verdicts:
-        matches, weighing = self._weigh(texts)
-        rows = matches.spans["text"][matches.start]
-        totals = np.bincount(rows, weighing.values, len(texts))
+    def verdicts(self, scored: Scored, *, binary: bool = False, explain: bool = False) -> Verdicts:
+        """The verdicts on a batch from `score`."""
+        texts, rows, values = scored.texts.tokens.texts, scored.matches.row, scored.weighing.values
+        totals = np.bincount(rows, values, len(texts))
         scales = 1 / np.hypot(totals, 1)
         scores = np.round(totals * scales, DECIMALS) + 0.0
         signs = np.sign(scores).astype(int)
         if binary:
             signs[signs == 0] = 1
         elif self.rules == "all":
-            own, size = self._scores[matches.entry], np.abs(weighing.values)
-            negated = (own * weighing.values < 0) & (np.abs(own) >= OPINION) & (size >= OPINION / 2)
+            own, size = self.index.scores[scored.matches.entry], np.abs(values)
+            negated = (own * values < 0) & (np.abs(own) >= OPINION) & (size >= OPINION / 2)
             opinions = np.bincount(rows, (size >= OPINION) | negated, len(texts))
             signs[(opinions == 0) | (np.abs(totals) < BALANCED)] = 0
-        evidence = explain_rows(texts, self._matcher, matches, weighing, scales, scores) if explain else None
+        with collection_paused():
+            evidence = explain_rows(scored, self.entries, scales, scores) if explain else None
         predictions = _CLASSES[signs + 1]
         empty = [row for row in np.flatnonzero(scores == 0).tolist() if not texts[row].strip()]
         predictions[empty], scores[empty] = None, np.nan
         return Verdicts(predictions, scores, evidence)
+
+    def lookup(self, terms: Sequence[str]) -> list[Found | None]:
+        """For each word or phrase, the entry that it is a form of."""
+        analysed = self.analyser.analyse(terms)
+        matches = self.index.match(analysed, self._grammar)
+        lengths = np.bincount(analysed.row, minlength=len(terms)) - 1
+        whole = (matches.end - matches.start == lengths[matches.row]) & (matches.entry != MISSING)
+        negation = sum(("negated" in rule.tags) << bit for bit, rule in enumerate(self._grammar.rules))
+        columns = (column[whole].tolist() for column in (matches.row, matches.entry, matches.cues & negation != 0))
+        forms = {row: Found(self.entries[entry], negated) for row, entry, negated in zip(*columns, strict=True)}
+        found = []
+        for row, (term, words) in enumerate(zip(terms, self.analyser.term_words(terms), strict=True)):
+            listed = self._by_term.get(words) or (row not in forms and self.lexicon.get(self.lexicon.normal(term)))
+            found.append(Found(listed, False) if listed else forms.get(row))
+        return found
+
+    def compile(self) -> LexiconIndex:
+        """Index the lexicon now, even if an index of it was compiled when the data was built."""
+        terms = [*self.lexicon, *(self.added or ()), *self._grammar.cues]
+        self.analyser = Analyser.of(self.language, terms, surface=self.rules == "none")
+        self.index = LexiconIndex.of(self.analyser, self._grammar, self._by_term, self.lexicon)
+        return self.index
+
+    @lazy
+    def _by_term(self) -> dict[Term, Entry]:
+        return indexed_entries(self.analyser, self._grammar, self.lexicon, self.added)
+
+    def _compiled_index(self) -> LexiconIndex | None:
+        """The index that was compiled when the data was built, if it is of this grammar and lexicon."""
+        path = DATA / self.language.code / COMPILED_INDEX
+        if self.added or not path.is_file():
+            return None
+        index = load_arrays(LexiconIndex, path)
+        grammar, lexicon = index.checksums
+        is_shipped = isinstance(self._given, Language) or lexicon == lexicon_checksum(self._given)
+        return index if is_shipped and grammar == grammar_checksum(self._grammar) else None
+
+
+@dataclass(frozen=True)
+class _ByContent:
+    """An argument for `lru_cache` that equals another where their contents are equal."""
+
+    value: Any = field(compare=False)
+    content: Hashable
+
+    @classmethod
+    def of(cls, value: object) -> "_ByContent":
+        """For a dict, a file's path or an object that never changes. Any other value equals no earlier one."""
+        if isinstance(value, str | Path) and os.path.isfile(value) and os.access(value, os.R_OK):
+            with open(value, "rb") as stream:
+                return cls(value, (str(value), hashlib.file_digest(stream, "sha1").digest()))
+        if isinstance(value, dict):
+            return cls(value, repr(value))
+        return cls(value, id(value) if value is None or isinstance(value, Lexicon) else object())
 
 
 def load_rules(
@@ -114,7 +184,9 @@ def load_rules(
     if lexicon is None and language_file is None:
         lang = lang or "tr"
     scale = None if lexicon_scale is None else tuple(lexicon_scale)
-    return _recent_rules(lang, rules, by_content(lexicon), by_content(add_words), by_content(language_file), scale)
+    return _recent_rules(
+        lang, rules, _ByContent.of(lexicon), _ByContent.of(add_words), _ByContent.of(language_file), scale
+    )
 
 
 @lru_cache(maxsize=4)
@@ -122,20 +194,28 @@ def load_rules(
 def _recent_rules(
     lang: str | None,
     rules: Literal["all", "none"],
-    lexicon: ByContent,
-    add_words: ByContent,
-    language_file: ByContent,
+    lexicon: _ByContent,
+    add_words: _ByContent,
+    language_file: _ByContent,
     scale: ScoreRange | None,
 ) -> Rules:
-    """Indexing a lexicon takes as long as a thousand calls on one text each."""
-    chosen = load_lexicon(lexicon.value, lang, language_file.value, scale)
-    if rules == "all" and not chosen.language.grammar.negates:
-        problem = "no negator is known in '%s', so its 'not good' reads as good; --language-file names some"
-        log.warning(problem, chosen.language.code)
-    if add_words.value is None:
-        return Rules(chosen, None, rules)
-    added = as_lexicon(add_words.value, chosen.language, scale if lexicon.value is None else None, is_addition=True)
-    return Rules(chosen, Lexicon((e._replace(source=e.source or ADDED) for e in added.entries), chosen.language), rules)
+    """The last few classifiers are kept, as indexing a lexicon takes as long as a hundred calls on one text each."""
+    chosen: Lexicon | Language
+    if lexicon.value is None:
+        chosen = language = get_language(lang, language_file.value)
+    else:
+        chosen = load_lexicon(lexicon.value, lang, language_file.value, scale)
+        language = chosen.language
+    added = None
+    if add_words.value is not None:
+        words = as_lexicon(add_words.value, language, scale if lexicon.value is None else None, is_addition=True)
+        added = Lexicon((entry._replace(source=entry.source or ADDED) for entry in words.entries), language)
+    classifier = Rules(chosen, added, rules)
+    if rules == "all" and not language.grammar.negates:
+        log.warning(
+            "no negator is known in '%s', so its 'not good' reads as good; `language_file=` names some", language.code
+        )
+    return classifier
 
 
 def load_lexicon(
@@ -158,10 +238,7 @@ def load_lexicon(
     return shipped_lexicon(language) if lexicon is None else as_lexicon(lexicon, language, scale)
 
 
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    start, characters = 0, 0
-    for end, text in enumerate(texts, 1):
-        characters += len(text) + 1
-        if characters >= _BATCH_CHARACTERS or end == len(texts):
-            yield texts[start:end]
-            start, characters = end, 0
+def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
+    """At least one batch, each of about `_BATCH_CHARACTERS`."""
+    numbers = count_before(lengths_of(texts) + 1)[:-1] // _BATCH_CHARACTERS
+    return [texts[start:end] for start, end in pairwise([0, *(np.diff(numbers).nonzero()[0] + 1), len(texts)])]

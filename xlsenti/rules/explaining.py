@@ -1,53 +1,38 @@
-"""Turn the arrays of a weighing into each text's evidence."""
+"""Turn the arrays of the rules into each text's evidence."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from xlsenti.lexicon import Entry
-from xlsenti.rules.matching import Matcher, Matches
-from xlsenti.rules.weighing import Floats, Weighing
+from xlsenti.rules.weighing import Floats, Scored
 from xlsenti.verdicts import AppliedRule, Evidence, shares
 
 
 def explain_rows(
-    texts: list[str], matcher: Matcher, matches: Matches, weighing: Weighing, scales: Floats, scores: Floats
+    scored: Scored, entries: Sequence[Entry], scales: Floats, scores: Floats
 ) -> list[tuple[Evidence, ...]]:
     """For each text, the matches that have a value. `scales` turn a text's values into parts of its score."""
+    analysed, matches, weighing = scored
+    starts, ends = (places.tolist() for places in analysed.characters(matches.start, matches.end))
+    texts = analysed.tokens.texts
+    typed = [texts[row][start:end] for row, start, end in zip(matches.row.tolist(), starts, ends, strict=True)]
     applied = defaultdict(list)
     for name, targets, factors, cues in weighing.applications:
         for target, factor, cue in zip(targets.tolist(), factors.tolist(), cues.tolist(), strict=True):
             if factor != 1:
-                applied[target].append((name, round(factor, 3), cue))
+                applied[target].append(AppliedRule(name, round(factor, 3), "" if cue == target else typed[cue]))
     hints = {cue: Entry(rule.name, rule.score, source="rule") for rule, cues in weighing.hints for cue in cues.tolist()}
-    rows = matches.spans["text"][matches.start]
-    row_starts = np.searchsorted(matches.spans["text"], rows)
-    first_words, last_words = (matches.start - row_starts).tolist(), (matches.end - row_starts - 1).tolist()
-    entries, parts = matches.entry.tolist(), (weighing.values * scales[rows]).tolist()
-    counted: list[list[int]] = [[] for _ in texts]
-    for match in np.flatnonzero(weighing.values).tolist():
-        counted[rows[match]].append(match)
-
-    def evidence(text: str, found: list[int], score: float) -> tuple[Evidence, ...]:
-        places = matcher.places(text) if found else []
-
-        def place(match: int) -> slice:
-            return slice(places[first_words[match]][0], places[last_words[match]][1])
-
-        def rules(match: int) -> tuple[AppliedRule, ...]:
-            steps = applied[match]
-            return tuple(AppliedRule(name, by, "" if cue == match else text[place(cue)]) for name, by, cue in steps)
-
-        return tuple(
-            Evidence(
-                text[(where := place(match))],
-                where.start,
-                where.stop,
-                hints.get(match) or matcher.index.entries[entries[match]],
-                rules(match),
-                contribution,
-            )
-            for match, contribution in zip(found, shares([parts[match] for match in found], score), strict=True)
-        )
-
-    return list(map(evidence, texts, counted, scores.tolist()))
+    counted = np.flatnonzero(weighing.values)
+    parts = (weighing.values * scales[matches.row])[counted].tolist()
+    bounds = list(pairwise(matches.row[counted].searchsorted(np.arange(len(texts) + 1)).tolist()))
+    rounded = (
+        part for (a, b), score in zip(bounds, scores.tolist(), strict=True) for part in shares(parts[a:b], score)
+    )
+    evidence = [
+        Evidence(typed[i], starts[i], ends[i], hints.get(i) or entries[entry], tuple(applied.get(i, ())), part)
+        for i, entry, part in zip(counted.tolist(), matches.entry[counted].tolist(), rounded, strict=True)
+    ]
+    return [tuple(evidence[a:b]) for a, b in bounds]

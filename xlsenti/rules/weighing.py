@@ -1,14 +1,14 @@
 """Apply a language's rules to the matches of many texts at once."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.rules.matching import Ints, Matches
-from xlsenti.rules.terms import AS_WRITTEN, NO_ENTRY
+from xlsenti.rules.index import AS_WRITTEN, Matches
+from xlsenti.text import AnalysedTexts
+from xlsenti.text.arrays import MISSING, Ints, lazy
 from xlsenti.text.grammar import Grammar, Rule
 
 Floats = NDArray[np.float64]
@@ -39,13 +39,29 @@ class Weighing:
         self.values[targets] *= factors
         self.applications.append(Application(name, targets, factors, cues))
 
+    def factors(self, *names: str) -> Floats:
+        """For each match, the product of the factors that the named rules gave it."""
+        product = np.ones(len(self.values))
+        for name, targets, factors, _ in self.applications:
+            if name in names:
+                product[targets] *= factors
+        return product
+
+
+class Scored(NamedTuple):
+    """A batch of texts, the entries and cues in them, and the values that the rules gave those."""
+
+    texts: AnalysedTexts
+    matches: Matches
+    weighing: Weighing
+
 
 def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     """Run the rules in order, on values that start as the lexicon's scores."""
     values = weighing.values
     spent = np.zeros(len(values), bool)
     reached: dict[str, Ints] = {}
-    scored = _Scored(matches, values)
+    valued = _Valued(matches, values)
     cued = np.flatnonzero(matches.cues != 0)
     bits = matches.cues[cued]
     present = int(np.bitwise_or.reduce(bits))
@@ -57,7 +73,7 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
         if rule.pair:
             cues = _paired(cues, matches, rule)
         # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
-        targets, by = scored.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
+        targets, by = valued.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
         if rule.itself:
             own = cues[matches.cues[cues] & AS_WRITTEN == 0]
             targets, by = np.append(own, targets), np.append(own, by)
@@ -77,11 +93,11 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
         reached[rule.name] = targets
         weighing.multiply(rule.name, targets, np.where(values[targets] > 0, rule.positive, rule.negative), by[first])
         if rule.score:
-            idle = cues[(matches.entry[cues] == NO_ENTRY) & ~spent[cues] & (values[cues] == 0)]
+            idle = cues[(matches.entry[cues] == MISSING) & ~spent[cues] & (values[cues] == 0)]
             values[idle] = rule.score
             weighing.hints.append((rule, idle))
         if rule.score or rule.spent:
-            scored = _Scored(matches, values)
+            valued = _Valued(matches, values)
     _weigh_repeats(weighing, matches)
     complaints = np.flatnonzero(values < 0)
     weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
@@ -96,9 +112,7 @@ def _paired(cues: Ints, matches: Matches, rule: Rule) -> Ints:
 def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:
     """The nth use of an entry with one sign in one text counts 1/n."""
     used = np.flatnonzero(weighing.values != 0)
-    keys = (
-        matches.spans["text"][matches.start[used]] << 32 | (matches.entry[used] + 1) << 1 | (weighing.values[used] > 0)
-    )
+    keys = matches.row[used] << 32 | (matches.entry[used] + 1) << 1 | (weighing.values[used] > 0)
     order = np.argsort(keys, kind="stable")
     places = np.arange(len(order))
     is_first = np.append(True, np.diff(keys[order]) != 0)[: len(order)]
@@ -107,21 +121,21 @@ def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:
     weighing.multiply("repetition", repeats, 1 / nth[nth > 1], repeats)
 
 
-class _Scored:
+class _Valued:
     """The matches that have a value, for finding those near a cue."""
 
     def __init__(self, matches: Matches, values: Floats) -> None:
         self._matches, self._values = matches, values
 
-    @cached_property
+    @lazy
     def _index(self) -> Ints:
         return np.flatnonzero(self._values != 0)
 
-    @cached_property
+    @lazy
     def _start(self) -> Ints:
         return self._matches.start[self._index]
 
-    @cached_property
+    @lazy
     def _last(self) -> Ints:
         return self._matches.end[self._index] - 1
 

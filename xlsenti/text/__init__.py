@@ -1,6 +1,7 @@
-"""One object per language: case, folding, tokens, sentences, morphology and the words that rules act on."""
+"""Languages, and the analysis of a batch of texts into arrays of tokens, words and phrases."""
 
-from xlsenti.text.language import Language, Reader, get_language
-from xlsenti.text.words import Word
+from xlsenti.text.analysis import AnalysedTexts, Analyser
+from xlsenti.text.language import Language, get_language
+from xlsenti.text.words import Word, Words
 
-__all__ = ["Language", "Reader", "Word", "get_language"]
+__all__ = ["AnalysedTexts", "Analyser", "Language", "Word", "Words", "get_language"]

@@ -2,45 +2,61 @@
 
 import re
 
-from xlsenti.text.alphabet import Alphabet
-from xlsenti.text.grammar import Grammar
-from xlsenti.text.tokens import APOSTROPHE
-from xlsenti.text.words import Word, known_spelling
+import numpy as np
+
+from xlsenti.text.arrays import Ragged, Strings, numbered
+from xlsenti.text.language import Language
+from xlsenti.text.words import Words, split_words, tag_bits, without_stretches
 
 _SHORT_SYLLABLE = re.compile(r"(?:^|[^aeiou])[aeiou][^aeiouwxy]$")
 _ENDINGS = {"s": "plural", "ed": "past", "ing": "progressive"}
+_TAGS = {ending: tag_bits([tag]) for ending, tag in (_ENDINGS | {"": "past"}).items()}
 
 
 class EnglishMorphology:
     """A word is a form of what is left when a regular ending is taken off, or of its irregular base."""
 
-    def __init__(self, grammar: Grammar, vocabulary: frozenset[str]) -> None:
-        self._grammar = grammar
-        self._alphabet = Alphabet(grammar)
-        self._vocabulary = vocabulary
-        self._contractions = [(re.compile(pattern), full) for pattern, full in grammar.respellings.items()]
+    def __init__(self, language: Language, vocabulary: list[str]) -> None:
+        self._language, self._grammar = language, language.grammar
+        self._vocabulary = frozenset(vocabulary)
+        self._contractions = [(re.compile(pattern), full) for pattern, full in self._grammar.respellings.items()]
 
-    def read(self, token: str) -> tuple[Word, ...]:
-        return tuple(map(self._word, self.standard(token)))
+    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+        typed, of_token = split_words(self.standard(tokens))
+        spellings, number = numbered(without_stretches(typed, self._vocabulary))
+        inflected = [
+            (i, base, _TAGS[_ending(word)])
+            for i, word in enumerate(spellings)
+            if (word.endswith(("s", "ed", "ing")) or word in self._grammar.inflections)
+            and (base := self.lemma(word)) != word
+        ]
+        own, rows = np.arange(len(spellings)), np.array([row for row, _, _ in inflected], np.intp)
+        lemma, tags = own.copy(), np.zeros(len(own), np.int64)
+        lemma[rows], tags[rows] = np.arange(len(rows)) + len(own), [bits for _, _, bits in inflected]
+        bases = Ragged.grouped(np.append(own, lemma[rows]), np.append(own, rows), len(own))
+        forms = Strings.of(spellings + [lemma for _, lemma, _ in inflected])
+        words = Words(forms, own, lemma, bases, np.zeros(len(bases.values), bool), np.zeros(len(own), np.uint8), tags)
+        return words, Ragged(number, of_token.offsets)
 
-    def standard(self, token: str) -> tuple[str, ...]:
-        word = APOSTROPHE.sub("'", self._alphabet.lower(token))
-        word = self._grammar.spellings.get(word, word)
-        if "'" in word:
-            for pattern, full in self._contractions:
-                word = pattern.sub(full, word)
-        return tuple(word.split())
+    def standard(self, tokens: list[str]) -> list[str]:
+        words = self._language.lower_words(tokens)
+        return [
+            self._expanded(word) if "'" in word else word for word in map(self._grammar.spellings.get, words, words)
+        ]
 
-    def _word(self, word: str) -> Word:
-        word = known_spelling(word, self._vocabulary)
-        ending = next((ending for ending in _ENDINGS if word.endswith(ending)), "")
-        if word in self._grammar.inflections:
-            lemmas = [self._grammar.inflections[word]]
-        else:
-            lemmas = [lemma for lemma in _uninflected(word, ending) if lemma in self._vocabulary][:1]
-        if not lemmas or lemmas == [word]:
-            return Word.plain(word)
-        return Word(word, lemmas[0], {word: False, lemmas[0]: False}, tags=frozenset([_ENDINGS.get(ending, "past")]))
+    def _expanded(self, word: str) -> str:
+        for pattern, full in self._contractions:
+            word = pattern.sub(full, word)
+        return word
+
+    def lemma(self, word: str) -> str:
+        """The base form of a lower-case word, if it is irregular or in the vocabulary; or else the word."""
+        regular = (lemma for lemma in _uninflected(word, _ending(word)) if lemma in self._vocabulary)
+        return self._grammar.inflections.get(word) or next(regular, word)
+
+
+def _ending(word: str) -> str:
+    return next(filter(word.endswith, _ENDINGS), "")
 
 
 def _uninflected(word: str, ending: str) -> list[str]:

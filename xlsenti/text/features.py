@@ -2,35 +2,33 @@
 
 import re
 import tomllib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from importlib import resources
-from itertools import chain, count
+from hashlib import blake2b
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy
-import Stemmer
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError, check_choice
-from xlsenti.numeric.arrays import spread
-from xlsenti.text.bulk import Memo, collection_paused
-from xlsenti.text.keys import Indices, Keys, name_keys, pair_keys
+from xlsenti.numeric.arrays import distinct
+from xlsenti.shipped import DATA
+from xlsenti.text.analysis import Analyser
+from xlsenti.text.arrays import GOLDEN, Ints, Keys, Ragged, Strings, lazy, lengths_of, numbered
 from xlsenti.text.language import Language
-from xlsenti.text.tokens import TOKEN, symbol
-from xlsenti.text.words import LONGEST_WORD
+from xlsenti.text.tokens import INLINE_TAG, TEXT_END, Tokens, split_tokens, symbol, tokenise
+from xlsenti.text.words import LONGEST_WORD, split_words, with_repeats
 
+Indices: TypeAlias = NDArray[np.int32]
 Form: TypeAlias = Literal["folded", "token", "stem", "lemma"]
 
 NEGATED = "¬"
 """Put before a word that a negator reaches."""
 _NUMBER = "0"
-_TEXT_END = "\0"
 _NEGATION_REACH = 4
-_MOST_REMEMBERED = 500_000
+_LETTER_RUNS = range(3, 6)
+_HASHTAG = re.compile(r"#(?<=\t#)(?=\w)")
 _STRETCH = re.compile(r"(\D)\1\1+")
 """As in "sooo", which is read with the letter twice."""
 
@@ -60,8 +58,8 @@ class WordLists(NamedTuple):
 
 def word_lists(language: Language) -> WordLists:
     """The thesis's lists for English. Other languages' come from their language files."""
-    listed = tomllib.loads((resources.files("xlsenti.text") / "feature-words.toml").read_text(encoding="utf-8"))
-    if own := listed.get(language.code):
+    if (file := DATA / language.code / "features.toml").is_file():
+        own = tomllib.loads(file.read_text(encoding="utf-8"))
         return WordLists(tuple(own["stop_words"]), tuple(own["negators"]))
     rules = language.grammar.rules
     cues = set(language.grammar.cues)
@@ -82,23 +80,24 @@ class Ngrams:
     term: Indices
     """With `row`, each use of a term and its text: first those of the words, in order, and then those of the pairs."""
     row: Indices
-    place: Indices
-    """For each use of a word, its number in its text, stop words included."""
+    token: Indices
+    """For each use of a word, its token, as an index of `Tokens.token`."""
 
-    @cached_property
+    @lazy
     def keys(self) -> Keys:
         """A number for each term that is the same in every set of texts."""
         words = name_keys(self.words)
-        return np.concatenate([words, pair_keys(*words[self.pairs.T])])
+        return np.concatenate([words, words[self.pairs[:, 0]] * GOLDEN ^ words[self.pairs[:, 1]]])
 
     def name(self, term: int) -> str:
         parts = [term] if term < len(self.words) else self.pairs[term - len(self.words)]
         return " ".join(self.words[word] for word in parts)
 
-    def extents(self) -> Indices:
-        """For each use of a term, the places of its first and last words."""
-        left = _pair_starts(self.row[: len(self.place)]) if len(self.pairs) else np.zeros(0, np.intp)
-        return np.column_stack([np.append(self.place, self.place[left]), np.append(self.place, self.place[left + 1])])
+    def characters(self, tokens: Tokens) -> tuple[Ints, Ints]:
+        """Where each use of a term begins and ends in its text."""
+        left = _pair_starts(self.row[: len(self.token)]) if len(self.pairs) else np.zeros(0, np.intp)
+        first, last = np.append(self.token, self.token[left]), np.append(self.token, self.token[left + 1])
+        return tokens.in_texts(first, 0 * first), tokens.in_texts(last, lengths_of(tokens.distinct)[tokens.token[last]])
 
     def counts(self, *, presence: bool = False) -> "scipy.sparse.csr_array":
         """Texts by terms."""
@@ -110,77 +109,82 @@ class Ngrams:
 
 
 class NgramReader:
-    """Finds the terms of texts. Python runs once for each distinct piece between spaces."""
+    """Finds the words and pairs of words in texts."""
 
     def __init__(self, language: Language, settings: FeatureSettings | None = None) -> None:
         self.language, self.settings = language, settings or FeatureSettings()
-        self._word_forms = _word_forms(language, self.settings.form)
-        self._pieces = Memo(self._piece_forms, _MOST_REMEMBERED)
+        form = self.settings.form
+        if form != "folded":
+            self._analyser = Analyser(language, _dictionary(language) if form == "lemma" else [])
+        if form == "stem":
+            import Stemmer
+
+            try:
+                self._stemmer = Stemmer.Stemmer(language.code, 0)
+            except KeyError:
+                raise InputError(f"there is no stemmer for '{language.code}'; choose another word form") from None
 
     def __reduce__(self) -> tuple[type["NgramReader"], tuple[Language, FeatureSettings]]:
         return NgramReader, (self.language, self.settings)
 
-    @collection_paused()
     def read(self, texts: Sequence[str]) -> Ngrams:
-        words, word, row, place = self._words(texts)
-        left = _pair_starts(row) if self.settings.bigrams else np.zeros(0, np.intp)
-        pairs, pair = np.unique(word[left].astype(np.int64) * len(words) + word[left + 1], return_inverse=True)
-        return Ngrams(
-            words,
-            np.column_stack(np.divmod(pairs, len(words))).astype(np.int32),
-            np.bincount(row, minlength=len(texts)),
-            term=np.append(word, pair.astype(np.int32) + len(words)),
-            row=np.append(row, row[left]),
-            place=place,
-        )
-
-    def places(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where in `text` each of its words stands, stop words included."""
-        for token in TOKEN.finditer(text.replace(_TEXT_END, " ")):
-            yield from [token.span()] * len(self._token_forms(token[0]))
-
-    def _words(self, texts: Sequence[str]) -> tuple[list[str], Indices, Indices, Indices]:
-        """The distinct words; and for each use of one that is no stop word, its number, its text and its place."""
-        pieces = chain.from_iterable(f"{text.replace(_TEXT_END, ' ')} {_TEXT_END}".split(" ") for text in texts)
-        # A text's end comes first, so that it is piece 0 and word 0.
-        distinct, piece = _numbered(chain([_TEXT_END], pieces))
-        forms = list(map(self._pieces.__getitem__, distinct))
-        words, word = _numbered(chain.from_iterable(forms))
-        word = word[spread(np.fromiter(map(len, forms), np.int32), piece[1:])]
-        is_end = word == 0
-        row = np.cumsum(is_end, dtype=np.int32) - is_end
-        place = np.arange(len(word), dtype=np.int32) - np.append(0, np.flatnonzero(is_end) + 1).astype(np.int32)[row]
-        kept = ~is_end & ~self._among(words, self.settings.stop_words)[word]
+        tokens = tokenise(texts)
+        words, word, token = self._words(tokens)
+        kept = (word != 0) & ~self._among(words, (*self.settings.stop_words, INLINE_TAG))[word]
         if self.settings.negators:
             tagged = self._negated(words, word) & kept
             negated, number = np.unique(word[tagged], return_inverse=True)
             word[tagged] = len(words) + number
             words += [NEGATED + words[i] for i in negated.tolist()]
-        return words, word[kept], row[kept], place[kept]
+        word, token = word[kept], token[kept]
+        row = tokens.row.astype(np.int32)[token]
+        left = _pair_starts(row) if self.settings.bigrams else np.zeros(0, np.intp)
+        pairs, pair = distinct(word[left].astype(np.int64) * len(words) + word[left + 1])
+        return Ngrams(
+            words,
+            np.column_stack(np.divmod(pairs, len(words))).astype(np.int32),
+            np.bincount(row, minlength=len(texts)),
+            term=np.append(word, pair + len(words)),
+            row=np.append(row, row[left]),
+            token=token.astype(np.int32),
+        )
 
-    def _piece_forms(self, piece: str) -> tuple[str, ...]:
-        if piece.isalpha():
-            return self._word_forms(piece[:LONGEST_WORD])
-        if piece == _TEXT_END:
-            return (piece,)
-        return tuple(chain.from_iterable(map(self._token_forms, TOKEN.findall(piece))))
+    def _words(self, tokens: Tokens) -> tuple[list[str], Indices, Ints]:
+        """The distinct words, of which the first is a text's end; and for each use of one, its number and its token."""
+        forms, of_token = self._forms(tokens.distinct)
+        words, number = numbered(forms)
+        token, member = of_token.members(tokens.token)
+        return words, number.astype(np.int32)[of_token.values][member], token
 
-    def _token_forms(self, token: str) -> tuple[str, ...]:
-        if token.isalpha():
-            return self._pieces[token]
-        if token[0].isalpha():
-            return self._word_forms(token[:LONGEST_WORD])
-        return (_NUMBER if self.settings.replace_numbers and token[0].isdigit() else symbol(token),)
+    def _forms(self, tokens: list[str]) -> tuple[list[str], Ragged]:
+        """Some words in the form of the settings, and the numbers of each token's."""
+        settings = self.settings
+        spelt = [token[:LONGEST_WORD] if token[0].isalpha() else symbol(token) for token in tokens]
+        if settings.replace_numbers:
+            spelt = [_NUMBER if token[0].isdigit() else token for token in spelt]
+        if settings.form == "folded":
+            forms = self.language.fold(_HASHTAG.sub("# ", "\t".join(spelt))).split("\t")[: len(spelt)]
+            for i in with_repeats(Strings.of(forms), 3).tolist():
+                forms[i] = _STRETCH.sub(r"\1\1", forms[i]) if forms[i][-1].isalpha() else forms[i]
+            return split_words(forms)
+        words, of_token, _ = self._analyser.read_tokens(spelt)
+        forms = words.lemmas() if settings.form == "lemma" else words.spellings()
+        if settings.form == "stem":
+            forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
+        return [TEXT_END, *forms], Ragged(of_token.values + 1, of_token.offsets)
 
-    def _among(self, words: list[str], listed: Iterable[str]) -> NDArray[np.bool_]:
+    def _among(self, words: list[str], listed: Sequence[str]) -> NDArray[np.bool_]:
         """Which of the words are listed, once the list is in their form."""
-        forms = {forms[0] for forms in map(self._pieces.__getitem__, listed) if len(forms) == 1}
-        return np.fromiter(map(forms.__contains__, words), bool)
+        forms, of_word = self._forms([word for word in listed if len(split_tokens(word)) == 1])
+        wanted = {forms[i] for i in of_word.take((of_word.lengths == 1).nonzero()[0]).values.tolist()}
+        return np.fromiter(map(wanted.__contains__, words), bool)
 
     def _negated(self, words: list[str], word: Indices) -> NDArray[np.bool_]:
         """Which uses have a negator shortly before them, with no stop between."""
         grammar, places = self.language.grammar, np.arange(len(word))
-        stops = self._among(words, (*grammar.conjunctions, *grammar.clause_words)) | [not w[0].isalnum() for w in words]
+        stops = self._among(words, (*grammar.conjunctions, *grammar.clause_words)) | [
+            not w[:1].isalnum() for w in words
+        ]
         negator, stop = (
             np.maximum.accumulate(np.where(marks[word], places, -1))
             for marks in (self._among(words, self.settings.negators), stops)
@@ -193,35 +197,30 @@ def _pair_starts(row: Indices) -> NDArray[np.intp]:
     return np.flatnonzero(row[1:] == row[:-1])
 
 
-def _numbered(items: Iterable[str]) -> tuple[list[str], Indices]:
-    """The distinct items as they first come, and each item's number among them."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    found = np.fromiter(map(numbers.__getitem__, items), np.int32)
-    return list(numbers), found
-
-
-def _word_forms(language: Language, form: Form) -> Callable[[str], tuple[str, ...]]:
-    if form == "folded":
-        return lambda token: (_STRETCH.sub(_twice, language.fold(token)),)
-    reader = language.reader(_dictionary(language) if form == "lemma" else ())
-    if form != "stem":
-        return lambda token: tuple(word.lemma if form == "lemma" else word.spelling for word in reader.read(token))
-    try:
-        stemmer = Stemmer.Stemmer(language.code, 0)
-    except KeyError:
-        raise InputError(f"there is no stemmer for '{language.code}'; choose another word form") from None
-    return lambda token: tuple(stemmer.stemWord(word.spelling) or word.spelling for word in reader.read(token))
-
-
-def _twice(stretch: re.Match[str]) -> str:
-    """A template would be looked up for every word, stretched or not."""
-    return stretch[1] * 2
-
-
 def _dictionary(language: Language) -> list[str]:
     """English morphology finds only the lemmas that it is given."""
     if language.code != "en":
         return []
     import wordfreq
 
-    return wordfreq.top_n_list("en", 30_000)
+    return sorted(wordfreq.top_n_list("en", 30_000))
+
+
+def letter_runs(words: Sequence[str]) -> tuple[Indices, Keys]:
+    """Each run of three to five letters in each word, whose ends count as letters: the word's number and a key."""
+    spaced = Strings.of([f" {word} " for word in words])
+    letters, word = spaced.values, spaced.owners.astype(np.int32)
+    key, found = letters.astype(np.uint64), []
+    for length in range(2, _LETTER_RUNS.stop):
+        key = key[:-1] * GOLDEN + letters[length - 1 :]
+        if length in _LETTER_RUNS:
+            inside = np.flatnonzero(word[: len(key)] == word[length - 1 :])
+            found.append((word[inside], key[inside]))
+    owners, keys = zip(*found, strict=True)
+    return np.concatenate(owners), np.concatenate(keys)
+
+
+def name_keys(names: Iterable[str]) -> Keys:
+    """The first eight bytes of each name's BLAKE2b digest. Model files store keys, so they must never change."""
+    digests = [blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest() for name in names]
+    return np.frombuffer(b"".join(digests), "<u8")

@@ -6,6 +6,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -17,6 +18,9 @@ from xlsenti.shipped import DATA
 
 Span = Literal["clause", "comma", "sentence", "text"]
 _Record = TypeVar("_Record", "Grammar", "Rule")
+_COMPLETE = ("tr", "en")
+_NEGATIONS = ("negation", "negation-after")
+"""A user's file that names either of these rules replaces both, except in the languages whose own are complete."""
 _LARGEST_FACTOR = 100
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -57,10 +61,17 @@ class Grammar:
     code: str = ""
     casing: dict[str, str] = field(default_factory=dict)
     folding: dict[str, str] = field(default_factory=dict)
+    transliteration: dict[str, str] = field(default_factory=dict)
+    ignore_diacritics: bool = False
+    apostrophe_splits: bool = True
+    word_boundaries: bool = False
+    listed_forms: bool = False
     spellings: dict[str, str] = field(default_factory=dict)
     respellings: dict[str, str] = field(default_factory=dict)
     inflections: dict[str, str] = field(default_factory=dict)
     abbreviations: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
     negative_prefixes: tuple[str, ...] = ()
     negative_suffixes: tuple[str, ...] = ()
     infinitive_endings: tuple[str, ...] = ()
@@ -111,9 +122,9 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
     merged: dict[str, Any] = {"rules": {}}
     settings = dict(settings)
     if settings.pop("inherit", True):
-        own = _built_in(f"{code}/language") if code in ("tr", "en") and re.fullmatch("[a-z]{2,3}", code) else {}
-        if not own and not _names_negators(settings):
-            own = _built_in("negators").get(code, {})
+        own = _shipped_settings(code) if re.fullmatch("[a-z]{2,3}", code) else {}
+        if code not in _COMPLETE and _names_negators(settings):
+            own = own | {"rules": {name: rule for name, rule in own.get("rules", {}).items() if name not in _NEGATIONS}}
         merged = _overlay(_built_in("default"), own)
     merged = _overlay(merged, settings)
     tables = merged["rules"]
@@ -134,6 +145,15 @@ def whole_settings(grammar: Grammar) -> dict[str, Any]:
     return settings | {"inherit": False, "rules": {rule.pop("name"): rule for rule in settings["rules"]}}
 
 
+def _shipped_settings(code: str) -> dict[str, Any]:
+    """What was written for a language, over what was derived from its dictionary, whose rules it replaces."""
+    derived = _built_in(f"{code}/derived")
+    written = _built_in(f"{code}/language") or _built_in("negators").get(code, {})
+    rules = {name: rule for name, rule in derived.get("rules", {}).items() if name not in written.get("rules", ())}
+    return _overlay(derived | {"rules": rules}, written)
+
+
+@cache
 def _built_in(name: str) -> dict[str, Any]:
     file = DATA / f"{name}.toml"
     return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
@@ -141,7 +161,7 @@ def _built_in(name: str) -> dict[str, Any]:
 
 def _names_negators(settings: Mapping[str, Any]) -> bool:
     rules = settings.get("rules")
-    return isinstance(rules, dict) and not rules.keys().isdisjoint(("negation", "negation-after"))
+    return isinstance(rules, dict) and not rules.keys().isdisjoint(_NEGATIONS)
 
 
 def _overlay(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:

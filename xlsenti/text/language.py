@@ -1,93 +1,98 @@
-"""One object per language."""
+"""A language: its code, its letter case and the settings of its language file."""
 
-import importlib
 import re
-from collections.abc import Collection, Mapping
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import regex
+
 from xlsenti.errors import InputError
-from xlsenti.text.alphabet import Alphabet
+from xlsenti.shipped import DATA, table_text
+from xlsenti.text.arrays import lazy
 from xlsenti.text.grammar import load_grammar, read_language_file
-from xlsenti.text.tokens import TOKEN, piece_tokens, split_sentences, symbol
-from xlsenti.text.words import LONGEST_WORD, Morphology, Word
+from xlsenti.text.tokens import TEXT_END, split_sentences, split_tokens
 
-_MORPHOLOGIES = {"tr": "turkish.morphology.TurkishMorphology", "en": "english.EnglishMorphology"}
-_GENERIC = "generic.GenericMorphology"
+_INVISIBLE = {"\u00ad": "", "\u200c": ""}
+_OPTIONAL_MARKS = (
+    "['\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u0730-\u074a\u093c\u09bc\u0a3c\u0b3c]"
+)
+"""Apostrophes, accents and tone marks; the vowel points of Hebrew, Arabic and Syriac; and the Indic nukta."""
 
 
-class Language(Alphabet):
-    """Case, tokens, sentences and morphology for the language with ISO 639 code `code`.
+class Language:
+    """The language with ISO 639 code `code`.
 
-    `settings` are the contents of a language file. They are plain data, so a model can store them.
+    `settings` are the contents of a language file, and add to the built-in ones. They are plain data, so a model can
+    store them.
     """
 
     def __init__(self, code: str, settings: Mapping[str, Any] | None = None) -> None:
         self.code = language_code(code)
         self.settings = dict(settings or {})
         self.grammar = load_grammar(self.code, self.settings)
-        self._abbreviations = frozenset(self.grammar.abbreviations)
-        super().__init__(self.grammar)
+        self._casing = _INVISIBLE | self.grammar.casing
+        self._has_casing = re.compile("|".join(map(re.escape, self._casing))).search
 
     def __repr__(self) -> str:
         return f"Language({self.code!r})"
 
+    def lower(self, text: str) -> str:
+        """Composed Unicode in lower case, with the letters that the language writes alike made alike."""
+        return self._lower(composed(text))
+
+    def fold(self, text: str) -> str:
+        """Lower case, as typed on a keyboard without the language's own letters."""
+        return self._fold(self.lower(text))
+
+    def lower_words(self, words: list[str], keep: str = "") -> list[str]:
+        """Words in lower case, plain type and the language's main alphabet. The capital letter `keep` stays."""
+        joined = TEXT_END.join(map(partial(unicodedata.normalize, "NFKC"), words))
+        joined = self._lower(joined.replace(keep, "\1")).replace("\1", keep) if keep else self._lower(joined)
+        if letters := self.grammar.transliteration:
+            joined = self._other_alphabet.sub(lambda found: letters[found[0]], joined)
+        return joined.split(TEXT_END) if words else []
+
+    def fold_words(self, words: list[str]) -> list[str]:
+        """Lower-case words without the language's own letters, and without any marks that people leave out."""
+        joined = self._fold(TEXT_END.join(words))
+        if self.grammar.ignore_diacritics:
+            joined = re.sub(_OPTIONAL_MARKS, "", unicodedata.normalize("NFD", joined))
+        return joined.split(TEXT_END) if words else []
+
     def tokens(self, text: str) -> list[str]:
         """Words, numbers, emoji and punctuation, as typed."""
-        return TOKEN.findall(text)
+        return split_tokens(text)
 
     def sentences(self, text: str) -> list[str]:
         """The sentences with their spaces, so that they join to the text again."""
-        return split_sentences(text, self._abbreviations)
+        return split_sentences(text, frozenset(self.grammar.abbreviations))
 
-    def reader(self, terms: Collection[str] = (), *, surface: bool = False) -> "Reader":
-        """A reader that knows the words of `terms` besides the language's own. With `surface` it only lower-cases."""
-        if surface:
-            return Reader(self, _Surface(self))
-        module, name = _MORPHOLOGIES.get(self.code, _GENERIC).rsplit(".", 1)
-        morphology = getattr(importlib.import_module(f"xlsenti.text.{module}"), name)
-        pieces = set(self.lower(" ".join(terms)).split(" "))
-        vocabulary = frozenset(token for piece in pieces for token in piece_tokens(piece) if token[0].isalpha())
-        return Reader(self, morphology(self.grammar, vocabulary))
+    def _lower(self, text: str) -> str:
+        for letter, lower in self._casing.items() if self._has_casing(text) else ():
+            text = text.replace(letter, lower)
+        return text.lower()
 
+    def _fold(self, text: str) -> str:
+        for letter, typed in self.grammar.folding.items():
+            text = text.replace(letter, typed)
+        return text
 
-class Reader:
-    """Turns tokens into words. It remembers nothing: callers that read much keep one result per distinct token."""
-
-    def __init__(self, language: Language, morphology: Morphology) -> None:
-        self._language = language
-        self._morphology = morphology
-        self._standard: dict[str, list[str]] = {}
-
-    def read(self, token: str) -> tuple[Word, ...]:
-        """The word that a token is; several where they were contracted or run together."""
-        return self._morphology.read(token) if _is_word(token) else (Word.plain(symbol(token)),)
-
-    def words(self, text: str) -> list[Word]:
-        return [word for token in self._language.tokens(text) for word in self.read(token)]
-
-    def key(self, term: str) -> tuple[str, ...]:
-        """The bases that consecutive words must have in order to match a term."""
-        key: list[str] = []
-        for piece in term.split(" "):
-            if (part := self._standard.get(piece)) is None:
-                part = []
-                for token in piece_tokens(piece):
-                    part += self._morphology.standard(token) if _is_word(token) else (symbol(token),)
-                self._standard[piece] = part
-            key += part
-        return tuple(key)
+    @lazy
+    def _other_alphabet(self) -> re.Pattern[str]:
+        letters = sorted(self.grammar.transliteration, key=len, reverse=True)
+        single = "".join(letter for letter in letters if len(letter) == 1)
+        groups = [re.escape(group) for group in letters if len(group) > 1]
+        return re.compile("|".join(groups + [f"[{re.escape(single)}]"] * bool(single)))
 
 
-class _Surface:
-    def __init__(self, alphabet: Alphabet) -> None:
-        self._alphabet = alphabet
-
-    def read(self, token: str) -> tuple[Word, ...]:
-        return (Word.plain(self._alphabet.lower(token)),)
-
-    def standard(self, token: str) -> tuple[str, ...]:
-        return (self._alphabet.lower(token),)
+def composed(text: str) -> str:
+    """Composed Unicode. Sorting the marks on one letter takes quadratic time, so a pile of them is taken in parts."""
+    if len(text) < 256:
+        return unicodedata.normalize("NFC", text)
+    return "".join(unicodedata.normalize("NFC", part) for part in regex.split(r"(\p{M}{64})", text))
 
 
 def get_language(code: str | None = None, file: str | Path | None = None, *, default: str = "tr") -> Language:
@@ -95,16 +100,34 @@ def get_language(code: str | None = None, file: str | Path | None = None, *, def
     settings = {} if file is None else read_language_file(file, code or default)
     named = settings.get("code")
     if code and named and language_code(code) != language_code(named):
-        raise InputError(f"the language file is for '{named}', not '{code}'. Change --lang or its code.", file)
+        raise InputError(f"the language file is for '{named}', not '{code}'. Change `lang=` or its code.", file)
     return Language(code or named or default, settings)
 
 
+@cache
 def language_code(name: str) -> str:
-    """`tr` for `tr`, `TR` or `tr-TR`."""
-    if match := re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", name.strip().lower()):
-        return match[1]
-    raise InputError(f"'{name}' is not a language code. Use one of two or three letters, such as tr or en.")
+    """A language's usual code: `tr` for `tr`, `TR`, `tr-TR`, `tur` or `Turkish`."""
+    typed = name.strip().lower()
+    tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", typed)
+    if tag and (DATA / tag[1]).is_dir():
+        return tag[1]
+    names = _shipped_names()
+    if typed in names:
+        return names[typed]
+    if not tag:
+        problem = f"'{name}' is not a language code. Use one of two or three letters, such as tr or en"
+        raise InputError(f"{problem}; `xlsenti languages` lists them.")
+    from langcodes import standardize_tag
+
+    # Norwegian is `no` or `nb`, and Tagalog `tl` or `fil`, so shipped codes are compared in their standard forms too.
+    standard = standardize_tag(tag[1], macro=True).partition("-")[0]
+    alike = (code for code in (standard, *names.values()) if standardize_tag(code, macro=True) == standard)
+    return next((code for code in alike if (DATA / code).is_dir()), standard if len(tag[1]) > 2 else tag[1])
 
 
-def _is_word(token: str) -> bool:
-    return token[0].isalpha() and len(token) <= LONGEST_WORD and "." not in token and ":" not in token
+def _shipped_names() -> dict[str, str]:
+    """The codes of the shipped languages, by their English names in lower case."""
+    if not (DATA / "languages.tsv").is_file():
+        return {}
+    rows = (row.split("\t") for row in table_text("languages.tsv").splitlines()[1:] if not row.startswith("#"))
+    return {name.lower(): code for code, name, *_ in rows}

@@ -1,58 +1,213 @@
 """Tokens and sentences, the same for every language."""
 
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress
+from typing import Any, overload
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
+from xlsenti.text.arrays import Ints, Ragged, as_numpy, count_before, lazy, lengths_of, numbered
+
+TEXT_END = "\0"
+"""The token after each text. It is always token 0."""
 LINE_BREAK = "\n"
+INLINE_TAG, BLOCK_TAG = "\ufffc", "\u2029"
+"""The tokens that stand for HTML tags: one such as `<b>`, and one that ends a line."""
+APOSTROPHES = "'’‘`´ʼʻ"
 
 # No token holds a space or looks past one, so a text has the same tokens as its space-separated pieces.
-TOKEN = regex.compile(
-    r"""
-      (?:https?://|www\.)\S+
+_TOKEN = regex.compile(
+    r"""(
+      [.!?…]++
+    | (?:https?://|www\.|pic\.twitter\.com)\S*+
+    | (?=[\w+-]{1,40}+[.@])(?:
+          \p{L}+?(?=pic\.twitter\.com|www\.)
+        | [\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[A-Za-z]{2,63}+)++
+        | (?:[A-Za-z0-9-]{1,63}+\.){1,4}?
+          (?:(?:com|org|gov|edu|info|io|net(?=\.tr\b))(?:\.[a-z]{2})?\b | (?:net|[a-z]{2})(?=/\w))
+          (?:/\S*+|['’]\p{L}++)?
+    )
+    | \p{L}{1,40}?(?=https?://)
+    | \#?\p{L}[\p{L}\p{M}\u00ad\u200c]*+(?:['’‘`´]\p{L}[\p{L}\p{M}]*+)*+
     | (?<!\w)@\w++
     | </?3++(?!\d) | \^_*+\^ | -_++-
     | [:;=]'?-?(?:\)++|\(++(?!\w)) | (?:(?<!\d)[:;=]-?[Dd]++|(?<!\w)[:;=]-?(?:[PpSs]++|[/|*]))(?![\w/])
     | \d++(?:[.,/:]\d++)*+
-    | \p{L}[\p{L}\p{M}\u00ad\u200c]*+(?:(?:['’`´]|&apos;|&\#(?:0?39|x27|8217);)\p{L}[\p{L}\p{M}]*+)?
-    | [.!?…]++
-    | &\#?\w{2,6}+;
     | \n(?!\p{Ll})  # Before a small letter, a line break only wraps a sentence.
-    | [^\s\p{M}\p{C}\p{Emoji_Modifier}]
-    """,
+    | \u2029 | [\U0001F1E6-\U0001F1FF]{2}
+    | [^\s\p{M}\p{C}\p{Emoji_Modifier}](?:[\ufe0f\p{Emoji_Modifier}\U000E0020-\U000E007F]|\u200d\p{So})*+
+    )""",
     regex.VERBOSE,
 )
-APOSTROPHE = regex.compile("['’`´]|&apos;|&#(?:0?39|x27|8217);")
-
-_SENTENCE_END = regex.compile(
-    r"""
+_BLOCK_TAGS = "article|blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|td|th|tr|ul"
+_INLINE_TAGS = "a|abbr|b|big|body|center|code|del|em|font|html|i|img|ins|mark|s|small|span|strong|sub|sup|tbody|u"
+_MARKUP = rf"""(?x)
+      (?i:(?:<|&lt;)/?(?:(?P<block>{_BLOCK_TAGS})|(?P<inline>{_INLINE_TAGS}))(?:\s[^<>=]{{1,40}}=[^<>]{{0,2000}}?)?\s?/?(?:>|&gt;))
+    | &(?:amp;)?(?P<entity>\#?\w{{2,8}};)
+    | \\[nrt] | \0
+    | (?P<shortcode>:[a-z+-][\w+-]{{1,50}}:)
+"""
+_ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", "\0": " "}
+_SENTENCE_END = r"""(?x)
       \n\s*+
     | (?<![.!?…。])[.!?…。]++["'”’)]*+\s++
     | (?<=\p{L}{2})(?<!(?:www|https?:)\S{0,80})[.!?…]++(?=\p{L}{2})(?!(?:com|net|org|gov|edu|tr)\b)
-    """,
-    regex.VERBOSE,
-)
-_LAST_WORD = regex.compile(r"(?r)(?<!\w)(\p{L}{1,8}|\d{1,3})\.\s*$")
+"""
+_LAST_WORD = r"(?r)(?<!\w)(\p{L}{1,8}|\d{1,3})\.\s*$"
+_pattern = cache(regex.compile)
+"""Compiles a pattern when it is first needed, as most runs need few of them."""
 
 
-def piece_tokens(piece: str) -> list[str]:
-    """The tokens of what stands between two spaces, which is mostly one word."""
-    return [piece] if piece.isalpha() else TOKEN.findall(piece)
+class Tokens(Sequence[str]):
+    """Some texts, cut into tokens once for every step that reads them. As a sequence it gives the texts.
+
+    HTML, backslash escapes and emoji shortcodes are read as what they stand for.
+    """
+
+    distinct: list[str]
+    """The distinct tokens, as typed."""
+    token: Ints
+    """The number in `distinct` of each token of the texts in turn, with TEXT_END after each text."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = list(texts)
+        self._edits: list[tuple[int, int, int]] = []
+        """For each piece of markup: its text, the end of its replacement there, and how much longer it was."""
+        plain = [
+            self._without_markup(row, text)
+            if "<" in text or "&" in text or "\\" in text or "\0" in text or text.count(":") > 1
+            else text
+            for row, text in enumerate(self.texts)
+        ]
+        pieces, self._piece = _distinct_pieces(f" {TEXT_END} ".join(["", *plain, ""])[1:-1])
+        self._piece_lengths = lengths_of(pieces)
+        # Most pieces are one word, and need no search.
+        is_whole = np.fromiter(map(str.isalpha, pieces), bool, len(pieces))
+        is_whole[0] = True
+        whole, others = is_whole.nonzero()[0], (~is_whole).nonzero()[0]
+        gaps_and_tokens = _TOKEN.split(" ".join(compress(pieces, (~is_whole).tolist())))
+        starts = count_before(lengths_of(gaps_and_tokens))[1:-1:2]
+        piece_starts = count_before(self._piece_lengths[others] + 1)
+        owners = piece_starts.searchsorted(starts, "right") - 1
+        self.distinct, numbers = numbered([*compress(pieces, is_whole.tolist()), *gaps_and_tokens[1::2]])
+        found = np.column_stack([numbers, np.append(0 * whole, starts - piece_starts[owners])])
+        self._of_piece = Ragged.grouped(found, np.append(whole, others[owners]), len(pieces))
+        """For each distinct piece, its tokens and their places in it."""
+        self.token = self._of_piece.values[:, 0].take(self._of_piece.members(self._piece[1:])[1])
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    @overload
+    def __getitem__(self, rows: int) -> str: ...
+    @overload
+    def __getitem__(self, rows: slice) -> list[str]: ...
+    def __getitem__(self, rows: Any) -> Any:
+        return self.texts[rows]
+
+    @lazy
+    def row(self) -> Ints:
+        """For each token, the number of its text."""
+        return count_before(self.token == 0)[:-1]
+
+    def in_texts(self, tokens: Ints, offsets: Ints) -> Ints:
+        """Turn places within some tokens into places in their texts as those were given, in characters."""
+        rows, places = self.row[tokens], self._starts[tokens] + offsets
+        if self._edits:
+            row, end, growth = np.array(self._edits).T
+            edits, before = (row << 32) + end, count_before(growth)
+            places += before[edits.searchsorted((rows << 32) + places, "right")] - before[row.searchsorted(rows)]
+        return places
+
+    @lazy
+    def _starts(self) -> Ints:
+        """Where each token starts in its text, once that is without markup."""
+        pieces = self._piece[1:]
+        piece, member = self._of_piece.members(pieces)
+        starts = count_before(self._piece_lengths[pieces] + 1)[piece] + self._of_piece.values[member, 1]
+        text_starts = np.append(0, starts[self.token == 0] + len(TEXT_END) + 1)
+        return np.asarray(starts - text_starts[self.row])
+
+    def _without_markup(self, row: int, text: str) -> str:
+        removed = 0
+
+        def replace(markup: regex.Match[str]) -> str:
+            nonlocal removed
+            meaning = _meaning(markup)
+            removed += len(markup[0]) - len(meaning)
+            self._edits.append((row, markup.end() - removed, len(markup[0]) - len(meaning)))
+            return meaning
+
+        return _pattern(_MARKUP).sub(replace, text)
+
+
+def tokenise(texts: Sequence[str]) -> Tokens:
+    """The tokens of some texts, which may have been cut already."""
+    return texts if isinstance(texts, Tokens) else Tokens(texts)
+
+
+def split_tokens(text: str) -> list[str]:
+    """The tokens of one plain text, as typed."""
+    return [text] if text.isalpha() else _TOKEN.findall(text)
+
+
+def _meaning(markup: regex.Match[str]) -> str:
+    if markup["block"] or markup["inline"]:
+        wraps = markup.string[markup.end() : markup.end() + 1].islower()
+        return BLOCK_TAG if markup["block"] and not wraps else INLINE_TAG
+    if markup["entity"]:
+        import html
+
+        return html.unescape(f"&{markup['entity']}")
+    if markup["shortcode"]:
+        import emoji
+
+        return emoji.emojize(markup[0], language="alias")
+    return _ESCAPES[markup[0]]
+
+
+def _distinct_pieces(text: str) -> tuple[list[str], Ints]:
+    """The distinct pieces between spaces, and which of them stands at each place."""
+    data = text.encode(errors="surrogatepass")
+    # From buffers, as `pyarrow.array` imports pandas wherever that is installed.
+    buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
+    encoded = pc.split_pattern(pa.Array.from_buffers(pa.large_binary(), 1, buffers), " ").values.dictionary_encode()
+    _, offsets, letters = encoded.dictionary.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(encoded.dictionary) + 1)
+    spaced = np.insert(np.frombuffer(letters, np.uint8, ends[-1]), ends[1:-1], ord(" "))
+    return spaced.tobytes().decode(errors="surrogatepass").split(" "), as_numpy(encoded.indices).astype(np.intp)
 
 
 def symbol(token: str) -> str:
-    """The usual form of a token that is not a word: `:-)))` is `:)`, and a run of stops is its strongest mark."""
-    if token[0] in ".!?…":
+    """The usual form of a token that is no word. `:-)))` is `:)`, and any script's stops are `.`, `?`, `!` or `,`."""
+    first = token[0]
+    if first in ".!?…":
         return "?" if "?" in token else "!" if "!" in token else "."
-    if token[0] in ":;=<" and len(token) > 2:
+    if first in ":;=<" and len(token) > 2:
         token = token.lower().replace("-", "")
         return token.rstrip(token[-1]) + token[-1]
-    return token.lower()
+    if first.isascii() or first.isalnum() or "\U0001f1e6" <= first <= "\U0001f1ff":
+        return token.lower()
+    if _pattern(r"(?!\p{Emoji})\p{Terminal_Punctuation}").match(first):
+        name = unicodedata.name(first, "")
+        is_stop = _pattern(r"\p{Sentence_Terminal}").match(first) or "SHAD" in name
+        return "?" if "QUESTION" in name else "!" if "EXCLAMATION" in name else "." if is_stop else ","
+    return LINE_BREAK if first == BLOCK_TAG else first  # an emoji without its skin tone or gender
 
 
 def split_sentences(text: str, abbreviations: frozenset[str] = frozenset()) -> list[str]:
     """Cut a text after each sentence. The pieces keep their spaces, so that they join to the text again."""
     sentences, start = [], 0
-    for end in _SENTENCE_END.finditer(text):
-        last = _LAST_WORD.search(text[max(start, end.start() - 10) : end.end()])
+    for end in _pattern(_SENTENCE_END).finditer(text):
+        last = _pattern(_LAST_WORD).search(text[max(start, end.start() - 10) : end.end()])
         if last and LINE_BREAK not in end[0]:
             is_ordinal = last[1].isdigit() and text[end.end() : end.end() + 1].islower()
             if is_ordinal or last[1].lower() in abbreviations or (len(last[1]) == 1 and last[1].isupper()):

@@ -1,58 +1,160 @@
-"""What a language's morphology says about a word."""
+"""What a language's morphology says about words."""
 
 import re
-from collections.abc import Collection
-from itertools import product
-from typing import NamedTuple, Protocol
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, product, repeat
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.text.arrays import Bools, Ints, Ragged, Strings, count_before, lengths_of
+
+LONGEST_WORD = 60
+"""Longer runs of letters are taken as they are."""
+PARTS_OF_SPEECH = ("", "noun", "adjective", "verb", "adverb", "name", "other")
+TAGS = (
+    *("finite", "negative", "denial", "condition", "wish", "unreal", "necessity", "plural", "past", "progressive"),
+    *("unable", "able", "passive", "imperative", "optative", "future", "aorist", "reported", "copula"),
+    *("first-person", "second-person", "third-person", "mine", "yours", "possessed"),
+    *("accusative", "dative", "locative", "ablative", "genitive", "instrumental"),
+    *("verbal-noun", "participle", "converb"),
+)
+"""The grammatical features that a word can have. docs/languages.md explains them."""
 
 _MOST_STRETCHES = 3
 _RUN = re.compile(r"(.)\1+")
-_STRETCH = re.compile(r"(.)\1\1")
-LONGEST_WORD = 60
-"""Longer runs of letters are taken as they are."""
 
 
 class Word(NamedTuple):
-    """One reading of a typed word."""
+    """One word's reading, for code that looks at words one by one."""
 
     spelling: str
     """Lower case, in standard spelling."""
     lemma: str
     bases: dict[str, bool]
-    """The dictionary terms that it is a form of, the most specific first, and whether its affixes negate each."""
+    """The forms that it may be listed under, the most specific first, and whether its affixes negate each."""
     pos: str = ""
-    """noun, adjective, verb, adverb, name or other; empty where unknown."""
+    """One of PARTS_OF_SPEECH; empty where unknown."""
     tags: frozenset[str] = frozenset()
-    """Features that rules can refer to, such as `finite` or `condition`."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Words:
+    """The readings of many words, as arrays. The fields are those of `Word`, and iterating gives such records."""
+
+    forms: Strings
+    """The strings that `spelling`, `lemma` and `bases` refer to by number."""
+    spelling: Ints
+    lemma: Ints
+    bases: Ragged
+    negated: Bools
+    """For each of `bases.values`."""
+    pos: NDArray[np.uint8]
+    """The place in PARTS_OF_SPEECH."""
+    tags: NDArray[np.int64]
+    """A bit for each of TAGS."""
 
     @classmethod
-    def plain(cls, spelling: str) -> "Word":
-        """A word that is a form of nothing but itself."""
-        return cls(spelling, spelling, {spelling: False})
+    def plain(cls, spellings: Strings) -> Self:
+        """Words that are forms of nothing but themselves."""
+        count, own = len(spellings), np.arange(len(spellings) + 1)
+        blanks: list[NDArray[Any]] = [np.zeros(count, kind) for kind in (bool, np.uint8, np.int64)]
+        return cls(spellings, own[:-1], own[:-1], Ragged(own[:-1], own), *blanks)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Words"]) -> Self:
+        shifted = list(zip(parts, count_before(lengths_of([part.forms for part in parts])), strict=False))
+        return cls(
+            Strings.concatenate([part.forms for part in parts]),
+            np.concatenate([part.spelling + shift for part, shift in shifted]),
+            np.concatenate([part.lemma + shift for part, shift in shifted]),
+            Ragged.concatenate([Ragged(part.bases.values + shift, part.bases.offsets) for part, shift in shifted]),
+            np.concatenate([part.negated for part in parts]),
+            np.concatenate([part.pos for part in parts]),
+            np.concatenate([part.tags for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.spelling)
+
+    def __iter__(self) -> Iterator[Word]:
+        forms = self.forms.tolist()
+        bases = zip(map(forms.__getitem__, self.bases.values.tolist()), self.negated.tolist(), strict=True)
+        columns = self.spelling, self.lemma, self.bases.lengths, self.pos, self.tags
+        for spelling, lemma, count, pos, tags in zip(*(column.tolist() for column in columns), strict=True):
+            own: dict[str, bool] = {}
+            for base, negated in islice(bases, count):
+                own.setdefault(base, negated)
+            yield Word(forms[spelling], forms[lemma], own, PARTS_OF_SPEECH[pos], tag_names(tags))
+
+    def spellings(self) -> list[str]:
+        return self.forms.take(self.spelling).tolist()
+
+    def lemmas(self) -> list[str]:
+        return self.forms.take(self.lemma).tolist()
+
+    def has_tag(self, *tags: str) -> Bools:
+        """Which words have any of these tags."""
+        return np.asarray(self.tags & tag_bits(tags) != 0)
+
+    def is_pos(self, *parts: str) -> Bools:
+        """Which words are any of these parts of speech."""
+        return np.array([part in parts for part in PARTS_OF_SPEECH])[self.pos]
 
 
 class Morphology(Protocol):
-    """Reads words, knowing besides the language's own those of one lexicon or dictionary."""
+    """Reads words, knowing besides the language's own those of one lexicon or dictionary.
 
-    def read(self, token: str) -> tuple[Word, ...]:
-        """The word that was typed; several where they were contracted or run together."""
+    It is made from a `Language` and that vocabulary, a list of distinct lower-case words in alphabetical order.
+    """
 
-    def standard(self, token: str) -> tuple[str, ...]:
-        """The spelling under which the bases of other words refer to this word of a term."""
+    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+        """Some words, and the numbers of each token's: several where words were contracted or run together."""
+
+    def standard(self, tokens: list[str]) -> list[str]:
+        """Each token of a term as the bases of other words spell it, with spaces where it is several words."""
+
+
+def tag_bits(tags: Iterable[str]) -> int:
+    """A mask for `Words.tags`. A name that is no tag adds nothing."""
+    return sum(1 << TAGS.index(tag) for tag in set(tags) if tag in TAGS)
+
+
+@cache
+def tag_names(bits: int) -> frozenset[str]:
+    return frozenset(tag for bit, tag in enumerate(TAGS) if bits >> bit & 1)
 
 
 def unstretched(word: str) -> list[str]:
     """The spellings that a word with repeated letters may stand for: `coool` for `cool` and `col`."""
     # The pieces are what stands between the runs, and between those each run's letter.
     pieces = _RUN.split(word, _MOST_STRETCHES)
-    if len(pieces) == 1:
-        return []
     choices = [(piece * 2, piece) if i % 2 else (piece,) for i, piece in enumerate(pieces)]
     return [spelling for spelling in map("".join, product(*choices)) if spelling != word]
 
 
-def known_spelling(word: str, vocabulary: Collection[str]) -> str:
-    """`word`, or the vocabulary's spelling of it where a letter is typed three times or more."""
-    if _STRETCH.search(word):
-        return next((spelling for spelling in unstretched(word) if spelling in vocabulary), word)
-    return word
+def with_repeats(words: Strings, times: int) -> Ints:
+    """The numbers of the words that have one letter `times` times in a row."""
+    letters = words.values
+    ends = (letters[1:] == letters[:-1]).nonzero()[0] + 1
+    ends = ends[(words.places[ends] >= times - 1) & (letters.take(ends - times + 1, mode="clip") == letters[ends])]
+    return np.unique(words.offsets.searchsorted(ends, "right") - 1)
+
+
+def without_stretches(words: list[str], vocabulary: Collection[str]) -> list[str]:
+    """The words, in the vocabulary's spelling where a letter is typed three times or more."""
+    words = list(words)
+    for i in with_repeats(Strings.of(words), 3).tolist():
+        words[i] = next((spelling for spelling in unstretched(words[i]) if spelling in vocabulary), words[i])
+    return words
+
+
+def split_words(phrases: list[str]) -> tuple[list[str], Ragged]:
+    """The words of some phrases, and the numbers of each phrase's."""
+    pieces = " ".join(phrases).split(" ") if phrases else []
+    counts = np.fromiter(map(str.count, phrases, repeat(" ")), np.intp, len(phrases)) + 1
+    words = list(filter(None, pieces))
+    return words, Ragged(np.arange(len(words)), count_before(lengths_of(pieces) > 0)[count_before(counts)])

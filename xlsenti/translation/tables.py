@@ -13,9 +13,8 @@ from xlsenti.corpus.documents import read_documents
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.vocabulary import ERROR_CELLS
 from xlsenti.errors import InputError
-from xlsenti.text.alphabet import composed
 from xlsenti.text.detection import likeness
-from xlsenti.text.language import language_code
+from xlsenti.text.language import composed, language_code
 from xlsenti.translation.engines import has_letter
 from xlsenti.translation.translator import Translator
 

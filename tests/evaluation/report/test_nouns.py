@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from xlsenti.evaluation.report.nouns import Tokens
 from xlsenti.text import get_language
-from xlsenti.text.tokens import TOKEN
+from xlsenti.text.tokens import _TOKEN as TOKEN
 
 TOKENS = Tokens(get_language("tr"))
 BITS = [

@@ -21,7 +21,7 @@ from xlsenti.models.views import RuleView
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.running.outputs import workings
 from xlsenti.running.workers import map_batches
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text.arrays import collection_paused
 from xlsenti.verdicts import CLASSES, NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdict
 
 _REVIEWS = 20

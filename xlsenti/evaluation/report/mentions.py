@@ -57,6 +57,7 @@ class MentionFinder:
 
     def __call__(self, texts: list[str]) -> list[list[Mention]]:
         verdicts = self._classifier.judge(texts, explain=True)
+        self._tokens.learn(texts)
         return [list(self._mentions(*judged)) for judged in zip(texts, verdicts, strict=True)]
 
     def _mentions(self, text: str, verdict: Verdict) -> Iterator[Mention]:

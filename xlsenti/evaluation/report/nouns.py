@@ -3,21 +3,19 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from xlsenti.shipped import DATA
-from xlsenti.text import Language, Word
-from xlsenti.text.bulk import Memo
-from xlsenti.text.tagging import parts_of_speech
-from xlsenti.text.tokens import piece_tokens
+from xlsenti.text import Analyser, Language, Word
+from xlsenti.text.analysis import parts_of_speech
+from xlsenti.text.tokens import split_tokens
 
 _COMMONEST = 200
 """How many of its commonest words stand in for the stop list of a language that has none."""
 _SHORTEST_UNTAGGED = 4
 """Where parts of speech are not known, shorter words are taken for function words."""
 _NOUNS = ("noun", "name")
-_MOST_REMEMBERED = 400_000
 _MARKS = frozenset(",;:()[].!?。؟।\n")
 
 
@@ -82,7 +80,7 @@ class Tokens:
         self._language = language
         common = style.vocabulary if style.tagged else _COMMONEST
         listed = _commonest(language, common) if common else []
-        self._reader = language.reader(listed)
+        self._analyser = Analyser.of(language, listed)
         grammar = language.grammar
         self._fillers = frozenset(grammar.fillers)
         self._ends = _MARKS.union(grammar.clause_words, style.listed("clause_words"))
@@ -93,21 +91,31 @@ class Tokens:
         )
         self._derived, self._verbal, self._head = map(re.compile, (style.derived, style.verbal, style.head))
         self._bare_heads = style.listed("bare_heads")
-        self._pieces = Memo(piece_tokens, _MOST_REMEMBERED)
-        self._tokens = Memo(self._token, _MOST_REMEMBERED)
-        self._pos = Memo[str, str](lambda lemma: self._reader.read(lemma)[0].pos, _MOST_REMEMBERED)
+        self._tokens: dict[str, Token] = {}
+        self._pos: dict[str, str] = {}
+
+    def learn(self, texts: list[str]) -> None:
+        """Read the new tokens of some texts together."""
+        new = list({token for text in texts for token in split_tokens(text)} - self._tokens.keys())
+        readings = [words or [Word(t, t, {})] for t, words in zip(new, self._analyser.read(new), strict=True)]
+        forms = list({form for words in readings for form in (*words[0].bases, words[0].lemma)})
+        self._pos |= {
+            f: words[0].pos if words else "" for f, words in zip(forms, self._analyser.read(forms), strict=True)
+        }
+        self._tokens |= zip(new, map(self._token, readings), strict=True)
 
     def read(self, text: str) -> tuple[list[Token], list[int], list[int]]:
         """A text's tokens, and where each starts and ends."""
-        typed = list(chain.from_iterable(map(self._pieces.__getitem__, text.split(" "))))
+        typed = split_tokens(text)
+        if not all(token in self._tokens for token in typed):
+            self.learn([text])
         starts, ends, end = [], [], 0
         for token in typed:
             starts.append(start := text.find(token, end))
             ends.append(end := start + len(token))
         return list(map(self._tokens.__getitem__, typed)), starts, ends
 
-    def _token(self, typed: str) -> Token:
-        words = self._reader.read(typed) or (Word.plain(typed),)
+    def _token(self, words: list[Word]) -> Token:
         first, last = words[0], words[-1]
         return self._noun(first)._replace(
             is_article=last.spelling in self._articles,

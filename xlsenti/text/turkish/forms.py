@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from xlsenti.text.turkish.parser import INFINITIVES
-from xlsenti.text.turkish.suffixes import harmony, spell
+from xlsenti.text.turkish.parser import INFINITIVES, harmony, spell
 
 _VOWELS = frozenset("aeıioöuü")
 _PREDICATES = {"değil": "i", "yok": "u"}

@@ -1,161 +1,271 @@
 """Turkish words as people type them: in any case, without Turkish letters, stretched, spoken, misspelt or run on."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import compress
+from typing import NamedTuple
 
-import regex
+import numpy as np
 
-from xlsenti.text.alphabet import Alphabet
-from xlsenti.text.bulk import Memo
-from xlsenti.text.grammar import Grammar
-from xlsenti.text.tokens import APOSTROPHE
-from xlsenti.text.turkish.inflection import inflected
-from xlsenti.text.turkish.parser import INFINITIVES, Parse, TurkishParser, plain
-from xlsenti.text.words import Word, unstretched
+from xlsenti.text.arrays import (
+    MISSING,
+    Bools,
+    Ints,
+    KeyTable,
+    LetterTable,
+    Ragged,
+    Strings,
+    first_in_groups,
+    lazy,
+    numbered,
+)
+from xlsenti.text.language import Language
+from xlsenti.text.turkish.parser import NO_PARSE, PLAIN, SURFACE, VERB_ROOT, Parses, TurkishParser, is_infinitive
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, split_words, unstretched, with_repeats
 
-_DOUBTFUL = 19.0
+_DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
-_IMPLAUSIBLE = 36.0
-_RESPELT = 3.0
-_MISTYPED = 9.0
-_RUN_ON = 4.0
-_RARE_WORD, _RARE_FORM = 6.0, 3.0
-_SHORTEST_MISTYPED = 6
+_IMPLAUSIBLE = 360
+"""A parse that costs this much is none."""
+_RESPELT, _MISTYPED, _RUN_ON = 30, 90, 40
+"""The costs of reading a word as a spoken or stretched form, as one typing error off, and as two words."""
+_RARE_WORD, _RARE_FORM = 60, 30
+"""How much likelier a spelling with Turkish letters must be to replace a term's own, if that is a lemma or a form."""
+_SHORTEST_MISTYPED, _SHORTEST_PART = 6, 3
 
-_TRANSPARENT = {"With", "Without", "Ness", "Pass"}
-_DERIVED = re.compile(r"(?:s[ıiuü]z|l[ıiuü]k?|[ıiuü]lm[ae]k)$")
+_NAME = PARTS_OF_SPEECH.index("name")
+_DERIVED = re.compile(r"(?<=...)(?:s[ıiuü]z|l[ıiuü]k?|[ıiuü]lm[ae]k)$")
+_DOTLESS = LetterTable("I", "ı")
+
+
+class _Chosen(NamedTuple):
+    """Parses that were chosen as the readings of words."""
+
+    stem: Ints
+    ending: Ints
+    spelling: Strings
+
+    @classmethod
+    def of(cls, parses: Parses, rows: Ints) -> "_Chosen":
+        return cls(parses.stem[rows], parses.ending[rows], parses.spelling.take(rows))
+
+    def followed_by(self, other: "_Chosen") -> "_Chosen":
+        spelling = Strings.concatenate([self.spelling, other.spelling])
+        return _Chosen(np.append(self.stem, other.stem), np.append(self.ending, other.ending), spelling)
 
 
 class TurkishMorphology:
     """Reads a word as its likeliest parse, or as that of a word that was likelier meant."""
 
-    def __init__(self, grammar: Grammar, vocabulary: frozenset[str]) -> None:
-        self._alphabet = Alphabet(grammar)
-        self._vocabulary = vocabulary
-        self._parser = TurkishParser(vocabulary)
-        self._spellings = {plain(typed): right for typed, right in grammar.spellings.items()}
-        self._respellings = [(re.compile(pattern), right) for pattern, right in grammar.respellings.items()]
-        # Few words match any pattern, and one search tells. `(?|` keeps each pattern's own group numbers.
-        self._any_respelling = regex.compile(f"(?|{'|'.join(f'(?:{pattern})' for pattern in grammar.respellings)})")
-        self._roots = Memo(self._root)
+    def __init__(self, language: Language, vocabulary: list[str]) -> None:
+        self._language, grammar = language, language.grammar
+        self._vocabulary = Strings.of(vocabulary)
+        self._terms = KeyTable.of(self._vocabulary.keys)
+        self._parser = TurkishParser(self._vocabulary)
+        self._misspellings = KeyTable.of(Strings.of(list(grammar.spellings)).translate(PLAIN).keys)
+        self._corrections = list(grammar.spellings.values())
 
-    def read(self, token: str) -> tuple[Word, ...]:
-        if token.isalpha():
-            return self._read(self._typed(token))
-        head, *ending = APOSTROPHE.split(token)
-        words = self._read(self._typed(head + "".join(ending)))
-        if not ending:
-            return words
+    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+        marked = np.array([i for i, token in enumerate(tokens) if "'" in token], np.intp)
+        heads = [tokens[i].partition("'")[0] for i in marked.tolist()]
+        typed, number = numbered(self._typed(tokens + heads))
+        words, of_typed = self._read(typed)
         # A case or possessive ending after an apostrophe marks a name, such as Güven'in; Süper'di is no name.
-        if "finite" in words[0].tags and words[0].pos != "name":
-            return words
-        if head.istitle():
-            name = self._alphabet.lower(head)
-            return (Word(name, name, {}, "name"),)
-        return self._read(self._typed(head))
+        first = of_typed.values[of_typed.offsets[number[marked]]]
+        is_split = ~words.has_tag("finite")[first] | (words.pos[first] == _NAME)
+        is_name = is_split & np.fromiter(map(str.istitle, heads), bool, len(heads))
+        number[marked[is_split]] = number[len(tokens) :][is_split]
+        names = Words.plain(Strings.of(self._language.lower_words(list(compress(heads, is_name.tolist())))))
+        number[marked[is_name]] = len(typed) + names.spelling
+        of_typed = Ragged.concatenate([of_typed, Ragged(names.spelling + len(words), names.bases.offsets)])
+        no_bases = Ragged(names.spelling[:0], 0 * names.bases.offsets)
+        names = Words(
+            names.forms, names.spelling, names.lemma, no_bases, names.negated[:0], names.pos + _NAME, names.tags
+        )
+        return Words.concatenate([words, names]), of_typed.take(number[: len(tokens)])
 
-    def standard(self, token: str) -> tuple[str, ...]:
-        typed = self._typed(APOSTROPHE.sub("", token))
-        if (right := self._spellings.get(plain(typed))) is not None:
-            return tuple(right.split())
-        return (_restored(typed),)
+    def standard(self, tokens: list[str]) -> list[str]:
+        typed = Strings.of(self._typed(tokens))
+        spellings = self._restored(typed, self._parser.parse(typed)).tolist()
+        corrections = self._misspellings.find(typed.translate(PLAIN).keys).tolist()
+        return [own if i == MISSING else self._corrections[i] for own, i in zip(spellings, corrections, strict=True)]
 
-    def _typed(self, token: str) -> str:
-        """Lower case, but for a capital I, which keyboards without İ use for both ı and i."""
-        if "I" not in token:
-            return self._alphabet.lower(token) or token
-        return self._alphabet.lower(token.replace("I\u0307", "İ").replace("I", "\0")).replace("\0", "I")
+    def _typed(self, tokens: list[str]) -> list[str]:
+        """Lower case without apostrophes, but for a capital I, which keyboards without İ use for both ı and i."""
+        return self._language.lower_words([token.replace("'", "") for token in tokens], keep="I")
 
-    def _read(self, typed: str) -> tuple[Word, ...]:
-        if (right := self._spellings.get(plain(typed))) is not None:
-            return tuple(self._word(word, self._parser.parse(word)) for word in right.split())
-        if typed in self._vocabulary:
-            # It is read as the term was, so that a term always matches itself.
-            spelling = _restored(typed)
-            return (self._word(spelling, self._parser.parse(spelling, exact=True)),)
-        parse = self._parser.parse(typed)
-        if parse is None or parse.cost > _DOUBTFUL:
-            limit = min(parse.cost, _IMPLAUSIBLE) if parse else _IMPLAUSIBLE
-            cost, parses = min(self._repairs(typed, parse is None), key=_preference, default=(limit, ()))
-            if cost < limit:
-                return tuple(self._word(repair.spelling, repair) for repair in parses)
-        return (self._word(typed, parse if parse and parse.cost < _IMPLAUSIBLE else None),)
+    def _read(self, typed: list[str]) -> tuple[Words, Ragged]:
+        """Some words, and the numbers of those that each typed word stands for."""
+        given = Strings.of(typed)
+        correction = self._misspellings.find(given.translate(PLAIN).keys)
+        corrected = (correction != MISSING).nonzero()[0]
+        corrections, of_corrected = split_words(
+            [
+                self._corrections[i] or typed[row]
+                for row, i in zip(corrected.tolist(), correction[corrected].tolist(), strict=True)
+            ]
+        )
+        words = Strings.concatenate([given, Strings.of(corrections)])
+        owner = np.append(np.arange(len(given)), corrected[of_corrected.owners])
+        is_read = np.append(correction == MISSING, np.ones(len(corrections), bool))
+        is_term = np.append(self._terms.find(given.keys) != MISSING, np.zeros(len(corrections), bool))
 
-    def _repairs(self, typed: str, unknown: bool) -> Iterator[tuple[float, tuple[Parse, ...]]]:
-        """Other words that may have been meant, with their costs."""
-        spellings = unstretched(typed)
-        for word in (typed, *spellings[-1:]):
-            if self._any_respelling.search(word):
-                spellings += [pattern.sub(right, word) for pattern, right in self._respellings if pattern.search(word)]
-        found = False
-        for spelling in spellings:
-            if parse := self._parser.parse(self._spellings.get(spelling, spelling)):
-                found = True
-                yield parse.cost + _RESPELT, (parse,)
-        if found or not unknown or len(typed) < _SHORTEST_MISTYPED:
-            return
-        key, by_deletion, known = plain(typed), self._by_deletion, self._plain
-        for word in set().union(*filter(None, map(by_deletion.get, _deletions(key)))):
-            if parse := self._parser.parse(word):
-                yield parse.cost + _MISTYPED, (parse,)
-        for cut in range(3, len(typed) - 2):
-            is_near = key[:cut] in known or key[cut:] in known
-            if is_near and (right := self._parser.parse(typed[cut:])) and (left := self._parser.parse(typed[:cut])):
-                yield left.cost + right.cost + _RUN_ON, (left, right)
+        # A lexicon's word is read as its term was, so that a term always matches itself.
+        parses = self._parser.parse(words)
+        spellings = self._restored(words, parses, is_term)
+        of_term = is_term[parses.word]
+        allowed = ~of_term | (parses.spelling.keys == spellings.keys[parses.word])
+        best, cost = parses.best(allowed, parses.cost - parses.slips * of_term)
 
-    @cached_property
-    def _plain(self) -> set[str]:
-        return {plain(word) for word in self._vocabulary}
+        doubtful = (is_read & ~is_term & (cost > _DOUBTFUL))[: len(given)].nonzero()[0]
+        repaired, repairs = self._repair(given.take(doubtful), cost[doubtful])
+        is_read[doubtful[repaired]] = False
+        is_parsed = cost < np.where(is_term, NO_PARSE, _IMPLAUSIBLE)
+        parsed, plain = (is_read & is_parsed).nonzero()[0], (is_read & ~is_parsed).nonzero()[0]
+        inflected = self._with_roots(_Chosen.of(parses, best[parsed]).followed_by(repairs))
+        read = Words.concatenate([inflected, Words.plain(spellings.take(plain))])
+        sources = np.concatenate([parsed, doubtful[repaired], plain])
+        order = sources.argsort(kind="stable")
+        return read, Ragged.grouped(order, owner[sources[order]], len(given))
 
-    @cached_property
-    def _by_deletion(self) -> dict[str, tuple[str, ...]]:
+    def _restored(self, words: Strings, parses: Parses, wanted: Bools | None = None) -> Strings:
+        """A term typed without Turkish letters gets them, unless it is a likely enough word as it stands."""
+        is_open = (words.sums(words.values > 127) == 0) | (words.sums(words.values == ord("I")) > 0)
+        listed = (is_open if wanted is None else is_open & wanted)[parses.word]
+        listed &= parses.stem < self._parser.dictionary_size
+        (best, cost), (exact, exact_cost) = parses.best(listed), parses.best(listed & (parses.slips == 0))
+        is_lemma = np.append(self._parser.stems.lemma_key[parses.stem], 0)[exact] == words.keys
+        rows = (exact_cost > cost + np.where(is_lemma, _RARE_WORD, _RARE_FORM)).nonzero()[0]
+        rows = rows[parses.spelling.take(best[rows]).translate(PLAIN).keys == words.take(rows).translate(PLAIN).keys]
+        letters = _DOTLESS(words.values)
+        letters[words.members(rows)[1]] = parses.spelling.take(best[rows]).values
+        return Strings(letters, words.offsets)
+
+    def _repair(self, words: Strings, cost: Ints) -> tuple[Ints, _Chosen]:
+        """The words that were likelier meant than some that were typed, in order, and which typed word each is for."""
+        if not len(words):
+            return cost, _Chosen(cost, cost, words)
+        respelt, respellings = self._respellings(words)
+        unknown = ((cost == NO_PARSE) & (words.lengths >= _SHORTEST_MISTYPED)).nonzero()[0]
+        mistyped, terms, run_on, cut = self._near_terms(words.take(unknown).translate(PLAIN))
+        mistyped, run_on = unknown[mistyped], unknown[run_on]
+        halves = words.slices(run_on, 0, cut), words.slices(run_on, cut, words.lengths[run_on])
+        parses = self._parser.parse(Strings.concatenate([respellings, self._vocabulary.take(terms), *halves]))
+        best, costs = parses.best()
+
+        owner = np.concatenate([respelt, mistyped, run_on])
+        first_half = len(owner) - len(run_on)
+        total = costs[: len(owner)] + np.repeat(
+            [_RESPELT, _MISTYPED, _RUN_ON], [len(respelt), len(mistyped), len(run_on)]
+        )
+        total[first_half:] += costs[len(owner) :]
+        is_respelt = np.zeros(len(words), bool)
+        is_respelt[respelt[costs[: len(respelt)] < NO_PARSE]] = True
+        total[len(respelt) :][is_respelt[owner[len(respelt) :]]] = NO_PARSE
+        chosen = first_in_groups(owner, len(words), total)
+        chosen = chosen[np.append(total, NO_PARSE)[chosen] < np.minimum(cost, _IMPLAUSIBLE)]
+        split = chosen[chosen >= first_half]
+        return owner[np.append(chosen, split)], _Chosen.of(parses, best[np.append(chosen, split + len(run_on))])
+
+    def _respellings(self, words: Strings) -> tuple[Ints, Strings]:
+        """What some words may be stretched or spoken forms of, and which word each of those is for."""
+        typed = words.tolist()
+        owners, found = [], []
+        sources = list(range(len(typed)))
+        for row in with_repeats(words, 2).tolist():
+            spellings = unstretched(typed[row])
+            found += spellings
+            owners += [row] * len(spellings)
+            typed.append(spellings[-1])
+            sources.append(row)
+        for pattern, standard in self._patterns:
+            for row in compress(range(len(typed)), map(pattern.search, typed)):
+                found.append(pattern.sub(standard, typed[row]))
+                owners.append(sources[row])
+        return np.array(owners, np.intp), Strings.of(list(map(self._language.grammar.spellings.get, found, found)))
+
+    def _near_terms(self, plain: Strings) -> tuple[Ints, Ints, Ints, Ints]:
+        """Pairs of a word and a term one slip away; and pairs of a word and a cut that leaves a term on one side."""
+        if not len(plain):
+            return (plain.lengths,) * 4
+        owners, keys = plain.deletion_keys()
+        table, terms = self._by_deletion
+        key, row = table.find_all(keys)
+        mistyped, term = np.divmod(np.unique(owners[key] * len(self._vocabulary) + terms[row]), len(self._vocabulary))
+        word, cut = plain.owners, plain.places
+        inside = (cut >= _SHORTEST_PART) & (cut <= plain.lengths[word] - _SHORTEST_PART)
+        word, cut = word[inside], cut[inside]
+        left, right = plain.slice_keys(word, 0, cut), plain.slice_keys(word, cut, plain.lengths[word])
+        is_near = (self._plain_terms.find(left) != MISSING) | (self._plain_terms.find(right) != MISSING)
+        return mistyped, term, word[is_near], cut[is_near]
+
+    @lazy
+    def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(pattern), standard) for pattern, standard in self._language.grammar.respellings.items()]
+
+    @lazy
+    def _plain_terms(self) -> KeyTable:
+        return KeyTable.of(self._vocabulary.translate(PLAIN).keys)
+
+    @lazy
+    def _by_deletion(self) -> tuple[KeyTable, Ints]:
         """Vocabulary words by what is left of them without one letter. Words one slip apart share such a key."""
-        index: dict[str, tuple[str, ...]] = {}
-        for word in self._vocabulary:
-            if len(word) >= _SHORTEST_MISTYPED and not word.endswith(INFINITIVES):
-                alone = (word,)  # shared by its keys, as most have no other word
-                for shorter in _deletions(plain(word)):
-                    index[shorter] = index.get(shorter, ()) + alone
-        return index
+        rows = ((self._vocabulary.lengths >= _SHORTEST_MISTYPED) & ~is_infinitive(self._vocabulary)).nonzero()[0]
+        owners, keys = self._vocabulary.take(rows).translate(PLAIN).deletion_keys()
+        return KeyTable.of(keys), rows[owners]
 
-    def _word(self, typed: str, parse: Parse | None) -> Word:
-        if parse is None:
-            return Word.plain(typed.replace("I", "ı"))
-        word = inflected(parse)
-        for term, negated in self._roots[word.lemma]:
-            word.bases.setdefault(term, negated != word.bases[word.lemma])
-        return word
+    def _with_roots(self, chosen: _Chosen) -> Words:
+        """The words of some parses. A plainly derived lemma adds the bases inside it: `hata` in `hatasız`."""
+        words, stems = self._inflected(chosen)
+        lemmas = self._parser.stems.lemma.take(stems)
+        found = [(i, suffix.start()) for i, suffix in enumerate(map(_DERIVED.search, lemmas.tolist())) if suffix]
+        if not found:
+            return words
+        derived, longest_stem = np.array(found).T
+        parses = self._parser.parse(lemmas.take(derived))
+        best, _ = parses.best(self._parser.stems.surface.lengths[parses.stem] <= longest_stem[parses.word])
+        best = best[best != MISSING]
+        best = best[(parses.slips[best] == 0) & (self._parser.tables.endings.is_transparent[parses.ending[best]] != 0)]
+        roots, _ = self._inflected(_Chosen.of(parses, best))
+        root_of_stem = np.full(len(stems), MISSING)
+        root_of_stem[derived[parses.word[best]]] = np.arange(len(best))
+        root = root_of_stem[stems.searchsorted(chosen.stem)]
+        rows = (root != MISSING).nonzero()[0]
+        row, base = roots.bases.members(root[rows])
+        owners = np.append(words.bases.owners, rows[row])
+        negates = self._parser.tables.endings.negates[chosen.ending[rows[row]]] != 0
+        bases = Ragged.grouped(
+            np.append(words.bases.values, roots.bases.values[base] + len(words.forms)), owners, len(words)
+        )
+        negated = Ragged.grouped(np.append(words.negated, roots.negated[base] != negates), owners, len(words)).values
+        forms = Strings.concatenate([words.forms, roots.forms])
+        return Words(forms, words.spelling, words.lemma, bases, negated, words.pos, words.tags)
 
-    def _root(self, lemma: str) -> list[tuple[str, bool]]:
-        """The bases inside a dictionary word that is plainly derived: `hata` in `hatasız`."""
-        ending = _DERIVED.search(lemma)
-        parse = self._parser.parse(lemma, ending.start()) if ending and ending.start() > 2 else None
-        derived = parse and not parse.slips and parse.ending.suffixes[0].morphemes[-1] in _TRANSPARENT
-        return list(inflected(parse).bases.items()) if parse and derived else []
+    def _inflected(self, chosen: _Chosen) -> tuple[Words, Ints]:
+        """The words of some parses, and their distinct stems.
 
+        A word is a form of each of its beginnings that ends with a suffix: `beğenilmedi`, `beğenilmek`, `beğenmek`.
+        """
+        stems, tables, (stem, ending, spelling) = self._parser.stems, self._parser.tables, chosen
+        distinct, lemma = np.unique(stem, return_inverse=True)
+        surfaces, lemmas = stems.surface.take(distinct), stems.lemma.take(distinct)
+        word, member = tables.endings.cuts.members(ending)
+        cut, negates_cut = np.divmod(tables.endings.cuts.values[member], 2)
+        # Many words share a cut, which is spelt only once.
+        pairs, pair = np.unique(lemma[word] << 32 | cut, return_inverse=True)
+        head, cut = pairs >> 32, pairs & 0xFFFFFFFF
+        form = tables.cuts.form[cut]
+        heads, row = Strings.concatenate([surfaces, lemmas]), head + len(distinct) * (form != SURFACE)
+        beginnings = heads.slices(row, 0, np.maximum(heads.lengths[row] - len("mak") * (form == VERB_ROOT), 0))
+        cuts = beginnings + self._parser.spell(tables.cuts.template.take(cut), distinct[head])
 
-@lru_cache(maxsize=1)
-def _dictionary() -> TurkishParser:
-    return TurkishParser()
-
-
-def _restored(typed: str) -> str:
-    """A term typed without Turkish letters gets them, unless it is a likely enough word as it stands."""
-    parse = _dictionary().parse(typed) if typed.isascii() or "I" in typed else None
-    if parse and parse.slips and plain(parse.spelling) == plain(typed):
-        exact = _dictionary().parse(typed, exact=True)
-        if exact is None or exact.cost > parse.cost + (_RARE_WORD if exact.stem.lemma == typed else _RARE_FORM):
-            return parse.spelling
-    return typed.replace("I", "ı")
-
-
-def _preference(repair: tuple[float, tuple[Parse, ...]]) -> tuple[float, str]:
-    cost, parses = repair
-    return cost, parses[0].spelling
-
-
-def _deletions(word: str) -> list[str]:
-    """The word, and what is left of it without each letter but the first."""
-    return [word, *map("".join, combinations(word, len(word) - 1))][:-1]
+        own, lemma = np.arange(len(stem)), lemma + len(stem)
+        owners = np.concatenate([own, word, own])
+        order = Ragged.grouped(np.arange(len(owners)), owners, len(own))
+        bases = np.concatenate([own, pair + len(stem) + len(lemmas), lemma])[order.values]
+        negated = np.concatenate([0 * own, negates_cut, tables.endings.negates[ending]])[order.values] != 0
+        pos, made = stems.pos[stem], tables.endings.pos[ending]
+        pos = np.where((made == 0) | (pos == _NAME) & (made != PARTS_OF_SPEECH.index("verb")), pos, made)
+        forms = Strings.concatenate([spelling, lemmas, cuts])
+        return Words(
+            forms, own, lemma, Ragged(bases, order.offsets), negated, pos, tables.endings.tags[ending]
+        ), distinct

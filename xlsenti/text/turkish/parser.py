@@ -1,138 +1,254 @@
-"""Parse a Turkish word as a stem and a chain of suffixes, with or without its Turkish letters.
+"""Parse many Turkish words at once as a stem and an ending, with or without their Turkish letters.
 
-The stems are distilled from zeyrek by `tables`. A parse costs minus the log of its probability, plus a
-penalty for each letter typed otherwise than the parse spells it.
+An ending is a chain of suffixes. The stems and endings are compiled from zeyrek when the data is built. A parse's cost
+is ten times minus the log of its probability, plus a penalty for each letter typed otherwise than the parse spells it.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from functools import cache
-from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from xlsenti.shipped import table_text
-from xlsenti.text.turkish.suffixes import HARMONY, VOICELESS, Ending, Tail, endings, harmony, word_end
+import numpy as np
+from numpy.typing import NDArray
 
+from xlsenti.shipped import DATA
+from xlsenti.text.arrays import (
+    GOLDEN,
+    MISSING,
+    Bools,
+    Ints,
+    Keys,
+    KeyTable,
+    LetterTable,
+    Ragged,
+    Strings,
+    first_in_groups,
+    load_arrays,
+)
+from xlsenti.text.words import PARTS_OF_SPEECH
+
+TABLES = DATA / "tr" / "morphology.arrow"
 INFINITIVES = ("mak", "mek")
+VOICELESS = frozenset("çfhkpsşt")
+HARMONY = dict(zip("aıeiouöü", "ııiiuuüü", strict=True))
+"""The high vowel that each vowel calls for in the next suffix."""
+HIGH_VOWELS = "ıiuü"
+PLAIN = LetterTable("çğıöşüI", "cgiosui")
+"""Turkish letters as they are typed on a keyboard without them."""
+SKELETON = LetterTable("çğıöşüIeutAYDC", "cgiosiiaidaidc")
+"""Makes one letter of those that harmony chooses between. Endings are looked up in this form."""
+OPEN_STATES = ("noun/consonant", "noun/vowel", "verbRoot/consonant", "verbRoot/vowel", "verbRoot_VowelDrop/cut")
+"""The first states of the suffix graph, which are those that a lexicon's own words can start in."""
+SURFACE, LEMMA, VERB_ROOT = range(3)
+"""The forms of a stem: `kitab` as in `kitabı`; `kitap` or `gitmek`; `git`."""
+NO_PARSE = 10_000
 
-_PLAIN_LETTERS = dict(zip("çğıöşüI", "cgiosui", strict=True))
-_FIRST_PLAIN_LETTER = 1.5
-_NEXT_PLAIN_LETTER = 0.3
-_WRONG_LETTER = 5.0
-_NEW_STEM = 19.0
+_FIRST_PLAIN_LETTER, _NEXT_PLAIN_LETTER, _WRONG_LETTER = 15, 3, 50
+_NEW_STEM = 190
+_LONGEST_LETTER = ord("ş") + 1
 
 
-class Stem(NamedTuple):
-    cost: float
-    state: str
-    surface: str
-    vowel: str
-    lemma: str
-    pos: str
+@dataclass(frozen=True, eq=False, repr=False)
+class Stems:
+    """One row for each spelling that a dictionary word has before suffixes."""
+
+    surface: Strings
+    lemma: Strings
+    lemma_key: Keys
+    pos: NDArray[np.uint8]
+    sound: NDArray[np.uint8]
+    """The place in HIGH_VOWELS of the vowel that it calls for, plus 4 if it ends in a voiceless consonant."""
+    state: NDArray[np.uint8]
+    """Its state in the suffix graph, which decides the endings that it can take."""
+    cost: NDArray[np.int16]
+    key: Keys
+    """Of the surface in plain letters."""
 
 
-class Parse(NamedTuple):
-    cost: float
-    stem: Stem
-    ending: Ending
-    spelling: str
-    slips: float
+@dataclass(frozen=True, eq=False, repr=False)
+class Endings:
+    """One row for each chain of suffixes."""
+
+    template: Strings
+    """In which A, I, Y, D and C stand for the letters that the stem's sound decides. Y is an unrounded I."""
+    pos: NDArray[np.uint8]
+    """The part of speech that it makes of a stem, or 0 if it leaves the stem's."""
+    tags: NDArray[np.int64]
+    negates: NDArray[np.uint8]
+    """Whether it negates the lemma."""
+    is_transparent: NDArray[np.uint8]
+    """Whether it begins with a suffix that keeps or negates the stem's polarity, such as `-li` or `-siz`."""
+    cuts: Ragged
+    """The bases between the whole word and its lemma: twice a row of `Cuts`, plus 1 if the word negates it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cuts:
+    """Words cut after a suffix, such as `beğenilmek` in `beğenilmedi`: a form of the stem, and the letters after it."""
+
+    form: NDArray[np.uint8]
+    template: Strings
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tables:
+    stems: Stems
+    endings: Endings
+    cuts: Cuts
+    paths: KeyTable
+    """The ways from a state to the end of a word, by `path_keys`."""
+    path_ending: NDArray[np.int32]
+    path_cost: NDArray[np.int16]
+
+
+class Parses(NamedTuple):
+    """Every parse of some words: first those of the first word, and of those first the one with the longest stem."""
+
+    word_count: int
+    word: Ints
+    stem: Ints
+    ending: Ints
+    spelling: Strings
+    cost: Ints
+    slips: Ints
     """The part of the cost that is due to letters typed otherwise."""
+
+    def best(self, allowed: Bools | None = None, cost: Ints | None = None) -> tuple[Ints, Ints]:
+        """For each word, its cheapest parse of those `allowed`, or MISSING; and that one's cost, or NO_PARSE."""
+        rows = np.arange(len(self.word)) if allowed is None else allowed.nonzero()[0]
+        cost = self.cost if cost is None else cost
+        ranks = 2 * cost[rows] + (self.slips[rows] > 0)
+        best = np.append(rows, MISSING)[first_in_groups(self.word[rows], self.word_count, ranks)]
+        return best, np.append(cost, NO_PARSE)[best]
 
 
 class TurkishParser:
     """Knows zeyrek's stems and, as rare nouns and verbs, the words of `vocabulary`."""
 
-    def __init__(self, vocabulary: Iterable[str] = ()) -> None:
-        self._new_words: dict[str, list[str]] = defaultdict(list)
-        for word in sorted(vocabulary):
-            key = plain(word)
-            self._new_words[key].append(word)
-            if word.endswith(INFINITIVES) and len(word) > 5:
-                self._new_words[key[:-3]].append(word)
-                if key[-4] in "aeiu":
-                    self._new_words[key[:-4]].append(word)
-        # Each list is filled on first use.
-        self._stems: dict[str, Sequence[Stem]] = dict.fromkeys([*_stem_rows(), *self._new_words], ())
+    def __init__(self, vocabulary: Strings) -> None:
+        self.tables = _shipped_tables()
+        dictionary, new = self.tables.stems, _new_stems(vocabulary)
+        self.dictionary_size = len(dictionary.key)
+        """The stems from this number on are the vocabulary's."""
+        joined = (_joined(getattr(dictionary, field.name), getattr(new, field.name)) for field in fields(Stems))
+        self.stems = stems = Stems(*joined)
+        self._by_surface = KeyTable.of(stems.key)
+        # A word that the dictionary has, other than as a name, needs no stem of its own.
+        word, rival = self._by_surface.find_all(new.key)
+        is_listed = (rival < self.dictionary_size) & (stems.pos[rival] != PARTS_OF_SPEECH.index("name"))
+        self._is_used = np.ones(len(stems.key), bool)
+        self._is_used[self.dictionary_size + word[is_listed & (stems.lemma_key[rival] == new.lemma_key[word])]] = False
 
-    def parse(self, word: str, longest_stem: int | None = None, *, exact: bool = False) -> Parse | None:
-        """The likeliest parse of a lower-case word, in which a capital I may stand for ı or i.
+    def parse(self, words: Strings) -> Parses:
+        """Parse lower-case words, in which a capital I may stand for ı or i."""
+        word, cut = words.owners, words.places + 1
+        letter, stem = self._by_surface.find_all(words.translate(PLAIN).slice_keys(word, 0, cut))
+        usable = self._is_used[stem].nonzero()[0]
+        usable = usable[np.lexsort((-letter[usable], word[letter[usable]]))]
+        word, cut, stem = word[letter[usable]], cut[letter[usable]], stem[usable]
+        rests = words.translate(SKELETON).slice_keys(word, cut, words.lengths[word])
+        fit, path = self.tables.paths.find_all(path_keys(self.stems.state[stem], rests))
+        word, stem, ending = word[fit], stem[fit], self.tables.path_ending[path].astype(np.intp)
+        spelling = self.stems.surface.take(stem) + self.spell(self.tables.endings.template.take(ending), stem)
+        slips = _slips(words.take(word), spelling)
+        return Parses(
+            len(words), word, stem, ending, spelling, slips + self.stems.cost[stem] + self.tables.path_cost[path], slips
+        )
 
-        With `exact`, only a parse that spells the word as it was typed will do.
-        """
-        key, stems_of = plain(word), self._stems.get
-        best, least = None, math.inf
-        end, last = len(word), longest_stem or len(word)
-        tail: Tail | None = word_end()
-        # Long stems are the likeliest, and once one fits, rarer stems need no look at their suffixes.
-        while tail is not None and end:
-            if (states := tail.states) and end <= last and (stems := stems_of(key[:end])) is not None:
-                for stem in stems or self._load_stems(key[:end]):
-                    stem_cost, state, surface, vowel, _, _ = stem
-                    if stem_cost >= least or state not in states:
-                        continue
-                    for ending in endings(state, vowel, surface[-1] in VOICELESS, word[end:]):
-                        if (cost := stem_cost + ending.cost) >= least:
-                            break
-                        spelling = surface + ending.spelling
-                        slips = 0.0 if spelling == word else _slips(word, spelling)
-                        if cost + slips < least and not (exact and slips):
-                            least = cost + slips
-                            best = Parse(least, stem, ending, spelling, slips)
-            end -= 1
-            tail = tail[word[end]]
-        return best
-
-    def _load_stems(self, head: str) -> list[Stem]:
-        stems = []
-        for row in _stem_rows().get(head, "").splitlines():
-            surface, lemma, pos, vowel, state, cost = row.split("\t")
-            stems.append(Stem(float(cost), intern(state), surface, intern(vowel), lemma, intern(pos)))
-        if head in self._new_words:
-            known = {stem.lemma for stem in stems if stem.pos != "name"}
-            stems += [_new_stem(word, len(head)) for word in self._new_words[head] if word not in known]
-        stems.sort(key=lambda stem: stem.cost)
-        self._stems[head] = stems
-        return stems
+    def spell(self, templates: Strings, stems: Ints) -> Strings:
+        """Each template as it is spelt after its stem."""
+        rows = (self.stems.sound[stems].astype(np.intp) * _LONGEST_LETTER).repeat(templates.lengths)
+        return Strings(_harmonised_letters().take(rows + templates.values), templates.offsets)
 
 
-def plain(text: str) -> str:
-    """As typed without Turkish letters."""
-    if text.isascii():
-        return text.replace("I", "i")
-    for letter, typed in _PLAIN_LETTERS.items():
-        text = text.replace(letter, typed)
-    return text
+def path_keys(states: NDArray[np.uint8], skeletons: Keys) -> Keys:
+    return skeletons + states * GOLDEN
 
 
-def _slips(typed: str, spelling: str) -> float:
-    cost, plain_letter = 0.0, _FIRST_PLAIN_LETTER
-    for letter, right in zip(typed, spelling, strict=True):
-        if letter == right or (letter == "I" and right == "ı"):
-            continue
-        if letter == _PLAIN_LETTERS.get(right) or (letter == "I" and right == "i"):
-            cost, plain_letter = cost + plain_letter, _NEXT_PLAIN_LETTER
-        else:
-            cost += _WRONG_LETTER
-    return cost
+def harmony(word: str) -> str:
+    """The ı, i, u or ü that a regular word's last vowel calls for."""
+    return next((HARMONY[letter] for letter in reversed(word) if letter in HARMONY), "i")
 
 
-def _new_stem(word: str, length: int) -> Stem:
-    surface = word[:length]
-    sound = "vowel" if surface[-1] in HARMONY else "consonant"
-    if surface == word:
-        return Stem(_NEW_STEM, f"noun/{sound}", surface, harmony(surface), word, "")
-    state = f"verbRoot/{sound}" if length == len(word) - 3 else "verbRoot_VowelDrop/cut"
-    return Stem(_NEW_STEM, state, surface, harmony(surface), word, "verb")
+def spell(stem: str, vowel: str, template: str) -> str:
+    """Add suffixes to one stem, which calls for the high vowel `vowel`."""
+    return stem + harmonise(template, vowel, stem[-1] in VOICELESS)
+
+
+def harmonise(template: str, vowel: str, voiceless: bool = False) -> str:
+    """Spell suffixes whose A, I, D and C follow harmony, after a stem that calls for the high vowel `vowel`."""
+    letters = []
+    for letter in template:
+        if letter == "A":
+            letter = "a" if vowel in "ıu" else "e"
+        elif letter == "I":
+            letter = vowel
+        elif letter in "DC":
+            letter = ("dt" if letter == "D" else "cç")[voiceless]
+        vowel, voiceless = HARMONY.get(letter, vowel), letter in VOICELESS
+        letters.append(letter)
+    return "".join(letters)
 
 
 @cache
-def _stem_rows() -> dict[str, str]:
-    """The stem table's unparsed lines, by their stem in plain letters."""
-    rows = table_text("tr/stems.tsv").splitlines(keepends=True)[1:]
-    surfaces = plain("\n".join([row[: row.index("\t")] for row in rows])).split("\n")
-    table = dict.fromkeys(surfaces, "")
-    for surface, row in zip(surfaces, rows, strict=True):
-        table[surface] += row
-    return table
+def _harmonised_letters() -> NDArray[np.uint32]:
+    """For each sound of a stem in turn, what each letter of a template is after it."""
+    letters = np.tile(np.arange(_LONGEST_LETTER, dtype=np.uint32), (8, 1))
+    for sound, row in enumerate(letters):
+        for letter, template in zip("AIDCY", ("A", "I", "D", "C", "AI"), strict=True):
+            row[ord(letter)] = ord(harmonise(template, HIGH_VOWELS[sound % 4], sound >= 4)[-1])
+    return letters.ravel()
+
+
+@cache
+def _shipped_tables() -> Tables:
+    return load_arrays(Tables, TABLES)
+
+
+def _joined(first: Any, second: Any) -> Any:
+    return Strings.concatenate([first, second]) if isinstance(first, Strings) else np.concatenate([first, second])
+
+
+def _slips(typed: Strings, spelling: Strings) -> Ints:
+    """The penalty for each word's letters that differ from the spelling's."""
+    differing = (typed.values != spelling.values).nonzero()[0]
+    letter, right, word = (
+        typed.values[differing],
+        spelling.values[differing],
+        typed.offsets.searchsorted(differing, "right") - 1,
+    )
+    is_capital = letter == ord("I")
+    is_plain = (letter == PLAIN(right)) | is_capital & (right == ord("i"))
+    is_wrong = ~is_plain & ~(is_capital & (right == ord("ı")))
+    plain, wrong = (np.bincount(word[kind], minlength=len(typed)) for kind in (is_plain, is_wrong))
+    return np.asarray(
+        wrong * _WRONG_LETTER + plain * _NEXT_PLAIN_LETTER + (plain > 0) * (_FIRST_PLAIN_LETTER - _NEXT_PLAIN_LETTER)
+    )
+
+
+def is_infinitive(words: Strings) -> Bools:
+    endings = words.slice_keys(np.arange(len(words)), np.maximum(words.lengths - 3, 0), words.lengths)
+    return np.isin(endings, Strings.of(INFINITIVES).keys) & (words.lengths > 5)
+
+
+def _new_stems(words: Strings) -> Stems:
+    """Each word as a noun; each infinitive as a verb, and again without a last vowel, as it is before -Iyor."""
+    nouns, verbs = words.lengths.nonzero()[0], is_infinitive(words).nonzero()[0]
+    cut_verbs = verbs[np.isin(PLAIN(words.values[words.offsets[verbs + 1] - 4]), Strings.of(["aeiu"]).values)]
+    rows = np.concatenate([nouns, verbs, cut_verbs])
+    kind = np.arange(3).repeat([len(nouns), len(verbs), len(cut_verbs)])
+    length = words.lengths[rows] - np.array([0, 3, 4])[kind]
+    start, last = words.offsets[rows], words.offsets[rows] + length - 1
+    vowels = LetterTable(HARMONY, (chr(HIGH_VOWELS.index(high)) for high in HARMONY.values()))(words.values)
+    last_vowel = np.maximum.accumulate(np.where(vowels < 4, np.arange(len(vowels)), MISSING))[last]
+    is_voiceless = np.isin(words.values[last], Strings.of(sorted(VOICELESS)).values)
+    return Stems(
+        words.slices(rows, 0, length),
+        words.take(rows),
+        words.keys[rows],
+        (kind > 0).astype(np.uint8) * np.uint8(PARTS_OF_SPEECH.index("verb")),
+        (np.where(last_vowel >= start, vowels[last_vowel], 1) + 4 * is_voiceless).astype(np.uint8),
+        np.minimum(2 * kind + (last_vowel == last), len(OPEN_STATES) - 1).astype(np.uint8),
+        np.full(len(rows), _NEW_STEM, np.int16),
+        words.translate(PLAIN).slice_keys(rows, 0, length),
+    )

@@ -51,6 +51,11 @@ def parses(word: str) -> list[Parse]:
     return sorted(found)
 
 
+def is_word(word: str) -> bool:
+    """Whether a lower-case word parses as more than a name or an abbreviation, which most English words pass for."""
+    return any(parse.stem.pos != "name" for parse in parses("".join(filter(str.isalpha, word))))
+
+
 def stems() -> list[Stem]:
     """Every stem of zeyrek's dictionaries, in a fixed order."""
     table = _graph().stem_transitions

@@ -11,7 +11,7 @@ from xlsenti.corpus import Table, limits, open_table
 from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
 from xlsenti.text import Language
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text.arrays import collection_paused
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import dictd, wiktionary, wordnet
 from xlsenti.translation.dictionary.pairs import NARROW_SENSE_WEIGHT, Dictionary, Pair, part_of_speech, split_senses

@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike, fspath
 
 from xlsenti.text import get_language
-from xlsenti.text.bulk import collection_paused
+from xlsenti.text.arrays import collection_paused
 from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
 from xlsenti.translation.gloss.inflecting import InflectingWriter
@@ -49,7 +49,7 @@ class GlossEngine:
     @collection_paused()
     def translate(self, texts: Sequence[str]) -> list[str]:
         """A word that the dictionary lacks stays as typed, and so does a text of which nothing else would be left."""
-        glosses = (" ".join(filter(None, self._writer.write(self._finder.terms(text)))) for text in texts)
+        glosses = (" ".join(filter(None, self._writer.write(terms))) for terms in self._finder.terms(texts))
         before, after = f" {GLUE}", f"{GLUE} "
         glued = (gloss.replace(before, "").replace(after, "").replace(GLUE, "") for gloss in glosses)
         return [gloss or text for gloss, text in zip(glued, texts, strict=True)]

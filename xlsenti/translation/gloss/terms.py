@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import chain
+from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
-from xlsenti.text import Language, Word
-from xlsenti.text.bulk import Memo
+import numpy as np
+
+from xlsenti.text import Analyser, Language
+from xlsenti.text.arrays import numbered, ranges
+from xlsenti.text.phrases import PhraseMatcher
 from xlsenti.text.phrasing import Phrasing
+from xlsenti.text.words import tag_bits, tag_names
 from xlsenti.translation.dictionary import Dictionary
 
-_REMEMBERED = 1 << 19
+_TAGS = ("finite", "past", "progressive")
+_VERB = 2 * tag_bits(_TAGS[-1:])
+"""The tags that the writers look at, and the next bit above theirs."""
 _SPLIT_CONTRACTION = re.compile(r" ' ?(?=(?:[dmst]|ll|re|ve)\b)")
 """As in `don ' t`, which is how tokenised English corpora have it."""
 _INNER_HYPHEN = re.compile(r"-(?<=[^\W\d]-)(?=[^\W\d])")
 _STOPS = frozenset(".,;:!?…()\n")
 _CLINGING = re.compile(r"[.,!?…\n]|[;:]$")
-_NOTHING: frozenset[str] = frozenset()
 GLUE = "\t"
 """At either end of a word, it takes the place of the space there. No token has one."""
 
@@ -41,21 +45,6 @@ class Term:
     """Those of its words, and `verb` for a word that is known to be one."""
 
 
-@dataclass(slots=True, eq=False)
-class _Node:
-    headword: str = ""
-    following: dict[str, "_Node"] = field(default_factory=dict)
-
-
-@dataclass(slots=True, eq=False)
-class _Token:
-    alone: Term
-    bases: dict[str, bool]
-    """Whether the word negates each term that it is a form of."""
-    seconds: frozenset[str]
-    """The words that come next in the phrases that it may begin."""
-
-
 def roles(language: Language, phrasing: Phrasing) -> dict[str, Role]:
     """The words and phrases that are not content."""
     return {
@@ -73,100 +62,62 @@ class TermFinder:
 
     def __init__(self, dictionary: Dictionary, language: Language, phrasing: Phrasing) -> None:
         self._dictionary = dictionary
-        self._language = language
         self._roles = roles(language, phrasing)
-        headwords = dict.fromkeys([*self._roles, *(pair.source for pair in dictionary.pairs)])
-        self._reader = language.reader(headwords)
-        self._root = _Node()
-        self._words: set[str] = set()
-        for headword in headwords:
-            self._index(headword)
-        self._pieces = Memo(self._read, _REMEMBERED)
-        self._others = Memo(self._typed, _REMEMBERED)
-        self._term = cache(self._make_term)
-        self._shared = cache(self._make_token)
-        self._seconds = cache(_following)
+        # Of headwords that read alike, one that is written as it reads comes first.
+        headwords = list(dict.fromkeys([*self._roles, *(pair.source for pair in dictionary.pairs)]))
+        self._analyser = Analyser.of(language, headwords)
+        spelt = self._analyser.term_words([_INNER_HYPHEN.sub(" ", headword) for headword in headwords])
+        by_words: dict[tuple[str, ...], str] = {}
+        for headword, words in zip(headwords, spelt, strict=True):
+            # A dictionary's `can not`, or its noun `wont`, must not hide a negation from the writer.
+            grammatical = (self._roles.get(word) in ("auxiliary", "negator") for word in words)
+            hides = len(words) > 1 and headword not in self._roles and all(grammatical)
+            if not hides and (words not in by_words or headword == " ".join(words)):
+                by_words[words] = headword
+        self._matcher, self._headwords = PhraseMatcher.of(list(by_words)), list(by_words.values())
 
-    def terms(self, text: str) -> list[Term]:
-        tokens: list[_Token] = []
-        openings: list[int] = []  # the tokens whose next one continues some phrase; only those are searched
-        known, seconds = self._pieces, _NOTHING
-        for piece in (_SPLIT_CONTRACTION.sub("'", text) if " '" in text else text).split(" "):
-            for token in known[piece]:
-                if seconds and not seconds.isdisjoint(token.bases):
-                    openings.append(len(tokens) - 1)
-                seconds = token.seconds
-                tokens.append(token)
-        alone = [token.alone for token in tokens]
-        terms: list[Term] = []
-        end = done = 0  # the tokens before `done` are in `terms`
-        for start in openings:
-            if start >= end:
-                end, headword, negated = self._longest(self._root, tokens, start)
-                if end > start + 1:
-                    tags = tokens[start].alone.tags | tokens[end - 1].alone.tags
-                    terms += [*alone[done:start], self._term(headword, negated, tags)]
-                    done = end
-        return terms + alone[done:] if done else alone
+    def terms(self, texts: Sequence[str]) -> list[list[Term]]:
+        """Each text's terms. A word that is no term's is one of its own, as typed."""
+        texts = [_SPLIT_CONTRACTION.sub("'", text) if " '" in text else text for text in texts]
+        texts = [_without_hyphens(text) if "-" in text else text for text in texts]
+        analysed = self._analyser.analyse(texts)
+        hits, words, word = self._matcher.longest(analysed), analysed.words, analysed.word
+        tags = words.tags & tag_bits(_TAGS) | (words.is_pos("verb") | words.has_tag("negative")) * _VERB
+        codes = (2 * hits.term + hits.negated) * 2 * _VERB + (tags[word[hits.start]] | tags[word[hits.end - 1]])
+        distinct, number = np.unique(codes, return_inverse=True)
+        terms = np.empty(len(word), object)
+        terms[hits.start] = np.array(list(map(self._make_term, distinct.tolist())), object)[number]
 
-    def _index(self, headword: str) -> None:
-        key = self._reader.key(_INNER_HYPHEN.sub(" ", headword))
-        # A dictionary's `can not`, or its noun `wont`, must not hide a negation from the writer.
-        grammatical = (self._roles.get(word) in ("auxiliary", "negator") for word in key)
-        if len(key) > 1 and headword not in self._roles and all(grammatical):
-            return
-        self._words.update(key)
-        node = self._root
-        for word in key:
-            node = node.following.get(word) or node.following.setdefault(word, _Node())
-        if not node.headword or headword == " ".join(key):
-            node.headword = headword
+        is_unknown = analysed.tokens.token[analysed.token] != 0
+        is_unknown[ranges(hits.start, hits.end - hits.start)] = False
+        unknown = np.flatnonzero(is_unknown)
+        start, end = analysed.characters(np.arange(len(word)), np.arange(len(word)) + 1)
+        places = (column[unknown].tolist() for column in (analysed.row, start, end))
+        typed = np.array([texts[row][first:last] for row, first, last in zip(*places, strict=True)], object)
+        # The words of a contraction share its place, so each is written in its standard spelling.
+        shared = (np.diff(start) == 0) & (np.diff(analysed.token) == 0)
+        parted = np.flatnonzero((np.append(shared, False) | np.append(False, shared))[unknown])
+        typed[parted] = words.forms.take(words.spelling[word[unknown[parted]]]).tolist()
+        spellings, number = numbered(typed.tolist())
+        terms[unknown] = np.array(list(map(_as_typed, spellings)), object)[number]
 
-    def _longest(self, node: _Node, tokens: list[_Token], at: int) -> tuple[int, str, bool]:
-        """Where the longest headword below `node` ends, or 0; the headword; and whether the words negate it."""
-        best = (at if node.headword else 0, node.headword, False)
-        if at < len(tokens) and node.following:
-            for term, negated in tokens[at].bases.items():
-                if term in node.following:
-                    end, headword, rest_negated = self._longest(node.following[term], tokens, at + 1)
-                    if end > best[0]:
-                        best = (end, headword, negated != rest_negated)
-        return best
+        is_unknown[hits.start] = True
+        found = iter(terms[is_unknown].tolist())
+        return [list(islice(found, count)) for count in np.bincount(analysed.row[is_unknown], minlength=len(texts))]
 
-    def _read(self, piece: str) -> tuple[_Token, ...]:
-        """The tokens of what stands between two spaces."""
-        if piece.isalpha():
-            return self._typed(piece)
-        parts = self._language.tokens(_INNER_HYPHEN.sub(" ", piece) if "-" in piece and "/" not in piece else piece)
-        return tuple(chain.from_iterable(self._pieces[t] if t.isalpha() else self._others[t] for t in parts))
-
-    def _typed(self, typed: str) -> tuple[_Token, ...]:
-        words = self._reader.read(typed)
-        if len(words) == 1:
-            return self._token(words[0], typed)
-        return tuple(token for word in words for token in self._token(word, word.spelling))
-
-    def _token(self, word: Word, typed: str) -> tuple[_Token]:
-        is_verb = word.pos == "verb" or "negative" in word.tags
-        # Only the dictionary's words matter, and forms that agree in those share a token.
-        known = tuple([base for base in word.bases.items() if base[0] in self._words])
-        shared = self._shared(known, word.tags, is_verb)
-        (token,) = shared
-        return shared if token.alone is not _UNKNOWN else (_Token(_as_typed(typed), token.bases, token.seconds),)
-
-    def _make_token(self, known: tuple[tuple[str, bool], ...], tags: frozenset[str], is_verb: bool) -> tuple[_Token]:
-        bases = dict(known)
-        nodes = {term: node for term in bases if (node := self._root.following.get(term))}
-        tags = tags | {"verb"} if is_verb else tags
-        terms = (self._term(node.headword, bases[term], tags) for term, node in nodes.items() if node.headword)
-        return (_Token(next(terms, _UNKNOWN), bases, self._seconds(*nodes.values())),)
-
-    def _make_term(self, headword: str, negated: bool, tags: frozenset[str]) -> Term:
+    def _make_term(self, code: int) -> Term:
+        (term, negated), bits = divmod(code // (2 * _VERB), 2), code % (2 * _VERB)
+        headword, tags = self._headwords[term], tag_names(bits) | ({"verb"} if bits & _VERB else set())
         senses, role = self._dictionary.translations(headword), self._roles.get(headword, "content")
-        return Term(headword, senses, senses[0] if senses else headword, role, negated, tags)
+        return Term(headword, senses, senses[0] if senses else headword, role, bool(negated), tags)
 
 
-_UNKNOWN = Term("", (), "", "content")
+def _without_hyphens(text: str) -> str:
+    """Part the words that hyphens join, except in links and addresses."""
+    return " ".join(
+        _INNER_HYPHEN.sub(" ", piece) if "-" in piece and not {"/", "@"} & {*piece} else piece
+        for piece in text.split(" ")
+    )
 
 
 def _as_typed(typed: str) -> Term:
@@ -174,7 +125,3 @@ def _as_typed(typed: str) -> Term:
         return Term(typed, (), typed, "content")
     word = GLUE * bool(_CLINGING.match(typed)) + typed + GLUE * typed.endswith("\n")
     return Term(typed, (), word, "boundary")
-
-
-def _following(*nodes: _Node) -> frozenset[str]:
-    return frozenset(word for node in nodes for word in node.following)

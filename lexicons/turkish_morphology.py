@@ -1,13 +1,13 @@
-"""Distil zeyrek into the two tables from which Turkish words are analysed at run time.
+"""Distil zeyrek into the tables from which Turkish words are parsed at run time.
 
 zeyrek parses a few thousand words a second and does not choose between parses. Here it parses a frequency list once,
 and expectation-maximisation turns the parses into a cost (minus the log probability) for each stem and for each step
-from one suffix to the next.
+from one suffix to the next. All the likely chains of those steps are then listed, each with what it makes of a stem.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from xlsenti.text.turkish import zeyrek_analyser
 from xlsenti.text.turkish.zeyrek_analyser import Parse, Stem, Suffix
@@ -40,8 +40,8 @@ Lemma = tuple[str, str]
 Step = tuple[str, Suffix]
 
 
-def distil(frequencies: Mapping[str, float]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
-    """The rows of the stem table and of the suffix table, each under its header."""
+def distil(frequencies: Mapping[str, float]) -> tuple[Sequence[Sequence[str]], Sequence[Sequence[str]]]:
+    """Rows of stem, lemma, pos, vowel, state and cost; and rows of state, suffix, morphemes, next state and cost."""
     parsed = [(_likely_parses(word), frequency) for word, frequency in sorted(frequencies.items()) if word.isalpha()]
     lemmas, steps = _estimate([(parses, frequency) for parses, frequency in parsed if parses])
     adjectives = {stem.lemma for stem in zeyrek_analyser.stems() if stem.pos == "adjective"}
@@ -63,10 +63,7 @@ def distil(frequencies: Mapping[str, float]) -> tuple[list[tuple[str, ...]], lis
         for (state, suffix), probability in sorted((_borrowed(steps) | steps).items())
         if probability >= _LEAST_STEP
     ]
-    return (
-        [("stem", "lemma", "pos", "vowel", "state", "cost"), *sorted(stems)],
-        [("state", "suffix", "morphemes", "next", "cost"), *suffixes],
-    )
+    return sorted(stems), suffixes
 
 
 def _likely_parses(word: str) -> list[Parse]:

@@ -1,0 +1,298 @@
+"""Many strings or lists held as flat NumPy arrays, and hash tables that look up whole arrays of keys."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, is_dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Generic, Self, TypeAlias, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Keys: TypeAlias = NDArray[np.uint64]
+_Value = TypeVar("_Value")
+
+MISSING = -1
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""2^64 over the golden ratio, a multiplier that scatters bits well."""
+_BASE = 0xD6E8FEB86659FD93
+_POWERS, _INVERSE_POWERS = (
+    np.cumprod(np.array([1, *[base] * 1023], np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64))
+)
+
+
+class lazy(Generic[_Value]):
+    """`functools.cached_property` without the lock that Python 3.11 shares between all instances and threads."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> _Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each start and length, end to end."""
+    shifts: Ints = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
+def count_before(counts: NDArray[Any]) -> Ints:
+    """The running total before each item, and then the total of all."""
+    totals = np.zeros(len(counts) + 1, np.intp)
+    totals[1:] = counts  # `cumsum` is ten times as slow when it has to cast
+    return totals.cumsum(out=totals)
+
+
+def first_in_groups(groups: Ints, count: int, costs: Ints | None = None) -> Ints:
+    """For each of `count` groups, the index of its first member, or of its first of least cost. MISSING if empty."""
+    ranks = np.arange(len(groups)) if costs is None else np.arange(len(groups)) + (costs.astype(np.int64) << 32)
+    best = np.full(count, np.iinfo(np.int64).max)
+    np.minimum.at(best, groups, ranks)
+    return best.astype(np.int32).astype(np.intp)  # the low 32 bits, which are -1 where nothing was found
+
+
+def leftmost(start: Ints, end: Ints) -> Bools:
+    """Which of some spans, in order of their starts, remain when each hides those that begin inside it."""
+    long = (end - start > 1).nonzero()[0]
+    reach, free = np.zeros(len(start) + 1, np.intp), 0
+    reach[long + 1] = end[long]
+    # Only spans that run into one another need to be taken one by one.
+    clashes = (start[long[1:]] < np.maximum.accumulate(end[long[:-1]])).nonzero()[0]
+    if len(clashes):
+        rivals = long[np.union1d(clashes, clashes + 1)]
+        for span, first, last in zip(rivals.tolist(), start[rivals].tolist(), end[rivals].tolist(), strict=True):
+            if first < free:
+                reach[span + 1] = 0
+            else:
+                free = last
+    return np.maximum.accumulate(reach[:-1]) <= start
+
+
+def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct items in order of first use, and each item's number among them."""
+    distinct = list(dict.fromkeys(items))
+    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(numbers.__getitem__, items), np.intp, len(items))
+
+
+def lengths_of(items: Sequence[Sized]) -> Ints:
+    return np.fromiter(map(len, items), np.intp, len(items))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ragged:
+    """Lists of numbers, end to end: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+    values: NDArray[Any]
+    offsets: Ints
+
+    @classmethod
+    def from_lengths(cls, values: NDArray[Any], lengths: Ints) -> Self:
+        return cls(values, count_before(lengths))
+
+    @classmethod
+    def grouped(cls, values: NDArray[Any], owners: Ints, count: int) -> Self:
+        """`count` lists, each of the values that have its number in `owners`, in their order."""
+        return cls.from_lengths(values[owners.argsort(kind="stable")], np.bincount(owners, minlength=count))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        values, lengths = [part.values for part in parts], [part.lengths for part in parts]
+        return cls.from_lengths(np.concatenate(values), np.concatenate(lengths))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @lazy
+    def lengths(self) -> Ints:
+        return np.subtract(self.offsets[1:], self.offsets[:-1], dtype=np.intp)
+
+    @lazy
+    def owners(self) -> Ints:
+        """For each value, the list that it is in."""
+        return np.arange(len(self)).repeat(self.lengths)
+
+    @lazy
+    def places(self) -> Ints:
+        """For each value, its place in its list."""
+        return np.arange(len(self.values)) - self.offsets[:-1].repeat(self.lengths)
+
+    def members(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each member of the lists `rows`, which of `rows` it belongs to, and its index in `values`."""
+        lengths = self.offsets[rows + 1] - (starts := self.offsets[rows])
+        return np.arange(len(rows)).repeat(lengths), ranges(starts, lengths)
+
+    def take(self, rows: Ints) -> Self:
+        return self.slices(rows, 0, self.offsets[rows + 1] - self.offsets[rows])
+
+    def slices(self, rows: Ints, begin: Ints | int, end: Ints) -> Self:
+        """`list[begin:end]` for each of the lists `rows`."""
+        return self.from_lengths(self.values[ranges(self.offsets[rows] + begin, end - begin)], end - begin)
+
+    def __add__(self, other: Self) -> Self:
+        """Each list followed by the other's list of the same number."""
+        values = np.empty(len(self.values) + len(other.values), np.result_type(self.values, other.values))
+        is_own = np.tile([True, False], len(self)).repeat(np.column_stack([self.lengths, other.lengths]).ravel())
+        values[is_own], values[~is_own] = self.values, other.values
+        return type(self)(values, self.offsets + other.offsets)
+
+    def sums(self, values: NDArray[Any]) -> Ints:
+        """For each list, the sum of the numbers that stand in the places of its values."""
+        totals = count_before(values)[self.offsets]
+        return totals[1:] - totals[:-1]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strings(Ragged):
+    """Strings as lists of code points. A key is a 64-bit polynomial hash, so any slice's key costs three steps."""
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> Self:
+        letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
+        return cls.from_lengths(letters, lengths_of(strings))
+
+    def tolist(self) -> list[str]:
+        text = self.values.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def translate(self, table: "LetterTable") -> Self:
+        translated = type(self)(table(self.values), self.offsets)
+        vars(translated).update(lengths=self.lengths, places=self.places)
+        return translated
+
+    @lazy
+    def keys(self) -> Keys:
+        totals = self._running_keys[self.offsets]
+        return totals[1:] - totals[:-1]
+
+    def slice_keys(self, rows: Ints, begin: Ints | int, end: Ints) -> Keys:
+        """The key of `string[begin:end]` for each of the strings `rows`."""
+        starts = self.offsets[rows]
+        keys: Keys = self._running_keys[starts + end] - self._running_keys[starts + begin]
+        return np.asarray(keys * _INVERSE_POWERS.take(begin, mode="wrap"))
+
+    def deletion_keys(self) -> tuple[Ints, Keys]:
+        """The keys of each string and of what is left of it without each letter but the first, and whose they are."""
+        rows, cut = self.owners, self.places + 1
+        rest = self.slice_keys(rows, np.minimum(cut + 1, self.lengths[rows]), self.lengths[rows])
+        return rows, self.slice_keys(rows, 0, cut) + _POWERS.take(cut, mode="wrap") * rest
+
+    def isin(self, strings: Iterable[str]) -> Bools:
+        return np.isin(self.keys, Strings.of(list(strings)).keys)
+
+    @lazy
+    def _running_keys(self) -> Keys:
+        totals = np.zeros(len(self.values) + 1, np.uint64)
+        np.multiply(self.values, _POWERS.take(self.places, mode="wrap"), out=totals[1:], dtype=np.uint64)
+        return totals.cumsum(out=totals)
+
+
+class LetterTable:
+    """Replaces single letters in an array of code points, as `str.translate` does in a string."""
+
+    def __init__(self, letters: Iterable[str], replacements: Iterable[str]) -> None:
+        old, new = (np.array([ord(letter) for letter in side], np.uint32) for side in (letters, replacements))
+        self._differences = np.zeros(old.max(initial=0) + 2, np.uint32)
+        self._differences[old] = new - old
+
+    def __call__(self, letters: NDArray[Any]) -> NDArray[np.uint32]:
+        replaced: NDArray[np.uint32] = self._differences.take(letters, mode="clip") + letters
+        return replaced
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KeyTable:
+    """Finds the rows that have given 64-bit keys. Several rows may share a key."""
+
+    hashes: Keys
+    """The distinct keys' hashes in ascending order, and then the largest number there is."""
+    rows: Ragged
+    """The rows that have each of those keys."""
+    buckets: NDArray[np.int32]
+    """For each value of a hash's top bits, where in `hashes` such hashes begin."""
+
+    @classmethod
+    def of(cls, keys: NDArray[Any]) -> Self:
+        hashes = keys.astype(np.uint64) * GOLDEN
+        order = hashes.argsort(kind="stable")
+        hashes = np.append(hashes[order], ~np.uint64(0))
+        firsts = np.append(0, (hashes[1:] != hashes[:-1]).nonzero()[0] + 1)
+        bits = min(len(firsts).bit_length() + 2, max(len(firsts).bit_length(), 18))
+        sizes = np.bincount((hashes[firsts[:-1]] >> np.uint64(64 - bits)).view(np.int64), minlength=1 << bits)
+        rows = Ragged(order.astype(np.int32), np.append(firsts, len(keys)).astype(np.int32))
+        return cls(hashes[firsts], rows, count_before(sizes[:-1]).astype(np.int32))
+
+    def find(self, keys: NDArray[Any]) -> Ints:
+        """The first row with each key, or MISSING."""
+        found, places = self._places(keys)
+        rows = np.full(len(keys), MISSING)
+        rows[found] = self.rows.values[self.rows.offsets[places]]
+        return rows
+
+    def find_all(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
+        """Each pair of a key, by its place in `keys`, and a row that has it."""
+        found, places = self._places(keys)
+        key, member = self.rows.members(places)
+        return found[key], self.rows.values[member].astype(np.intp)
+
+    def _places(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
+        hashes = keys.view(np.uint64) * GOLDEN
+        places = self.buckets.take((hashes >> np.uint64(65 - len(self.buckets).bit_length())).view(np.int64))
+        crowded = (self.hashes.take(places) < hashes).nonzero()[0]
+        places[crowded] = self.hashes.searchsorted(hashes[crowded])
+        found = (self.hashes.take(places) == hashes).nonzero()[0]
+        return found, places[found].astype(np.intp)
+
+
+def save_arrays(record: Any, path: Path) -> None:
+    """Write a dataclass of arrays, and of such dataclasses, as an Arrow file of one row."""
+
+    def columns(part: Any, prefix: str) -> Iterable[tuple[str, Any]]:
+        for field in fields(part):
+            value, name = getattr(part, field.name), prefix + field.name
+            yield from columns(value, f"{name}.") if is_dataclass(value) else [(name, pa.array([value]))]
+
+    table = pa.table(dict(columns(record, "")))
+    path.unlink(missing_ok=True)  # a process that has the old file mapped keeps it
+    with pa.ipc.new_file(str(path), table.schema) as writer:
+        writer.write_table(table)
+
+
+def load_arrays(kind: type[_Value], path: Path) -> _Value:
+    """Map a file from `save_arrays` into memory, so that only the pages in use are ever read."""
+    row = pa.ipc.open_file(pa.memory_map(str(path))).get_batch(0)
+
+    def load(part: Any, name: str) -> Any:
+        if not is_dataclass(part):
+            return as_numpy(row.column(name[1:]).values)
+        return part(*(load(field.type, f"{name}.{field.name}") for field in fields(part)))  # type: ignore[operator]
+
+    record: _Value = load(kind, "")
+    return record
+
+
+def as_numpy(array: pa.Array) -> NDArray[Any]:
+    """A view of an Arrow array of numbers. Its `to_numpy` would import pandas wherever that is installed."""
+    return np.from_dlpack(array)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Pause garbage collection, which costs 20% while many records without cycles are made."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
