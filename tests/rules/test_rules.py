@@ -131,7 +131,7 @@ def test_missing_texts_are_empty(column):
     "texts", ["iyi", b"iyi", None, [["iyi", "ürün"]], pd.DataFrame({"a": ["iyi"], "b": [1]}), np.array("harika")]
 )
 def test_what_is_not_a_column_of_texts_is_refused(texts):
-    with pytest.raises(InputError, match="expected|which column"):
+    with pytest.raises(InputError, match=r"expected|which column"):
         classify(texts)
 
 
