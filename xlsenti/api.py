@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
-from xlsenti.corpus.memory import named_cells
+from xlsenti.corpus.reading import named_cells
 from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike

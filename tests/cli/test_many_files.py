@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import xlsenti
 from xlsenti.corpus import Corpus, collection
-from xlsenti.corpus.memory import memory_table
+from xlsenti.corpus.reading import memory_table
 from xlsenti.rules.classifier import Rules
 from xlsenti.running import workers
 

@@ -33,7 +33,7 @@ from xlsenti.running.workers import usable_cores
 @options.encoder_options
 @options.json_option
 @options.labelled_options
-@click.option("--workers", type=click.IntRange(1), default=usable_cores, help="Processes for a large file.")
+@click.option("--workers", type=click.IntRange(1), default=usable_cores, help="Threads for a large file.")
 @options.seed_option
 def command(file: str, choice: Choice, reading: ReadOptions, as_json: bool, **protocol: Any) -> None:
     """Measure a classifier's accuracy on a labelled file.

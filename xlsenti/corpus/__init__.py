@@ -2,11 +2,9 @@
 
 from xlsenti.corpus.atomic import atomic_output
 from xlsenti.corpus.cells import Cell, cell_text, parse_number
-from xlsenti.corpus.documents import Corpus, ReadOptions, open_corpus, read_corpus, read_documents
+from xlsenti.corpus.documents import Corpus, Documents, ReadOptions, open_corpus, read_corpus, read_documents, titled
 from xlsenti.corpus.labels import decode_labels, parse_label_map
-from xlsenti.corpus.memory import Data, is_path
-from xlsenti.corpus.reading import checksum, corpus_files, open_table
-from xlsenti.corpus.records import Documents, titled
+from xlsenti.corpus.reading import Data, checksum, corpus_files, is_path, open_table
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import Batch, Table, added_columns
 from xlsenti.corpus.writing import TableWriter, write_table

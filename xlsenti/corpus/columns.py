@@ -46,7 +46,7 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     for column in named or ([0] if len(table.header) == 1 else []):
         texts = _filled(sample, column)
         is_choice = fold(table.header[column]) in VAGUE_NAMES and _are_choices(texts)
-        if not _are_numbers(texts) and not is_choice:  # `comments` may count them
+        if not (_are_numbers(texts) and _count_words(texts) < 2) and not is_choice:  # `comments` may count them
             return column
     taken = taken | set(named_columns(table, "label", "rating"))
     cells = {column: _filled(sample, column) for column in _free_columns(table, taken)}
@@ -151,7 +151,7 @@ def _filled(sample: Batch, column: int) -> list[str]:
 
 
 def _are_numbers(texts: Collection[str]) -> bool:
-    return bool(texts) and all(parse_number(text) is not None for text in texts)
+    return 2 * sum(parse_number(text) is not None for text in texts) >= len(texts) > 0
 
 
 def _are_choices(texts: Collection[str]) -> bool:

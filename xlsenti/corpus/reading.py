@@ -1,23 +1,27 @@
-"""Opening a table: which files belong to it, and which format they are in."""
+"""Opening a table from files or from memory: which files belong to it, and which format they are in."""
 
 import codecs
 import hashlib
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeAlias, TypeGuard
 
-from xlsenti.corpus.cells import parse_number
+from xlsenti.corpus.cells import Record, parse_number
 from xlsenti.corpus.formats import delimited, jsonl, plain
-from xlsenti.corpus.memory import Data, is_path, memory_table
 from xlsenti.corpus.source import PathLike, Source
-from xlsenti.corpus.table import Table
+from xlsenti.corpus.table import Table, batches_of
 from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
 from xlsenti.errors import InputError
+from xlsenti.values import listed
 
 log = logging.getLogger(__name__)
+
+Data: TypeAlias = PathLike | Iterable[Any]
+"""A file's path, a list of texts, a data frame of pandas, polars or Arrow, or a mapping from names to columns."""
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CLASS_SUFFIXES = (".pos", ".neg")
@@ -75,6 +79,34 @@ def open_table(
         if len(sources) > 1:
             log.info("reading the pair %s and %s", *files)
         yield _read(sources, {fold(name) for name in names if parse_number(name) is None}, lines, sheet, has_texts)
+
+
+def is_path(data: object) -> TypeGuard[PathLike]:
+    """Tell a file's name from data in memory."""
+    return isinstance(data, str | os.PathLike)
+
+
+def named_cells(data: Any) -> list[tuple[str, list[Any]]]:
+    """Give the name and cells of each column. A list of texts is the one column `text`."""
+    if isinstance(data, Mapping) or (hasattr(data, "iloc") and hasattr(data, "columns")):
+        columns = data.items()
+    elif hasattr(data, "columns"):
+        columns = zip(getattr(data, "column_names", data.columns), data, strict=True)
+    else:
+        columns = [("text", data)]
+    return [(str(name), [cell if cell == cell else None for cell in listed(column)]) for name, column in columns]
+
+
+def memory_table(data: Data) -> Table:
+    """Make a table of a list of texts or a data frame. Its rows are numbered from 1."""
+    columns = named_cells(data)
+    if len({len(cells) for _, cells in columns}) > 1:
+        raise InputError("the columns differ in length; give one cell of each for every row")
+
+    def records() -> Iterator[Record]:
+        return enumerate(map(list, zip(*(cells for _, cells in columns), strict=True)), 1)
+
+    return Table(Path("data"), tuple(name for name, _ in columns), lambda: batches_of(records()), has_types=True)
 
 
 def class_files(folder: Path, *, known_classes: bool = False) -> list[Path]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from xlsenti.corpus import Documents
-from xlsenti.corpus.records import titled
+from xlsenti.corpus.documents import titled
 from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.experiments.data import DataFolder, Reviews

@@ -23,6 +23,8 @@ ModelLike: TypeAlias = "str | os.PathLike[str] | Model | TextEstimator"
 
 @dataclass(frozen=True)
 class Choice:
+    """The options that choose a classifier. `xlsenti.classify` describes each."""
+
     lang: str | None
     language_file: str | Path | None
     lexicon: LexiconLike | None
@@ -33,16 +35,18 @@ class Choice:
 
     @property
     def files(self) -> tuple[str, ...]:
+        """The files among the options, which no output may replace."""
         given = (self.model, self.lexicon, self.add_words, self.language_file)
         return tuple(os.fspath(file) for file in given if isinstance(file, str | os.PathLike))
 
     def load(self) -> Classifier:
+        """Load the model if one is given, or else the rules."""
         if self.model is None:
             return load_rules(
                 self.lang, self.lexicon, self.add_words, self.rules, self.language_file, self.lexicon_scale
             )
         if self.lexicon or self.language_file or self.rules != "all":
-            raise InputError("a model holds its own lexicon and rules; leave out --lexicon, --language-file, --rules")
+            raise InputError("a model has its own lexicon and rules; leave out `lexicon=`, `language_file=`, `rules=`")
         # Imported here so that the rules do not wait for SciPy.
         from xlsenti.models import Model, load_model
         from xlsenti.models.model import with_added_words
@@ -57,7 +61,7 @@ class Choice:
             raise InputError(f"this {type(model).__name__} is no model; give a file, a model or a fitted estimator")
         if self.lang and language_code(self.lang) != model.language.code:
             if self.add_words and model.portable:
-                raise InputError("in another language a model reads no single words; leave out --add-words")
+                raise InputError("in another language a model reads no single words; leave out `add_words=`")
             try:
                 return model.in_language(self.lang)
             except InputError as error:
@@ -65,4 +69,5 @@ class Choice:
         return with_added_words(model, self.add_words) if self.add_words else model
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
+        """Adjust the `given` options to read text in the language of `classifier`."""
         return in_language(given, classifier.language.code, assumed=self.lang is None)
