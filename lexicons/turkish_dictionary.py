@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from xlsenti.text import Analyser, Language
-from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, Pair
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
+from xlsenti.translation.gloss.phrasing import get_phrasing
 from xlsenti.translation.gloss.terms import roles
 
 _MOST_LINKS = 3

@@ -159,5 +159,28 @@ def test_other_languages(tmp_path: Path) -> None:
 
 
 def test_a_pair_with_no_dictionary_is_refused() -> None:
-    with pytest.raises(InputError, match=r"'en' to 'de'.*--dictionary"):
+    with pytest.raises(InputError, match=r"'en' to 'de'.*`dictionary=`"):
         GlossEngine("en", "de")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "word", "gloss"), [("en", "tr", "good", "iyi"), ("tr", "en", "kötü", "bad")]
+)
+@pytest.mark.parametrize(
+    "kept",
+    [
+        *(
+            "👍🏽",
+            "🇹🇷",
+            "👨\u200d👩\u200d👧",
+            "❤️",
+            "1️⃣",
+            "good@example.org",
+            "good-book@bad.co.uk",
+            "www.well-known.org",
+        ),
+        *("my-good-shop.com", "<br>", "<br />", '<span class="very-good">', "@good_day", "#SporxNBA"),
+    ],
+)
+def test_emoji_addresses_and_tags_are_unchanged(source, target, word, gloss, kept):
+    assert translate([f"{word} {kept} {word}"], source, target) == [f"{gloss} {kept} {gloss}"]

@@ -37,7 +37,7 @@ _TOKEN = regex.compile(
     | (?<!\w)@\w++
     | </?3++(?!\d) | \^_*+\^ | -_++-
     | [:;=]'?-?(?:\)++|\(++(?!\w)) | (?:(?<!\d)[:;=]-?[Dd]++|(?<!\w)[:;=]-?(?:[PpSs]++|[/|*]))(?![\w/])
-    | \d++(?:[.,/:]\d++)*+
+    | [\d\#*]\ufe0f?\u20e3 | \d++(?:[.,/:]\d++)*+
     | \n(?!\p{Ll})  # Before a small letter, a line break only wraps a sentence.
     | \u2029 | [\U0001F1E6-\U0001F1FF]{2}
     | [^\s\p{M}\p{C}\p{Emoji_Modifier}](?:[\ufe0f\p{Emoji_Modifier}\U000E0020-\U000E007F]|\u200d\p{So})*+

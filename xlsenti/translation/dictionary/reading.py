@@ -12,9 +12,9 @@ from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
 from xlsenti.text import Language
 from xlsenti.text.arrays import collection_paused
-from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import dictd, wiktionary, wordnet
 from xlsenti.translation.dictionary.pairs import NARROW_SENSE_WEIGHT, Dictionary, Pair, part_of_speech, split_senses
+from xlsenti.translation.gloss.phrasing import get_phrasing
 
 _SOURCE_NAMES = ("source", "word", "term", "headword", "kaynak", "kelime", "sözcük")
 _TARGET_NAMES = ("target", "translation", "meaning", "hedef", "çeviri", "karşılık", "anlam")

@@ -6,17 +6,24 @@ from os import PathLike, fspath
 
 from xlsenti.text import get_language
 from xlsenti.text.arrays import collection_paused
-from xlsenti.text.phrasing import get_phrasing
 from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
 from xlsenti.translation.gloss.inflecting import InflectingWriter
+from xlsenti.translation.gloss.phrasing import get_phrasing
 from xlsenti.translation.gloss.plain import PlainWriter
 from xlsenti.translation.gloss.terms import GLUE, TermFinder
 
 
 class GlossEngine:
-    """Glosses with the shipped dictionary, or else with `dictionaries`, of which an earlier one's senses rank first.
+    """Translates word by word with a dictionary.
 
-    `backwards` says that they were given for the opposite direction.
+    Parameters
+    ----------
+    source, target : str
+        Language codes.
+    dictionaries : list of paths
+        Dictionaries to use in place of the shipped one. An earlier one's senses rank first.
+    backwards : bool
+        Whether they run from the target language to the source language.
     """
 
     checked = False
@@ -48,7 +55,7 @@ class GlossEngine:
 
     @collection_paused()
     def translate(self, texts: Sequence[str]) -> list[str]:
-        """A word that the dictionary lacks stays as typed, and so does a text of which nothing else would be left."""
+        """Gloss each text. An unknown word stays as typed, and so does a text of which nothing would be left."""
         glosses = (" ".join(filter(None, self._writer.write(terms))) for terms in self._finder.terms(texts))
         before, after = f" {GLUE}", f"{GLUE} "
         glued = (gloss.replace(before, "").replace(after, "").replace(GLUE, "") for gloss in glosses)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xlsenti.text.phrasing import Phrasing
+from xlsenti.translation.gloss.phrasing import Phrasing
 from xlsenti.translation.gloss.terms import Term
 
 _CORRELATIVE_REACH = 4

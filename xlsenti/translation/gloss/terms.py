@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 import numpy as np
 
-from xlsenti.text import Analyser, Language
-from xlsenti.text.arrays import numbered, ranges
+from xlsenti.text import AnalysedTexts, Analyser, Language
+from xlsenti.text.arrays import Bools, Ints, numbered, ranges
 from xlsenti.text.phrases import PhraseMatcher
-from xlsenti.text.phrasing import Phrasing
 from xlsenti.text.words import tag_bits, tag_names
 from xlsenti.translation.dictionary import Dictionary
+from xlsenti.translation.gloss.phrasing import Phrasing
 
 _TAGS = ("finite", "past", "progressive")
 _VERB = 2 * tag_bits(_TAGS[-1:])
@@ -46,7 +46,7 @@ class Term:
 
 
 def roles(language: Language, phrasing: Phrasing) -> dict[str, Role]:
-    """The words and phrases that are not content."""
+    """Give a role to each word and phrase that is not content."""
     return {
         **dict.fromkeys(language.grammar.clause_words, "boundary"),
         **dict.fromkeys((*phrasing.modifiers, *phrasing.emphatic), "modifier"),
@@ -77,11 +77,19 @@ class TermFinder:
         self._matcher, self._headwords = PhraseMatcher.of(list(by_words)), list(by_words.values())
 
     def terms(self, texts: Sequence[str]) -> list[list[Term]]:
-        """Each text's terms. A word that is no term's is one of its own, as typed."""
+        """Cut each text into terms. A word that the dictionary lacks is a term of its own, as typed."""
         texts = [_SPLIT_CONTRACTION.sub("'", text) if " '" in text else text for text in texts]
-        texts = [_without_hyphens(text) if "-" in text else text for text in texts]
         analysed = self._analyser.analyse(texts)
-        hits, words, word = self._matcher.longest(analysed), analysed.words, analysed.word
+        words, word = analysed.words, analysed.word
+        start, end = analysed.characters(np.arange(len(word)), np.arange(len(word)) + 1)
+        # A hyphen that joins two words is dropped. For the matcher any other is like a text's end, and stops a phrase.
+        is_hyphen = words.forms.isin(["-"])[words.spelling]
+        hyphens = np.flatnonzero(is_hyphen[word])
+        spots = zip(analysed.row[hyphens].tolist(), start[hyphens].tolist(), strict=True)
+        joins = np.array([bool(_INNER_HYPHEN.match(texts[row], at)) for row, at in spots], bool)
+        matched = word.copy()
+        matched[hyphens[~joins]] = word[-1:]
+        hits = self._matcher.longest(replace(analysed, word=matched), skipped=is_hyphen)
         tags = words.tags & tag_bits(_TAGS) | (words.is_pos("verb") | words.has_tag("negative")) * _VERB
         codes = (2 * hits.term + hits.negated) * 2 * _VERB + (tags[word[hits.start]] | tags[word[hits.end - 1]])
         distinct, number = np.unique(codes, return_inverse=True)
@@ -89,21 +97,14 @@ class TermFinder:
         terms[hits.start] = np.array(list(map(self._make_term, distinct.tolist())), object)[number]
 
         is_unknown = analysed.tokens.token[analysed.token] != 0
-        is_unknown[ranges(hits.start, hits.end - hits.start)] = False
-        unknown = np.flatnonzero(is_unknown)
-        start, end = analysed.characters(np.arange(len(word)), np.arange(len(word)) + 1)
-        places = (column[unknown].tolist() for column in (analysed.row, start, end))
-        typed = np.array([texts[row][first:last] for row, first, last in zip(*places, strict=True)], object)
-        # The words of a contraction share its place, so each is written in its standard spelling.
-        shared = (np.diff(start) == 0) & (np.diff(analysed.token) == 0)
-        parted = np.flatnonzero((np.append(shared, False) | np.append(False, shared))[unknown])
-        typed[parted] = words.forms.take(words.spelling[word[unknown[parted]]]).tolist()
-        spellings, number = numbered(typed.tolist())
-        terms[unknown] = np.array(list(map(_as_typed, spellings)), object)[number]
+        is_unknown[ranges(hits.start, hits.end - hits.start)] = is_unknown[hyphens[joins]] = False
+        places, typed = _unknown_words(analysed, is_unknown, start, end)
+        spellings, number = numbered(typed)
+        terms[places] = np.array(list(map(_as_typed, spellings)), object)[number]
 
-        is_unknown[hits.start] = True
-        found = iter(terms[is_unknown].tolist())
-        return [list(islice(found, count)) for count in np.bincount(analysed.row[is_unknown], minlength=len(texts))]
+        places = np.sort(np.append(places, hits.start))
+        found = iter(terms[places].tolist())
+        return [list(islice(found, count)) for count in np.bincount(analysed.row[places], minlength=len(texts))]
 
     def _make_term(self, code: int) -> Term:
         (term, negated), bits = divmod(code // (2 * _VERB), 2), code % (2 * _VERB)
@@ -112,12 +113,21 @@ class TermFinder:
         return Term(headword, senses, senses[0] if senses else headword, role, bool(negated), tags)
 
 
-def _without_hyphens(text: str) -> str:
-    """Part the words that hyphens join, except in links and addresses."""
-    return " ".join(
-        _INNER_HYPHEN.sub(" ", piece) if "-" in piece and not {"/", "@"} & {*piece} else piece
-        for piece in text.split(" ")
-    )
+def _unknown_words(analysed: AnalysedTexts, is_unknown: Bools, start: Ints, end: Ints) -> tuple[Ints, list[str]]:
+    """Find the places of the words and marks that are in no term, and how each was typed, from `start` to `end`."""
+    texts, words, word = analysed.tokens.texts, analysed.words, analysed.word
+    # Neighbouring parts of one token, as in `#SporxNBA`, stay together.
+    in_token = np.append(False, np.diff(analysed.token) == 0)
+    continues = in_token & is_unknown & np.roll(is_unknown, 1)
+    first, last = np.flatnonzero(is_unknown & ~continues), np.flatnonzero(is_unknown & ~np.roll(continues, -1))
+    spans = zip(analysed.row[first].tolist(), start[first].tolist(), end[last].tolist(), strict=True)
+    typed = [texts[row][begin:stop] for row, begin, stop in spans]
+    # The words of a contraction share its characters, so one beside a known word is written in its standard spelling.
+    shares = in_token & (start == np.roll(start, 1))
+    parted, spellings = np.flatnonzero(shares[first] | np.roll(shares, -1)[last]), np.array(words.spellings(), object)
+    for number in parted.tolist():
+        typed[number] = " ".join(spellings[word[first[number] : last[number] + 1]])
+    return first, typed
 
 
 def _as_typed(typed: str) -> Term:

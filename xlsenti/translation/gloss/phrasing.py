@@ -1,17 +1,80 @@
-"""Make Turkish word forms: `beğenmedim` from `beğenmek`, negative, past and first person."""
+"""How a language negates and inflects, as far as a word-by-word gloss needs to know, and how to inflect Turkish."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
+from xlsenti.shipped import DATA
 from xlsenti.text.turkish.parser import INFINITIVES, harmony, spell
 
 _VOWELS = frozenset("aeıioöuü")
 _PREDICATES = {"değil": "i", "yok": "u"}
 
 
+class Forms(Protocol):
+    """Makes the forms of a language's words. A term of several words is inflected as a whole."""
+
+    def is_verb(self, term: str, *, expected: bool = False) -> bool:
+        """Whether a dictionary term is a verb. One that may be either is a verb only where one is `expected`."""
+
+    def conjugate(self, verb: str, tags: frozenset[str]) -> str:
+        """Inflect a verb for the tag `negative` and for those that phrasing.toml gives to auxiliaries."""
+
+    def decline(self, term: str, tags: frozenset[str]) -> str:
+        """Inflect a term that is not a verb."""
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    """The contents of a language's phrasing.toml. A language that has none is glossed word for word."""
+
+    negators: Mapping[str, str] = field(default_factory=dict)
+    negators_follow: bool = False
+    """Whether a negator comes after what it negates."""
+    negations: Mapping[str, str] = field(default_factory=dict)
+    """How to write each kind of negation around a term."""
+    emphatic: Sequence[str] = ()
+    """Words such as `never`, which are negators in one language and accompany a negation in another."""
+    articles: Sequence[str] = ()
+    modifiers: Sequence[str] = ()
+    """Words that a negation reaches across."""
+    auxiliaries: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    light_verbs: Sequence[str] = ()
+    reporting: Sequence[str] = ()
+    """Verbs such as `think`, whose negation belongs to the clause that they report."""
+    copulas: Sequence[str] = ()
+    """Words that a following negation looks past."""
+    manners: Sequence[str] = ()
+    """Adverbs that are negated with their verb."""
+    correlatives: Sequence[str] = ()
+    """Words that negate only in pairs."""
+    alternatives: Sequence[str] = ()
+    """Conjunctions that repeat the negation before them."""
+    sufficiency: Sequence[str] = ()
+    """Words such as `enough`, which add nothing after a negated word."""
+    affirmation: re.Pattern[str] | None = None
+    """Matches the headwords around a negation that affirms."""
+    forms: Forms | None = None
+
+    def affirms(self, headwords: Iterable[str]) -> bool:
+        """Whether these headwords are an idiom whose negation affirms, such as `could not be happier`."""
+        return bool(self.affirmation and self.affirmation.match(" ".join(headwords)))
+
+
+def get_phrasing(code: str) -> Phrasing:
+    """Load a language's phrasing from its data folder. It is empty for a language that has none."""
+    file = DATA / code / "phrasing.toml"
+    table = tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+    forms = TurkishForms(**table.pop("irregular")) if code == "tr" else None
+    affirmation = re.compile("|".join(table.pop("affirming"))) if "affirming" in table else None
+    return Phrasing(**table, affirmation=affirmation, forms=forms)
+
+
 @dataclass(frozen=True)
 class TurkishForms:
-    """The fields are the irregular words, from phrasing.toml."""
+    """Makes Turkish forms, such as `beğenmedim` from `beğenmek`. The fields are the irregular words."""
 
     nouns: Collection[str]
     softening: Collection[str]

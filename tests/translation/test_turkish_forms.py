@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlsenti.text import Analyser, get_language
-from xlsenti.text.phrasing import get_phrasing
+from xlsenti.translation.gloss.phrasing import get_phrasing
 
 FORMS = get_phrasing("tr").forms
 ANALYSER = Analyser(get_language("tr"), [])
