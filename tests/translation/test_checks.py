@@ -66,6 +66,25 @@ def test_one_answer_for_many_short_rows_fails():
     assert Translator("en", "tr", slow(lambda texts: ["hata"] * len(texts))).attempt(words).remaining == 40
 
 
+def test_one_answer_for_a_part_of_a_file_fails_that_part():
+    rows = [f"Kettle number {n:03} is good" for n in range(200)]
+    engine = slow(lambda texts: ["Çok güzel ürün" if text in rows[80:120] else text.upper() for text in texts])
+    made = Translator("en", "tr", engine).attempt(rows).translations
+    assert made == [None if row in rows[80:120] else row.upper() for row in rows]
+
+
+@pytest.mark.parametrize("batch_texts", [1, 50])
+def test_an_engine_that_drops_second_sentences_fails_even_where_they_are_short(batch_texts):
+    rows = [
+        f"{ROWS[0]} and has done for many years now. Sadly.",
+        *(f"{row}. I sent it back today." for row in ROWS[:5]),
+    ]
+    engine = slow(lambda texts: [text.upper().partition(". ")[0] + "." for text in texts], batch_texts=batch_texts)
+    shared = Translator("en", "tr", engine)
+    assert shared.attempt([*rows, "Good"]).translations == [None] * 6 + ["GOOD."]
+    assert shared.known(rows[:1]) == {}
+
+
 def test_an_engine_that_sticks_for_a_while_is_asked_again():
     calls = iter([False, True, True])
     engine = slow(

@@ -129,23 +129,23 @@ class CachedEngine:
 
     def known(self, texts: Sequence[str]) -> dict[str, str]:
         """Return the replies that are in the cache."""
-        return self._plan(texts, {}, self._make_check()).finished()
+        return self._plan(texts, {}).finished()
 
     def estimate(self, texts: Sequence[str]) -> Estimate:
         """Count what `run` would send."""
-        plan = self._plan(texts, {}, self._make_check())
+        plan = self._plan(texts, {})
         unsent = plan.unsent()
         batches = pack(unsent, self._profile.batch_texts, self._profile.batch_characters)
         return Estimate(len(texts), len(plan.finished()), sum(map(len, unsent)), len(list(batches)))
 
     def run(self, texts: Sequence[str]) -> Replies:
         """Get as many replies as the cache, the engine and the budget allow."""
-        check = self._make_check()
-        plan = self._plan(texts, {}, check)
+        plan = self._plan(texts, {})
         self._cache.put(dict.fromkeys(plan.faulty, ""))  # on its own, a reply shared by many texts would look sound
+        check = self._make_check()  # a new one, as the engine may have been mended since
         cause = self._send(plan, check)
         while isinstance(cause, TooLargeError) and self._lower_limits(cause.profile):
-            plan = self._plan(texts, plan.known, check)
+            plan = self._plan(texts, plan.known)
             cause = self._send(plan, check)
         replies = plan.finished()
         # Long texts are also kept whole, so that they are found whatever the limits are next time.
@@ -153,9 +153,9 @@ class CachedEngine:
         needed = cause.needed if isinstance(cause, BudgetError) else 0
         return Replies(replies, f"{self._profile.name}: {cause}. {self._how_to_resume(needed)}.", failed=not needed)
 
-    def _plan(self, texts: Sequence[str], known: dict[str, str], check: Check) -> _Plan:
+    def _plan(self, texts: Sequence[str], known: dict[str, str]) -> _Plan:
         """Split the texts that are neither `known` nor cached whole, and look up their pieces."""
-        plan = _Plan({}, known, [])
+        plan, check = _Plan({}, known, []), self._make_check()
 
         def look_up(pieces: Iterable[str]) -> None:
             found = self._cache.get(piece for piece in _to_send(pieces) if piece not in known)

@@ -20,16 +20,18 @@ SHORTEST_WITH_FEWER_SENTENCES, SHORTEST_WITH_FEWER_CLAUSES = 0.62, 0.83
 """The lower bound for a reply that has fewer sentences than its text, and for one that has fewer clauses as well."""
 UNMEASURED_MARGIN = 0.82
 """Scales those two where the usual length of either language is not known."""
+FEWEST_CUT_REPLIES = 3
+"""With this many cut replies, and over half of those to texts of several sentences, no reply may have fewer."""
 SMOOTHING = 8
 """Letters added to both lengths before they are compared, as the lengths of short texts vary most."""
 SHORTEST_LOOP = 45
 """Characters that a repeated token or phrase must fill to count as a loop."""
-LONG_TEXT = 20
-"""Letters above which different texts seldom have the same translation."""
+LONG_TEXT, VERY_LONG_TEXT = 15, 20
+"""Letters above which different texts seldom have the same translation, and hardly ever."""
 MOST_PARAPHRASE_WORDS = 15
 """How many words the long texts with one translation may have between them, beyond those of the first."""
 MOST_PARAPHRASES, MOST_SYNONYMS = 4, 25
-"""How many long texts, and how many of any length, may have one translation when hardly any text has another."""
+"""How many very long texts, and how many of any length, may have one translation when hardly any text has another."""
 
 _MESSAGES = [(re.compile(each["pattern"]), re.compile(each["excuse"]), each["fault"]) for each in _DATA["messages"]]
 _ENGLISH = frozenset(_DATA["english"]["words"].split())
@@ -48,7 +50,7 @@ _NO_FULL_STOPS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}
 
 
 class ReplyCheck:
-    """Checks the replies of one run. It remembers them, to notice an engine that gives one answer to many texts.
+    """Checks the replies of one run. It remembers them, to notice an engine that repeats itself or cuts texts.
 
     Parameters
     ----------
@@ -64,19 +66,44 @@ class ReplyCheck:
         self._texts_by_reply: dict[str, dict[str, None]] = defaultdict(dict)
         self._texts: set[str] = set()
         self._stock_replies: set[str] = set()
+        self._was_cut: dict[str, bool] = {}  # for each text of several sentences
+        self._cut_count = 0
+        self._shortened: dict[str, str] = {}
 
     def __call__(self, replies: Mapping[str, str]) -> dict[str, str]:
         """Say what is wrong with each faulty reply, by its text. This may include texts that passed earlier."""
         faults = {text: fault for text, reply in replies.items() if (fault := self.fault(text, reply))}
+        faults = self._repeated_replies(replies) | self._cut_replies(replies, faults) | faults
+        return {text: f"{fault}; if it is right, turn the check off with `check=`" for text, fault in faults.items()}
+
+    def _repeated_replies(self, replies: Mapping[str, str]) -> dict[str, str]:
+        """Fail every text, of this call or an earlier one, whose reply the engine gives to many different texts."""
         self._texts.update(replies)
         for text, reply in replies.items():
             self._texts_by_reply[reply][text] = None
+        faults: dict[str, str] = {}
         for reply in dict.fromkeys(replies.values()):
             if reply in self._stock_replies or self._is_stock_reply(self._texts_by_reply[reply]):
                 self._stock_replies.add(reply)
                 fault = f"the reply was the same for many different texts ({_quoted(reply)})"
-                faults = dict.fromkeys(self._texts_by_reply.pop(reply), fault) | faults
-        return {text: f"{fault}; if it is right, turn the check off with `check=`" for text, fault in faults.items()}
+                faults |= dict.fromkeys(self._texts_by_reply.pop(reply), fault)
+        return faults
+
+    def _cut_replies(self, replies: Mapping[str, str], faults: Mapping[str, str]) -> dict[str, str]:
+        """If the engine drops sentences from most texts, fail every reply that has fewer, however long it is."""
+        for text, reply in replies.items():
+            if _SURE_SENTENCE_END.search(text):
+                has_fewer = _has_fewer_sentences(text, reply)
+                self._cut_count += (has_fewer and text in faults) - self._was_cut.get(text, False)
+                self._was_cut[text] = has_fewer and text in faults
+                if has_fewer and text not in faults:
+                    self._shortened[text] = reply
+                else:
+                    self._shortened.pop(text, None)
+        if self._cut_count < FEWEST_CUT_REPLIES or 2 * self._cut_count <= len(self._was_cut):
+            return {}
+        cut, self._shortened = self._shortened, {}
+        return {text: f"the reply was missing a sentence ({_quoted(reply)})" for text, reply in cut.items()}
 
     def fault(self, text: str, reply: str) -> str | None:
         """Say why `reply` cannot be a translation of `text`, or return None if it can."""
@@ -106,12 +133,11 @@ class ReplyCheck:
             return f"far too {'short' if ratio < 1 else 'long'} for its text"
         # Translators join sentences, so a missing full stop counts only in a reply that is also short.
         ratio /= self._margin
-        if ratio >= SHORTEST_WITH_FEWER_CLAUSES or _NO_FULL_STOPS.search(reply):
+        if ratio >= SHORTEST_WITH_FEWER_CLAUSES or not _has_fewer_sentences(text, reply):
             return None
-        has_fewer_sentences = len(_SENTENCE_END.findall(reply)) < len(_SURE_SENTENCE_END.findall(text))
         has_fewer_clauses = len(_CLAUSE_END.findall(reply)) < len(_CLAUSE_END.findall(text))
         is_cut = ratio < SHORTEST_WITH_FEWER_SENTENCES or (has_fewer_clauses and reply.rstrip()[-1] in _STOPS)
-        return "missing a sentence" if has_fewer_sentences and is_cut else None
+        return "missing a sentence" if is_cut else None
 
     def _is_stock_reply(self, texts: Collection[str]) -> bool:
         """Whether these texts are too many, or too different, to have one translation."""
@@ -119,10 +145,17 @@ class ReplyCheck:
             return False
         # Case, punctuation and stretched letters make no different text.
         distinct = {tuple(_WORD.findall(_STRETCHED.sub(r"\1", _lower(text)))) for text in texts}
-        long = [set(words) for words in distinct if _length("".join(words)) > LONG_TEXT]
+        lengths = {words: _length("".join(words)) for words in distinct}
+        long = [set(words) for words in distinct if lengths[words] > LONG_TEXT]
         if long and len(set().union(*long)) - max(map(len, long)) > MOST_PARAPHRASE_WORDS:
             return True
-        return len(texts) > 0.9 * len(self._texts) and (len(long) > MOST_PARAPHRASES or len(distinct) > MOST_SYNONYMS)
+        very_long = sum(length > VERY_LONG_TEXT for length in lengths.values())
+        return len(texts) > 0.9 * len(self._texts) and (very_long > MOST_PARAPHRASES or len(distinct) > MOST_SYNONYMS)
+
+
+def _has_fewer_sentences(text: str, reply: str) -> bool:
+    has_fewer_stops = len(_SENTENCE_END.findall(reply)) < len(_SURE_SENTENCE_END.findall(text))
+    return has_fewer_stops and not _NO_FULL_STOPS.search(reply)
 
 
 def _loop_fault(text: str, reply: str) -> str | None:
