@@ -46,6 +46,8 @@ language_file : path, optional
     A TOML file with the language's casing, negators and other cues.
 binary : bool
     Never answer neutral; a tie is positive. Rows labelled neutral are then left out of any evaluation.
+detail : bool
+    Also give `praise` and `complaint`, each from 0 to 1, and `kind`: "opinion", "mixed", "request" or "none".
 reclassify : bool
     Classify the texts even if the table has a column of predictions.
 prediction_column : str, optional
@@ -100,6 +102,7 @@ def classify(
     language_file: PathLike | None = None,
     binary: bool = False,
     explain: bool = False,
+    detail: bool = False,
     text_column: str | None = None,
     title_column: str | None = None,
     encoding: str | None = None,
@@ -127,7 +130,7 @@ def classify(
     if (is_path(texts) and not isinstance(texts, str)) or len(getattr(texts, "columns", ())) > 1:
         reading = choice.reading(_gather(ReadOptions, arguments), classifier)
         texts = read_corpus(texts, reading, labels="ignore").texts
-    return list(Judging(classifier, binary, explain, workers).judge(cast(Iterable[object], texts)))
+    return list(Judging(classifier, binary, explain, workers, detail=detail).judge(cast(Iterable[object], texts)))
 
 
 @_described
@@ -144,6 +147,7 @@ def classify_files(
     language_file: PathLike | None = None,
     binary: bool = False,
     explain: bool = False,
+    detail: bool = False,
     text_column: str | None = None,
     title_column: str | None = None,
     encoding: str | None = None,
@@ -176,7 +180,7 @@ def classify_files(
     """
     arguments = locals()
     choice = _gather(Choice, arguments)
-    judging = Judging(choice.load(), binary, explain, workers, scheduler)
+    judging = Judging(choice.load(), binary, explain, workers, scheduler, detail)
     with open_files(paths, choice.reading(_gather(ReadOptions, arguments), judging.classifier)) as collection:
         return write_files(judging, collection, os.fspath(output), delimiter, raw_cells, choice.files)
 
@@ -196,6 +200,7 @@ def classify_frame(
     language_file: PathLike | None = None,
     binary: bool = False,
     explain: bool = False,
+    detail: bool = False,
     workers: int | None = None,
     scheduler: object = None,
 ) -> _Frame:
@@ -218,7 +223,7 @@ def classify_frame(
     """
     choice = _gather(Choice, locals())
     texts = frame_texts(frame, text_column, title_column)
-    verdicts = Judging(choice.load(), binary, explain, workers, scheduler).judge(texts)
+    verdicts = Judging(choice.load(), binary, explain, workers, scheduler, detail).judge(texts)
     return cast(_Frame, with_verdicts(frame, verdicts, explain))
 
 

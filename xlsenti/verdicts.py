@@ -46,6 +46,39 @@ class Verdict(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
     """Filled only on request. The contributions add up to the score."""
 
+    @property
+    def details(self) -> Mapping[str, Any]:
+        """Further results by name, where they were asked for. They are no fields, so a verdict unpacks into three."""
+        return getattr(self, "__dict__", {})
+
+    @property
+    def praise(self) -> float | None:
+        """With `detail`, how much the text praises, from 0 to 1."""
+        return self.details.get("praise")
+
+    @property
+    def complaint(self) -> float | None:
+        """With `detail`, how much the text complains, from 0 to 1."""
+        return self.details.get("complaint")
+
+    @property
+    def kind(self) -> str | None:
+        """With `detail`, "opinion", "mixed", "request" or "none"."""
+        return self.details.get("kind")
+
+
+class _DetailedVerdict(Verdict):
+    """A verdict with attributes beside its fields."""
+
+    @classmethod
+    def of(cls, row: Iterable[Any], details: Iterable[tuple[str, Any]]) -> Verdict:
+        verdict = cls(*row)
+        vars(verdict).update(details)
+        return verdict
+
+    def __repr__(self) -> str:
+        return f"Verdict({', '.join(f'{name}={value!r}' for name, value in (self._asdict() | vars(self)).items())})"
+
 
 def class_of(score: float) -> str:
     return POSITIVE if score > 0 else NEGATIVE if score < 0 else NEUTRAL
@@ -92,8 +125,10 @@ class Verdicts(Sequence[Verdict]):
         return len(self.scores)
 
     def __iter__(self) -> Iterator[Verdict]:
-        scores = np.where(np.isnan(self.scores), np.array(None), self.scores).tolist()
-        rows = zip(self.predictions.tolist(), scores, self.evidence or repeat(()), strict=False)
+        rows = zip(self.predictions.tolist(), _cells(self.scores), self.evidence or repeat(()), strict=False)
+        if self.details:
+            details = zip(*map(_cells, self.details.values()), strict=True)
+            return map(_DetailedVerdict.of, rows, map(zip, repeat(self.details), details))
         return map(tuple.__new__, repeat(Verdict), rows)
 
     @overload
@@ -111,14 +146,25 @@ class Verdicts(Sequence[Verdict]):
         return isinstance(other, Sequence) and list(self) == list(other)
 
 
+def _cells(column: NDArray[Any]) -> list[Any]:
+    """A column as a list, with None for NaN."""
+    cells: list[Any] = np.where(column != column, np.array(None), column).tolist()
+    return cells
+
+
 class Classifier(Protocol):
     """Judges each text on its own."""
 
     @property
     def language(self) -> Language: ...
 
-    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> Verdicts:
-        """With `binary` the answer is never neutral, and a tie is positive."""
+    def judge(
+        self, texts: Iterable[object], *, binary: bool = False, explain: bool = False, detail: bool = False
+    ) -> Verdicts:
+        """With `binary` the answer is never neutral, and a tie is positive.
+
+        `explain` adds the evidence, and `detail` the columns `praise`, `complaint` and `kind`.
+        """
 
 
 def as_texts(texts: Iterable[object]) -> list[str]:

@@ -41,6 +41,9 @@ class _ManyTexts(click.Command):
 @classifier_options
 @options.binary_option
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
+@click.option(
+    "--detail", is_flag=True, help="Add praise and complaint (0 to 1), and kind: opinion, mixed, request or none."
+)
 @options.writing_options(", or a folder for an output for each input")
 @options.text_options
 @click.option("--workers", type=click.IntRange(1), help="Threads for a large input. [default: the cores, up to 4]")
@@ -52,6 +55,7 @@ def command(
     choice: ClassifierChoice,
     binary: bool,
     explain: bool,
+    detail: bool,
     writing: options.Writing,
     reading: ReadOptions,
     workers: int | None,
@@ -66,7 +70,7 @@ def command(
         raise click.UsageError("give either FILE, or --text and the texts to classify.")
     if workers and scheduler is not None:
         raise click.UsageError("a cluster has its own workers; give either --workers or --scheduler.")
-    judging = Judging(choice.load(), binary, explain, workers, scheduler)
+    judging = Judging(choice.load(), binary, explain, workers, scheduler, detail)
     if texts:
         with open_table(texts) as table:
             corpus = Corpus(table, 0, None, None)

@@ -65,13 +65,18 @@ def output_verdicts(
 
 def print_verdicts(judged: Iterable[tuple[str, Verdict]], explain: bool) -> None:
     """Print a line for each text; with `explain`, the whole text with its evidence marked and listed."""
-    width = max(shutil.get_terminal_size().columns - 21, 20)
-    click.secho(f"{'prediction':<10} {'score':>8}  text", bold=True)
-    for text, (prediction, score, evidence) in judged:
-        text = printable(text)
-        shown = _marked(text, Verdict(prediction, score, evidence)) if explain else _shortened(text, width)
+    width = 0
+    for text, verdict in judged:
+        if not width:
+            header = f"{'prediction':<10} {'score':>8}  {_details(verdict.details)}"
+            width = max(shutil.get_terminal_size().columns - len(header), 20)
+            click.secho(f"{header}text", bold=True)
+        text, (prediction, score, evidence) = printable(text), verdict
+        shown = _marked(text, verdict) if explain else _shortened(text, width)
         label = click.style(f"{prediction or '':<10}", fg=_COLOURS.get(prediction or ""))
-        click.echo(f"{label} {'' if score is None else f'{score:+.4f}':>8}  {shown}")
+        click.echo(
+            f"{label} {'' if score is None else f'{score:+.4f}':>8}  {_details(verdict.details.values())}{shown}"
+        )
         for part in evidence:
             amount = click.style(f"{part.contribution:+.4f}", fg=_colour(part.contribution))
             line = f"{part.text} [{part.start}:{part.end}]  {workings(part)}"
@@ -102,6 +107,10 @@ def repeats_counted() -> Iterator[None]:
     for note, files in files_of.items():
         if len(files) > _FILES_SHOWN:
             click.echo(f"{len(files):,} files in all: {note}", err=True)
+
+
+def _details(cells: Iterable[object]) -> str:
+    return "".join(f"{cell:<11.2f}" if isinstance(cell, float) else f"{cell or '':<11}" for cell in cells)
 
 
 def _shortened(text: str, width: int) -> str:

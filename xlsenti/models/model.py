@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError
-from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.lexicon import Entry, Lexicon, is_shipped
 from xlsenti.models.classes import POLAR, class_values
 from xlsenti.models.encoding import EncoderView
 from xlsenti.models.matrix import FeatureMatrix
@@ -17,7 +17,7 @@ from xlsenti.numeric.arrays import Floats, Singles
 from xlsenti.numeric.calibration import Calibration, softmax
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import Language, get_language
-from xlsenti.text.arrays import Keys
+from xlsenti.text.arrays import Keys, lazy
 from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts, shares
 
@@ -106,15 +106,17 @@ class Model:
         pairs = zip(blocks, self.weights, strict=True)
         return np.asarray(np.sum([block.values @ weights.of_units(block) for block, weights in pairs], axis=0))
 
-    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> Verdicts:
+    def judge(
+        self, texts: Iterable[object], *, binary: bool = False, explain: bool = False, detail: bool = False
+    ) -> Verdicts:
         """With `binary` the answer is `positive` or `negative`, whatever the classes are."""
-        return Verdicts.concatenate([self._judge(batch, binary, explain) for batch in _batches(texts)])
+        return Verdicts.concatenate([self._judge(batch, binary, explain, detail) for batch in _batches(texts)])
 
     def _read(self, texts: list[str]) -> list[Block]:
         tokens = tokenise(texts)
         return [view.read(tokens) for view in self.views]
 
-    def _judge(self, texts: list[str], binary: bool, explain: bool) -> Verdicts:
+    def _judge(self, texts: list[str], binary: bool, explain: bool, detail: bool) -> Verdicts:
         blocks, values = self._read(texts), class_values(self.classes)
         decisions = self.decisions(blocks)
         probabilities = self.calibration.probabilities(decisions)
@@ -132,7 +134,16 @@ class Model:
             evidence = [parts if text.strip() else () for text, parts in zip(texts, evidence, strict=True)]
         empty = [row for row, text in enumerate(texts) if not text.strip()]
         predictions[empty], scores[empty] = None, np.nan
-        return Verdicts(predictions, scores, evidence)
+        verdicts = Verdicts(predictions, scores, evidence)
+        return self._detailing_rules.detailed(texts, verdicts) if detail else verdicts
+
+    @lazy
+    def _detailing_rules(self) -> Rules:
+        """The model's own rules, unless they know no requests and the language has a shipped lexicon."""
+        own = next((view.rules for view in self.views if isinstance(view, RuleView)), None)
+        if is_shipped(self.language) and not (own and any(rule.request for rule in own.language.grammar.rules)):
+            return load_rules(self.language.code)
+        return own or Rules(Lexicon([], self.language))
 
     def _undecided(self, blocks: list[Block], scores: Floats) -> NDArray[np.bool_]:
         silent = next((block.silent for block in blocks if block.silent is not None), False)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.numeric.arrays import Rows, Singles, distinct
-from xlsenti.rules.classifier import OPINION, Rules
+from xlsenti.rules.classifier import Rules
+from xlsenti.rules.decision import OPINION
 from xlsenti.text import Language
 from xlsenti.text.arrays import Keys, lazy
 from xlsenti.text.features import FeatureSettings, NgramReader, Ngrams, letter_runs, name_keys

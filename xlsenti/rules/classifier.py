@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +14,7 @@ import numpy as np
 
 from xlsenti.errors import InputError
 from xlsenti.lexicon import Entry, Lexicon, ScoreRange, as_lexicon, read_lexicon, shipped_lexicon
+from xlsenti.rules.decision import Tally, details, is_neutral
 from xlsenti.rules.explaining import explain_rows
 from xlsenti.rules.index import ADDED, LexiconIndex, Term, grammar_checksum, indexed_entries, lexicon_checksum
 from xlsenti.rules.weighing import Scored, Weighing, weigh
@@ -21,7 +22,7 @@ from xlsenti.shipped import DATA
 from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.arrays import MISSING, collection_paused, count_before, lazy, lengths_of, load_arrays
 from xlsenti.text.grammar import Grammar
-from xlsenti.text.tokens import Tokens
+from xlsenti.text.tokens import Tokens, tokenise
 from xlsenti.verdicts import (
     DECIMALS,
     NEGATIVE,
@@ -35,10 +36,6 @@ log = logging.getLogger(__name__)
 
 LexiconLike: TypeAlias = Lexicon | Mapping[str, float] | str | Path
 
-OPINION = 0.3
-"""A text is neutral unless some word or phrase weighs this much, or did before a negation."""
-BALANCED = 0.1
-"""A text is neutral if its total is nearer to 0 than this."""
 COMPILED_INDEX = "index.arrow"
 _BATCH_CHARACTERS = 4_000_000
 _CLASSES = np.array([NEGATIVE, NEUTRAL, POSITIVE], object)
@@ -81,10 +78,18 @@ class Rules:
         """The entries that matches refer to by number."""
         return list(self._by_term.values())
 
-    def judge(self, texts: Iterable[object], *, binary: bool = False, explain: bool = False) -> Verdicts:
-        """Each text's class and score. With `binary` the class is never neutral, and `explain` adds the evidence."""
+    def judge(
+        self, texts: Iterable[object], *, binary: bool = False, explain: bool = False, detail: bool = False
+    ) -> Verdicts:
+        """Give each text's class and score.
+
+        With `binary` the class is never neutral. `explain` adds the evidence, and `detail` the columns `praise`,
+        `complaint` and `kind`.
+        """
         batches = self.score(texts if isinstance(texts, Tokens) else as_texts(texts))
-        return Verdicts.concatenate([self.verdicts(batch, binary=binary, explain=explain) for batch in batches])
+        return Verdicts.concatenate(
+            [self.verdicts(batch, binary=binary, explain=explain, detail=detail) for batch in batches]
+        )
 
     def score(self, texts: Sequence[str]) -> Iterator[Scored]:
         """Analyse one batch of the texts after another, and apply the rules. `Tokens` are one batch."""
@@ -96,26 +101,31 @@ class Rules:
                 weigh(weighing, matches, self._grammar)
             yield Scored(analysed, matches, weighing)
 
-    def verdicts(self, scored: Scored, *, binary: bool = False, explain: bool = False) -> Verdicts:
+    def tally(self, scored: Scored) -> Tally:
+        """Each text's praise, complaint, length and manner, for a batch from `score`."""
+        return Tally(scored, self.index.scores[scored.matches.entry])
+
+    def verdicts(
+        self, scored: Scored, *, binary: bool = False, explain: bool = False, detail: bool = False
+    ) -> Verdicts:
         """The verdicts on a batch from `score`."""
-        texts, rows, values = scored.texts.tokens.texts, scored.matches.row, scored.weighing.values
-        totals = np.bincount(rows, values, len(texts))
-        scales = 1 / np.hypot(totals, 1)
-        scores = np.round(totals * scales, DECIMALS) + 0.0
+        texts, tally = scored.texts.tokens.texts, self.tally(scored)
+        scales = 1 / np.hypot(tally.total, 1)
+        scores = np.round(tally.total * scales, DECIMALS) + 0.0
         signs = np.sign(scores).astype(int)
-        if binary:
-            signs[signs == 0] = 1
-        elif self.rules == "all":
-            own, size = self.index.scores[scored.matches.entry], np.abs(values)
-            negated = (own * values < 0) & (np.abs(own) >= OPINION) & (size >= OPINION / 2)
-            opinions = np.bincount(rows, (size >= OPINION) | negated, len(texts))
-            signs[(opinions == 0) | (np.abs(totals) < BALANCED)] = 0
+        if self.rules == "all" and (detail or not binary):
+            signs[is_neutral(tally)] = 0
         with collection_paused():
             evidence = explain_rows(scored, self.entries, scales, scores) if explain else None
-        predictions = _CLASSES[signs + 1]
+        predictions = _CLASSES[np.where(scores < 0, 0, 2) if binary else signs + 1]
         empty = [row for row in np.flatnonzero(scores == 0).tolist() if not texts[row].strip()]
         predictions[empty], scores[empty] = None, np.nan
-        return Verdicts(predictions, scores, evidence)
+        return Verdicts(predictions, scores, evidence, details(tally, scores, signs != 0) if detail else {})
+
+    def detailed(self, texts: Sequence[str], verdicts: Verdicts) -> Verdicts:
+        """Add `praise`, `complaint` and `kind` to a model's verdicts on these texts."""
+        found = details(self.tally(next(self.score(tokenise(texts)))), verdicts.scores, verdicts.predictions != NEUTRAL)
+        return replace(verdicts, details={**verdicts.details, **found})
 
     def lookup(self, terms: Sequence[str]) -> list[Found | None]:
         """For each word or phrase, the entry that it is a form of."""

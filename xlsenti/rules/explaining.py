@@ -19,10 +19,10 @@ def explain_rows(
     starts, ends = (places.tolist() for places in analysed.characters(matches.start, matches.end))
     texts = analysed.tokens.texts
     typed = [texts[row][start:end] for row, start, end in zip(matches.row.tolist(), starts, ends, strict=True)]
-    applied = defaultdict(list)
+    applied, subjects = defaultdict(list), {name for rule, _ in weighing.hints for name in rule.subjects}
     for name, targets, factors, cues in weighing.applications:
         for target, factor, cue in zip(targets.tolist(), factors.tolist(), cues.tolist(), strict=True):
-            if factor != 1:
+            if factor != 1 or name in subjects:
                 applied[target].append(AppliedRule(name, round(factor, 3), "" if cue == target else typed[cue]))
     hints = {cue: Entry(rule.name, rule.score, source="rule") for rule, cues in weighing.hints for cue in cues.tolist()}
     counted = np.flatnonzero(weighing.values)

@@ -2,7 +2,9 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,9 +16,9 @@ from xlsenti.lexicon.lexicon import merge_entries
 from xlsenti.text import AnalysedTexts, Analyser
 from xlsenti.text.analysis import SPANS
 from xlsenti.text.arrays import MISSING, Bools, Ints, Strings, count_before, first_in_groups, leftmost
-from xlsenti.text.grammar import Grammar
+from xlsenti.text.grammar import Grammar, Rule, WordClass
 from xlsenti.text.phrases import Hits, PhraseMatcher
-from xlsenti.text.words import Words, tag_bits
+from xlsenti.text.words import Words
 
 ADDED = "added"
 """The source of an entry that a user laid over the lexicon."""
@@ -26,6 +28,20 @@ AS_WRITTEN = 1 << MOST_RULES
 
 Term = tuple[str, ...]
 """The words of an entry or a cue, from `Analyser.term_words`."""
+
+
+class Members(NamedTuple):
+    """The places of the words that are in a language's word classes. A phrase has the place of its last word."""
+
+    names: tuple[str, ...]
+    places: Ints
+    classes: Ints
+    """For each of those places, a bit for each of `names`."""
+
+    def of(self, *names: str) -> Ints:
+        """The places of the words that are in any of these classes."""
+        bits = sum(1 << bit for bit, name in enumerate(self.names) if name in names)
+        return self.places.compress(self.classes & bits != 0)
 
 
 class Matches(NamedTuple):
@@ -44,6 +60,7 @@ class Matches(NamedTuple):
     """For each kind of span and each place, how many such spans end before it."""
     joins: Bools
     """For each place, whether it holds a conjunction."""
+    members: Members
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +76,8 @@ class LexiconIndex:
     """Of each entry, and then a 0 for MISSING."""
     cues: NDArray[np.int64]
     """For each term, a bit for each rule that it is a cue of."""
+    classes: NDArray[np.int64]
+    """For each term, a bit for each word class that it is in."""
     is_inflected: NDArray[np.uint8]
     """For each term, whether its last word has tags that are cues."""
     names: Strings
@@ -68,21 +87,20 @@ class LexiconIndex:
 
     @classmethod
     def of(cls, analyser: Analyser, grammar: Grammar, entries: dict[Term, Entry], lexicon: Lexicon) -> Self:
-        if len(grammar.rules) > MOST_RULES:
-            raise InputError(f"the language file has more than {MOST_RULES} rules; merge some")
-        cues = dict.fromkeys(entries, 0)
-        bits = (1 << bit for bit, rule in enumerate(grammar.rules) for _ in rule.words)
-        for term, bit in zip(analyser.term_words(grammar.cues), bits, strict=True):
-            cues[term] = cues.get(term, 0) | bit
-        is_inflected = np.zeros(len(cues), np.uint8)
-        if tags := tag_bits(tag for rule in grammar.rules for tag in rule.tags):
+        if max(len(grammar.rules), len(grammar.classes)) > MOST_RULES:
+            raise InputError(f"the language file has more than {MOST_RULES} rules or classes; merge some")
+        cues, classes = _term_bits(analyser, grammar.rules), _term_bits(analyser, grammar.classes)
+        terms = list({**entries, **cues, **classes})
+        is_inflected = np.zeros(len(terms), np.uint8)
+        if tags := [tag for rule in grammar.rules for tag in rule.tags if tag != "negated"]:
             last = analyser.analyse([term[-1] for term in entries])
-            is_inflected[last.row[last.words.tags[last.word] & tags != 0]] = True
+            is_inflected[last.row[last.words.fits(tags)[last.word]]] = True
         return cls(
             Strings.of(analyser.vocabulary),
-            PhraseMatcher.of(list(cues)),
+            PhraseMatcher.of(terms),
             np.array([*(entry.score for entry in entries.values()), 0.0]),
-            np.array(list(cues.values()), np.int64),
+            np.array([cues.get(term, 0) for term in terms], np.int64),
+            np.array([classes.get(term, 0) for term in terms], np.int64),
             is_inflected,
             Strings.of([entry.term for entry in entries.values()]),
             np.array([grammar_checksum(grammar), lexicon_checksum(lexicon)], np.int64),
@@ -91,11 +109,8 @@ class LexiconIndex:
     def match(self, texts: AnalysedTexts, grammar: Grammar) -> Matches:
         """From the left, the longest entry or cue at each place. Fillers may stand inside a phrase."""
         words, word = texts.words, texts.word
-        tagged, negation = np.zeros(len(words), np.int64), 0
-        for bit, rule in enumerate(grammar.rules):
-            if rule.tags:
-                tagged[words.has_tag(*rule.tags)] |= 1 << bit
-                negation |= ("negated" in rule.tags) << bit
+        tagged = _tag_bits(words, grammar.rules)
+        negation = sum(("negated" in rule.tags) << bit for bit, rule in enumerate(grammar.rules))
         single, phrases = self.matcher.find(texts, texts.is_filler if grammar.rules else None)
         own_entry, own_cues = self._meanings(single, single.start, words, tagged, negation)
         own_cues |= tagged
@@ -113,7 +128,8 @@ class LexiconIndex:
         np.bitwise_or.at(inherited, start[longest].searchsorted(start), cues | own_cues[last] | own_cues[word[start]])
 
         begins = ((own_entry != MISSING) | (own_cues != 0)).take(word)
-        begins[start] = True
+        members = self._members(texts, single, phrases, grammar)
+        begins[start] = begins[members.of(*(name for rule in grammar.rules for name in rule.subjects))] = True
         found = begins.nonzero()[0]
         columns = np.array([found, found + 1, own_entry[word[found]], own_cues[word[found]]])
         columns[1:, found.searchsorted(start[longest])] = end[longest], entry[longest], cues[longest] | inherited & wide
@@ -122,7 +138,22 @@ class LexiconIndex:
         ends[start[end - start > 1]] = 0
         spans = {span: count_before(ends >= level) for span, level in SPANS.items()}
         distance, joins = count_before(~texts.is_filler.take(word)), texts.is_conjunction.take(word)
-        return Matches(start, end, spans["text"][start], entry, cues, distance, spans, joins)
+        return Matches(start, end, spans["text"][start], entry, cues, distance, spans, joins, members)
+
+    def _members(self, texts: AnalysedTexts, single: Hits, phrases: Hits, grammar: Grammar) -> Members:
+        """A phrase's classes replace those listed for its last word: share prices are not like other prices."""
+        words, listed = texts.words, np.zeros(len(texts.words), np.int64)
+        np.bitwise_or.at(listed, single.start, self.classes[single.term] * ~single.negated)
+        phrases = phrases.take((self.classes[phrases.term] != 0) & ~phrases.negated)
+        tagged, last = _tag_bits(words, grammar.classes), phrases.end - 1
+        is_member = (listed | tagged != 0).take(texts.word)
+        is_member[last] = True
+        places = is_member.nonzero()[0]
+        word, of_phrase = texts.word[places], places.searchsorted(last)
+        classes = listed[word]
+        classes[of_phrase] = 0
+        np.bitwise_or.at(classes, of_phrase, self.classes[phrases.term])
+        return Members(tuple(group.name for group in grammar.classes), places, classes | tagged[word])
 
     def _meanings(self, hits: Hits, group: Ints, words: Words, tagged: Ints, negation: int) -> tuple[Ints, Ints]:
         """For each word or phrase, the most specific entry among its hits, and the cues of them all."""
@@ -137,6 +168,25 @@ class LexiconIndex:
         cues[rows] |= np.where(best.negated, negation, as_written * AS_WRITTEN)
         first[rows] = best.term
         return first, cues
+
+
+def _term_bits(analyser: Analyser, groups: Sequence[Rule | WordClass]) -> dict[Term, int]:
+    """For each term that some rules or classes list, a bit for each that lists it."""
+    bits: dict[Term, int] = defaultdict(int)
+    terms = iter(analyser.term_words([word for group in groups for word in group.words]))
+    for bit, group in enumerate(groups):
+        for term in islice(terms, len(group.words)):
+            bits[term] |= 1 << bit
+    return bits
+
+
+def _tag_bits(words: Words, groups: Sequence[Rule | WordClass]) -> Ints:
+    """For each word, a bit for each rule or class whose tags it has."""
+    bits = np.zeros(len(words), np.int64)
+    for bit, group in enumerate(groups):
+        if group.tags:
+            bits[words.fits(group.tags)] |= 1 << bit
+    return bits
 
 
 def indexed_entries(analyser: Analyser, grammar: Grammar, lexicon: Lexicon, added: Lexicon | None) -> dict[Term, Entry]:

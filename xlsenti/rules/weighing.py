@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from xlsenti.rules.index import AS_WRITTEN, Matches
 from xlsenti.text import AnalysedTexts
-from xlsenti.text.arrays import MISSING, Ints, lazy
+from xlsenti.text.arrays import MISSING, Bools, Ints, lazy
 from xlsenti.text.grammar import Grammar, Rule
 
 Floats = NDArray[np.float64]
 
 _MOST_TARGETS = 12
 """Of one cue, on each side."""
+_FAR = 1 << 40
 
 
 class Application(NamedTuple):
@@ -34,6 +35,10 @@ class Weighing:
     applications: list[Application] = field(default_factory=list)
     hints: list[tuple[Rule, Ints]] = field(default_factory=list)
     """The cues that took a rule's own score."""
+    cues: dict[str, Ints] = field(default_factory=dict)
+    """For each rule, the matches that were its cues."""
+    requests: list[tuple[Ints, Ints]] = field(default_factory=list)
+    """The first and last places of the clause that each request is in."""
 
     def multiply(self, name: str, targets: Ints, factors: Floats, cues: Ints) -> None:
         self.values[targets] *= factors
@@ -55,6 +60,13 @@ class Scored(NamedTuple):
     matches: Matches
     weighing: Weighing
 
+    def in_request(self, places: Ints) -> Bools:
+        """Which of some places, such as `matches.start`, lie in a demand, request or suggestion."""
+        inside = np.zeros(len(places), bool)
+        for first, last in self.weighing.requests:
+            inside |= first.searchsorted(places, "right") > last.searchsorted(places)
+        return inside
+
 
 def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     """Run the rules in order, on values that start as the lexicon's scores."""
@@ -69,9 +81,15 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
         if not present >> bit & 1:
             continue
         cues = cued[bits & 1 << bit != 0]
-        cues = cues[~spent[cues]]
-        if rule.pair:
-            cues = _paired(cues, matches, rule)
+        cues = weighing.cues[rule.name] = _in_context(cues[~spent[cues]], rule, matches, weighing)
+        if not len(cues):
+            continue
+        if rule.subjects:
+            _score_by_subject(cues, rule, matches, weighing)
+            valued = _Valued(matches, values)
+            continue
+        if rule.request:
+            weighing.requests.append(_extent(cues, rule, matches))
         # Praise does not negate its neighbours: "rahat, sıkmıyor" without the comma.
         targets, by = valued.reach(rule, cues[values[cues] <= 0] if rule.positive < 0 else cues)
         if rule.itself:
@@ -103,10 +121,67 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
 
 
-def _paired(cues: Ints, matches: Matches, rule: Rule) -> Ints:
-    places = matches.start[cues]
-    near = (np.diff(matches.distance[places]) <= rule.pair) & (np.diff(matches.spans[rule.within][places]) == 0)
-    return np.union1d(cues[:-1][near], cues[1:][near])
+def _in_context(cues: Ints, rule: Rule, matches: Matches, weighing: Weighing) -> Ints:
+    """The cues that have the classes and the neighbours that their rule asks for."""
+    for side, names in ((0, rule.among), (-1, rule.follows), (1, rule.precedes)):
+        for wanted in (True, False):
+            if group := [name.removeprefix("!") for name in names if name.startswith("!") != wanted]:
+                places = matches.members.of(*group)
+                for name in weighing.cues.keys() & group:
+                    places = np.union1d(places, matches.end[weighing.cues[name]] - 1)
+                cues = cues[(_nearest(places, cues, side, rule, matches)[1] <= rule.gap) == wanted]
+    if rule.pair:
+        places = matches.start[cues]
+        near = (np.diff(matches.distance[places]) <= rule.pair) & (np.diff(matches.spans[rule.within][places]) == 0)
+        cues = np.union1d(cues[:-1][near], cues[1:][near])
+    return cues
+
+
+def _nearest(places: Ints, cues: Ints, side: int, rule: Rule, matches: Matches) -> tuple[Ints, Ints]:
+    """For each cue, the nearest of some places before it (-1), in it (0) or after it (1), and the words between.
+
+    Where there is no such place within the rule's span, the number of words is `_FAR`.
+    """
+    start, end, span = matches.start[cues], matches.end[cues], matches.spans[rule.within]
+    if not len(places):
+        return start, np.full(len(cues), _FAR)
+    place = places.take(places.searchsorted(end if side > 0 else start) - (side < 0), mode="clip")
+    if side < 0:
+        found, gap = (
+            (place < start) & (span[place] == span[start]),
+            matches.distance[start] - matches.distance[place + 1],
+        )
+    elif side > 0:
+        found, gap = (place >= end) & (span[place] == span[end]), matches.distance[place] - matches.distance[end]
+    else:
+        found, gap = (place >= start) & (place < end), 0 * place
+    return place, np.where(found, gap, _FAR)
+
+
+def _score_by_subject(cues: Ints, rule: Rule, matches: Matches, weighing: Weighing) -> None:
+    """Score a word of change by what changes, which then has no score of its own: `unemployment fell`."""
+    members = {name: matches.members.of(name) for name in rule.subjects}
+    places = matches.members.of(*rule.subjects)
+    (before, gap_before), (after, gap_after) = (_nearest(places, cues, side, rule, matches) for side in (-1, 1))
+    clause = matches.spans["clause"]
+    is_after = (gap_after < np.minimum(rule.after, gap_before)) & (clause[after] == clause[matches.start[cues]])
+    found = is_after | (gap_before < rule.before)
+    cues, place = cues[found], np.where(is_after, after, before)[found]
+    subjects = matches.start.searchsorted(place, "right") - 1
+    weighing.values[subjects] = 0
+    weighing.values[cues] = rule.score
+    weighing.hints.append((rule, cues))
+    weighing.cues[rule.name] = cues
+    for name, factor in rule.subjects.items():
+        own = np.isin(place, members[name], kind="table")
+        weighing.multiply(name, cues[own], np.full(own.sum(), factor), subjects[own])
+
+
+def _extent(cues: Ints, rule: Rule, matches: Matches) -> tuple[Ints, Ints]:
+    """The first and last places of the span that each cue is in."""
+    span = matches.spans[rule.within]
+    first, last = span.searchsorted(span[matches.start[cues]]), span.searchsorted(span[matches.end[cues] - 1], "right")
+    return first, last - 1
 
 
 def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:

@@ -125,6 +125,7 @@ class Judging(NamedTuple):
     explain: bool = False
     workers: int | None = None
     scheduler: object = None
+    detail: bool = False
 
     @property
     def batch_rows(self) -> int:
@@ -137,7 +138,7 @@ class Judging(NamedTuple):
 
     def run(self, batches: Iterable[tuple[_Key, Column]]) -> Generator[tuple[_Key, Verdicts], None, None]:
         """Give the verdicts on each batch of texts, with its key."""
-        judge = partial(self.classifier.judge, binary=self.binary, explain=self.explain)
+        judge = partial(self.classifier.judge, binary=self.binary, explain=self.explain, detail=self.detail)
         # An encoder uses every core by itself.
         return map_batches(judge, batches, 1 if self._has_encoder else self.workers, self.scheduler)
 

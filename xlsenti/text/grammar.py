@@ -17,12 +17,21 @@ from xlsenti.errors import InputError
 from xlsenti.shipped import DATA
 
 Span = Literal["clause", "comma", "sentence", "text"]
-_Record = TypeVar("_Record", "Grammar", "Rule")
+_Record = TypeVar("_Record", "Grammar", "Rule", "WordClass")
 _COMPLETE = ("tr", "en")
 _NEGATIONS = ("negation", "negation-after")
 """A user's file that names either of these rules replaces both, except in the languages whose own are complete."""
 _LARGEST_FACTOR = 100
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class WordClass:
+    """Words and phrases that rules refer to by one name: those listed, in any form, and those with the tags."""
+
+    name: str
+    words: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class Rule:
     name: str
     words: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    """Each is a tag, or several that one word must have together: "denial passive", "imperative !negative"."""
     before: int = 0
     """How many words before the cue it reaches."""
     after: int = 0
@@ -52,6 +62,19 @@ class Rule:
     only: tuple[str, ...] = ()
     """If given, it acts only on words that one of these earlier rules reached."""
     unless: tuple[str, ...] = ()
+    among: tuple[str, ...] = ()
+    """Word classes, of which the cue must be in one, and in none that is written with "!" before its name."""
+    follows: tuple[str, ...] = ()
+    """The same for the words before the cue. It may also name earlier rules, for their cues."""
+    precedes: tuple[str, ...] = ()
+    gap: int = 0
+    """How many words may stand between the cue and a word that it `follows` or `precedes`."""
+    subjects: dict[str, float] = field(default_factory=dict)
+    """Word classes and their factors. The cue takes `score` times the factor of the nearest such word in reach."""
+    request: bool = False
+    """Whether the cue makes a request of its span."""
+    last: bool = False
+    """Whether it runs after all the rules without this key."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +104,12 @@ class Grammar:
     clause_words: tuple[str, ...] = ()
     complaint_weight: float = 1.3
     rules: tuple[Rule, ...] = ()
+    classes: tuple[WordClass, ...] = ()
 
     @property
     def cues(self) -> list[str]:
-        """The words and phrases of all the rules."""
-        return [word for rule in self.rules for word in rule.words]
+        """The words and phrases of all the rules, and then of all the word classes."""
+        return [word for group in self.rules + self.classes for word in group.words]
 
     @property
     def negates(self) -> bool:
@@ -119,7 +143,7 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
     Lists and tables add to those of earlier layers. Rules run in the order in which they are first named. With
     `inherit = false` the settings stand alone.
     """
-    merged: dict[str, Any] = {"rules": {}}
+    merged: dict[str, Any] = {"rules": {}, "classes": {}}
     settings = dict(settings)
     if settings.pop("inherit", True):
         own = _shipped_settings(code) if re.fullmatch("[a-z]{2,3}", code) else {}
@@ -127,22 +151,25 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
             own = own | {"rules": {name: rule for name, rule in own.get("rules", {}).items() if name not in _NEGATIONS}}
         merged = _overlay(_built_in("default"), own)
     merged = _overlay(merged, settings)
-    tables = merged["rules"]
-    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
-        raise InputError('each rule must be a table, as in rules.negation.words = ["not"]')
-    rules = [_record(Rule, {**table, "name": name}) for name, table in tables.items()]
+    rules = sorted(_named_records(Rule, merged["rules"]), key=lambda rule: rule.last)
+    classes = _named_records(WordClass, merged["classes"])
     for i, rule in enumerate(rules):
-        if rule.words and not (rule.before or rule.after or rule.itself or rule.score):
+        if rule.words and not (rule.before or rule.after or rule.itself or rule.score or rule.request):
             raise InputError(f"the rule '{rule.name}' acts on nothing; correct its name, or give it before or after")
-        if unknown := {*rule.only, *rule.unless} - {earlier.name for earlier in rules[:i]}:
+        earlier, class_names = {other.name for other in rules[:i]}, {group.name for group in classes}
+        nearby = {name.removeprefix("!") for name in (*rule.among, *rule.follows, *rule.precedes)}
+        if unknown := {*rule.subjects, *(nearby - earlier)} - class_names:
+            raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not a word class")
+        if unknown := {*rule.only, *rule.unless} - earlier:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
-    return _record(Grammar, {**merged, "code": code, "rules": rules})
+    return _record(Grammar, {**merged, "code": code, "rules": rules, "classes": classes})
 
 
 def whole_settings(grammar: Grammar) -> dict[str, Any]:
     """Settings that give this grammar whatever the built-in files come to hold."""
     settings: dict[str, Any] = json.loads(json.dumps(asdict(grammar)))
-    return settings | {"inherit": False, "rules": {rule.pop("name"): rule for rule in settings["rules"]}}
+    tables = {key: {table.pop("name"): table for table in settings[key]} for key in ("rules", "classes")}
+    return settings | {"inherit": False} | tables
 
 
 def _shipped_settings(code: str) -> dict[str, Any]:
@@ -175,6 +202,12 @@ def _overlay(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, An
     return merged
 
 
+def _named_records(kind: type[_Record], tables: object) -> list[_Record]:
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise InputError('each rule must be a table, as in rules.negation.words = ["not"], and so must each class')
+    return [_record(kind, {**table, "name": name}) for name, table in tables.items()]
+
+
 def _record(kind: type[_Record], values: Mapping[str, Any]) -> _Record:
     types = {declared.name: declared.type for declared in fields(kind)}
     for key, value in values.items():
@@ -192,7 +225,7 @@ def _fits(value: object, kind: Any) -> bool:
         return isinstance(value, list) and all(item and _fits(item, arguments[0]) for item in value)
     if origin is dict:
         return isinstance(value, dict) and all(
-            key and _fits(key, str) and _fits(item, str) for key, item in value.items()
+            key and _fits(key, str) and _fits(item, arguments[1]) for key, item in value.items()
         )
     if origin is Literal:
         return value in arguments

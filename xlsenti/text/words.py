@@ -100,6 +100,14 @@ class Words:
         """Which words have any of these tags."""
         return np.asarray(self.tags & tag_bits(tags) != 0)
 
+    def fits(self, patterns: Iterable[str]) -> Bools:
+        """Which words fit any pattern: tags and parts of speech that a word has, or lacks if they follow "!"."""
+        features = self.tags | np.int64(1 << len(TAGS)) << self.pos
+        found = np.zeros(len(self), bool)
+        for named, wanted in map(_pattern_bits, patterns):
+            found |= features & named == wanted
+        return found
+
     def is_pos(self, *parts: str) -> Bools:
         """Which words are any of these parts of speech."""
         return np.array([part in parts for part in PARTS_OF_SPEECH])[self.pos]
@@ -121,6 +129,17 @@ class Morphology(Protocol):
 def tag_bits(tags: Iterable[str]) -> int:
     """A mask for `Words.tags`. A name that is no tag adds nothing."""
     return sum(1 << TAGS.index(tag) for tag in set(tags) if tag in TAGS)
+
+
+@cache
+def _pattern_bits(pattern: str) -> tuple[int, int]:
+    """The features that a pattern names, and those that it wants. No word has a feature that is unknown."""
+    features, named, wanted = (*TAGS, *PARTS_OF_SPEECH), 0, 0
+    for term in pattern.split():
+        name = term.removeprefix("!")
+        bit = 1 << (features.index(name) if name in features else len(features))
+        named, wanted = named | bit, wanted | bit * (name == term)
+    return named, wanted
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from xlsenti.evaluation.report.nouns import Token, Tokens
-from xlsenti.rules.classifier import OPINION
+from xlsenti.rules.decision import OPINION
 from xlsenti.verdicts import NEGATIVE, POSITIVE, Classifier, Evidence, Verdict
 
 _WEIGHTS = frozenset({"complaint", "concession", "contrast", "despite", "repetition"})
