@@ -11,6 +11,7 @@ from pathlib import Path
 
 import wordfreq
 
+from lexicons.language_profiles import compile_profiles
 from lexicons.turkish_dictionary import ranked_rows
 from lexicons.turkish_endings import compile_tables
 from lexicons.turkish_morphology import distil
@@ -21,6 +22,7 @@ from xlsenti.rules.classifier import COMPILED_INDEX, Rules
 from xlsenti.shipped import DATA
 from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.arrays import save_arrays
+from xlsenti.text.detection import PROFILES
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary import read_dictionary
 from xlsenti.translation.dictionary.wordnet import COLUMNS, read_synsets
@@ -59,6 +61,10 @@ def build_indexes(source: Path, out: Path) -> None:
     """The other lexicons are small enough to be indexed as they are loaded."""
     for code in ("en", "tr"):
         save_arrays(Rules(get_language(code)).compile(), out / code / COMPILED_INDEX)
+
+
+def build_profiles(source: Path, out: Path) -> None:
+    save_arrays(compile_profiles(), out / PROFILES.name)
 
 
 def build_common_words(source: Path, out: Path) -> None:
@@ -166,6 +172,7 @@ def _write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
 STEPS = {
     "sentiwordnet": build_sentiwordnet,
     "morphology": build_morphology,
+    "profiles": build_profiles,
     "common-words": build_common_words,
     "dictionary": build_dictionary,
     "lexicons": build_lexicons,

@@ -31,7 +31,8 @@ _SHARED_PARAMETERS = """
 data : path, list of str or data frame
     A table in any format that the command reads, a list of texts, or a frame of pandas, polars or Arrow.
 lang : str, optional
-    The texts' language code. By default it is the model's or the lexicon's, or else Turkish.
+    The texts' language, by code or English name. By default it is the model's or the lexicon's; or else Turkish,
+    but for rows that are plainly in another shipped language. "auto" finds each row's, with no such preference.
 model : path, Model or fitted estimator, optional
     A trained model to use in place of the rules.
 lexicon : path, Lexicon or mapping, optional

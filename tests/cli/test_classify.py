@@ -69,11 +69,11 @@ def test_a_terminal_gets_colour_and_none_of_the_texts_escapes():
     assert "\x1b[2J" not in shown
 
 
-def test_another_language_is_refused_unless_named(cli, samples):
-    refused = cli("classify", samples / "en_reviews.csv")
-    assert (refused.status, refused.out) == (2, "")
-    assert "--lang" in refused.err
-    assert len(cli("classify", samples / "en_reviews.csv", "--lang", "en").rows) == 200
+def test_a_file_in_another_language_is_read_as_what_it_is(cli, samples):
+    found, named = (cli("classify", samples / "en_reviews.csv", *lang) for lang in ((), ("--lang", "en")))
+    assert sum(map(dict.__eq__, found.rows, named.rows)) >= 196
+    assert "judged in another language than Turkish (en" in found.err
+    assert "--lang" in cli("adapt", samples / "en_reviews.csv", "-o", "en.model").err
 
 
 def test_the_translation_is_read_where_it_is_in_the_language_needed(cli, tmp_path):

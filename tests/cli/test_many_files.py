@@ -286,8 +286,8 @@ def test_further_columns_come_between_the_score_and_the_explanation(cli, monkeyp
         Rules, "judge", lambda *given, **how: dataclasses.replace(judge(*given, **how), details=details)
     )
     save({"a.csv": "id,text\n1,harika\n2,\n"})
-    rows = cli("classify", "a.csv", "--explain").rows
+    rows = cli("classify", "a.csv", "--explain", "--lang", "tr").rows
     assert list(rows[0])[2:] == ["prediction", "score", "praise", "kind", "explanation"]
     assert [(row["praise"], row["kind"]) for row in rows] == [("0.5", "opinion"), ("", "")]
-    frame = xlsenti.classify_frame(pd.read_csv("a.csv"), "text", explain=True)
+    frame = xlsenti.classify_frame(pd.read_csv("a.csv"), "text", "tr", explain=True)
     assert (list(frame), frame["kind"].isna().tolist()) == (list(rows[0]), [False, True])

@@ -82,7 +82,7 @@ def test_another_language_is_noticed_only_where_it_is_plain(samples):
     assert other_language(turkish, "tr") is None
     assert other_language(english[:5], "tr") is None
     assert other_language(english[:60] + turkish[:60], "tr") is None
-    assert other_language(turkish, "az") is None
+    assert other_language(turkish, "qaa") is None
 
 
 def test_every_real_corpus_is_taken_for_its_own_language(data_dir):

@@ -18,7 +18,12 @@ class ClassifierChoice(Choice):
 classifier_options = options.bundle(
     "choice",
     ClassifierChoice,
-    options.LANG,
+    click.Option(
+        ["--lang"],
+        metavar="CODE",
+        help="The text's language, or auto to find each row's. [default: the model's or lexicon's; or else Turkish, "
+        "but for rows that are plainly in another]",
+    ),
     options.LANGUAGE_FILE,
     options.LEXICON,
     options.LEXICON_SCALE,

@@ -9,6 +9,7 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
+from xlsenti.rules.multilingual import MultilingualRules, is_auto
 from xlsenti.text.language import language_code
 from xlsenti.translation.corpus import in_language
 from xlsenti.verdicts import Classifier
@@ -41,6 +42,15 @@ class Choice:
 
     def load(self) -> Classifier:
         """Load the model if one is given, or else the rules."""
+        is_shipped = self.model is None and self.lexicon is None and self.language_file is None and self.rules == "all"
+        if is_shipped and (self.lang is None or is_auto(self.lang)):
+            return MultilingualRules(
+                load_rules("tr", None, self.add_words, "all", None, self.lexicon_scale), bool(self.lang)
+            )
+        if is_auto(self.lang):
+            raise InputError(
+                "`lang=` auto uses each language's shipped rules, so it takes no model, lexicon or language file"
+            )
         if self.model is None:
             return load_rules(
                 self.lang, self.lexicon, self.add_words, self.rules, self.language_file, self.lexicon_scale
@@ -70,4 +80,5 @@ class Choice:
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
         """Adjust the `given` options to read text in the language of `classifier`."""
-        return in_language(given, classifier.language.code, assumed=self.lang is None)
+        assumed = self.lang is None and not isinstance(classifier, MultilingualRules)
+        return in_language(given, classifier.language.code, assumed=assumed)

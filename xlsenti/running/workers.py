@@ -14,6 +14,7 @@ from xlsenti.cores import available_cores
 from xlsenti.corpus import Batch, Corpus
 from xlsenti.corpus.cells import Column, Strings, column_size, join_columns
 from xlsenti.errors import InputError
+from xlsenti.rules.multilingual import MultilingualRules
 from xlsenti.verdicts import Classifier, Verdicts, as_texts
 
 _Key = TypeVar("_Key")
@@ -140,7 +141,8 @@ class Judging(NamedTuple):
         """Give the verdicts on each batch of texts, with its key."""
         judge = partial(self.classifier.judge, binary=self.binary, explain=self.explain, detail=self.detail)
         # An encoder uses every core by itself.
-        return map_batches(judge, batches, 1 if self._has_encoder else self.workers, self.scheduler)
+        judged = map_batches(judge, batches, 1 if self._has_encoder else self.workers, self.scheduler)
+        return self.classifier.noting(judged) if isinstance(self.classifier, MultilingualRules) else judged
 
     def judge(self, texts: Iterable[object]) -> Verdicts:
         """Give the verdicts on a list or column of texts of any length."""

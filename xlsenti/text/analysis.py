@@ -30,9 +30,11 @@ class AnalysedTexts:
 
     tokens: Tokens
     words: Words
-    """The distinct words. `ends`, `is_filler` and `is_conjunction` are about these."""
+    """The distinct words. The next four fields are about these."""
     ends: NDArray[np.uint8]
     """The level in SPANS of the widest span that the word ends, or 0. A finite verb ends a clause."""
+    is_word: Bools
+    """Whether it is made of letters, and is no mark, number, emoji, link or mention."""
     is_filler: Bools
     is_conjunction: Bools
     word: Ints
@@ -91,13 +93,14 @@ class Analyser:
     def analyse(self, texts: Sequence[str]) -> AnalysedTexts:
         """Analyse many texts together. Each distinct word is read once, and alike in any batch."""
         tokens = tokenise(texts)
-        words, of_token, extents = self.read_tokens(tokens.distinct)
+        words, is_word, of_token, extents = self.read_tokens(tokens.distinct)
         token, member = of_token.members(tokens.token)
         spelling, lemma = words.forms.keys[words.spelling], words.forms.keys[words.lemma]
         return AnalysedTexts(
             tokens,
             words,
             np.maximum(self._levels[self._ends.find(spelling)], words.has_tag("finite")),
+            is_word,
             self._fillers.find(lemma) != MISSING,
             self._conjunctions.find(spelling) != MISSING,
             of_token.values[member],
@@ -106,8 +109,8 @@ class Analyser:
             extents,
         )
 
-    def read_tokens(self, tokens: list[str]) -> tuple[Words, Ragged, Ints]:
-        """Some words; the numbers of each token's; and where each of those begins and ends within its token."""
+    def read_tokens(self, tokens: list[str]) -> tuple[Words, Bools, Ragged, Ints]:
+        """Some words and symbols; which are words; the numbers of each token's; and their extents within it."""
         parts = self._segmenter.parts(tokens)
         is_word, typed, symbols = _words_and_symbols(parts)
         read, of_typed = self._morphology.read(typed)
@@ -116,7 +119,7 @@ class Analyser:
         of_part = Ragged.grouped(np.append(of_typed.values, np.arange(len(read), len(words))), owners, len(is_word))
         part, member = of_part.members(parts.of_token.values)
         offsets = count_before(of_part.lengths[parts.of_token.values])[parts.of_token.offsets]
-        return words, Ragged(of_part.values[member], offsets), parts.extents[:, part]
+        return words, np.arange(len(words)) < len(read), Ragged(of_part.values[member], offsets), parts.extents[:, part]
 
     def read(self, texts: Sequence[str]) -> list[list[Word]]:
         """Each text's words as records. Give all the texts in one call, as a call costs as much as 300 words."""

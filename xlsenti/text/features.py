@@ -167,7 +167,7 @@ class NgramReader:
             for i in with_repeats(Strings.of(forms), 3).tolist():
                 forms[i] = _STRETCH.sub(r"\1\1", forms[i]) if forms[i][-1].isalpha() else forms[i]
             return split_words(forms)
-        words, of_token, _ = self._analyser.read_tokens(spelt)
+        words, _, of_token, _ = self._analyser.read_tokens(spelt)
         forms = words.lemmas() if settings.form == "lemma" else words.spellings()
         if settings.form == "stem":
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
