@@ -1,4 +1,4 @@
-"""classify on one process, on two, on many small files, on a Dask cluster on loopback, and on data frames.
+"""classify on one thread, on two, on many small files, on a Dask cluster on loopback, and on data frames.
 
 Run from the checkout: python -m benchmarks.scale, with XLSENTI_DATA set. The outputs must all agree.
 """
@@ -37,12 +37,12 @@ def main(data: Path, rows: int) -> None:
         _split(source, folder / "small")
         click.echo(f"{rows:,} rows, {source.stat().st_size / 1e6:.0f} MB")
         click.echo(f"{'':<28}{'seconds':>9}{'own CPU':>9}{'others':>9}")
-        places = {"1 process": ["--workers", "1"], "2 processes": ["--workers", "2"]}
+        places = {"1 thread": ["--workers", "1"], "2 threads": ["--workers", "2"]}
         places["cluster"] = ["--scheduler", cluster.address]
         for kind, options in {"rules": [], "model": ["--model", model]}.items():
             for place, more in places.items():
                 _report(f"{kind}, {place}", [source, "-o", folder / f"{place}.csv", *options, *more], helpers)
-                if not filecmp.cmp(folder / f"{place}.csv", folder / "1 process.csv", shallow=False):
+                if not filecmp.cmp(folder / f"{place}.csv", folder / "1 thread.csv", shallow=False):
                     raise click.ClickException("the outputs differ")
         for kind, output in {"one table": "all.csv", "a folder": "out"}.items():
             _report(f"small files to {kind}", [folder / "small", "-o", folder / output, "--workers", "1"], [])
@@ -64,8 +64,6 @@ def _split(source: Path, folder: Path) -> None:
 
 
 def _report(name: str, arguments: list[str | Path], helpers: list[psutil.Process]) -> None:
-    """The command's own CPU time includes that of the processes that it starts."""
-
     def clocks() -> tuple[float, float, float]:
         return time.perf_counter(), sum(os.times()[2:4]), sum(sum(helper.cpu_times()[:2]) for helper in helpers)
 

@@ -101,7 +101,7 @@ def test_no_part_of_broken_json_is_passed_over(save, content):
 
 def test_large_nested_cells_make_batches_small(save):
     with open_table(save((json.dumps({"more": ["a" * 1_000_000]}) + "\n") * 4, "in.jsonl")) as table:
-        assert [len(batch.rows) for batch in table.batches()] == [3, 1]
+        assert [len(batch.rows) for batch in table.batches()] == [2, 2]
 
 
 def test_entries(save, monkeypatch):

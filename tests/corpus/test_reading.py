@@ -160,8 +160,8 @@ def test_a_sheet_that_would_not_fit_in_memory_is_refused(tmp_path, monkeypatch):
 
 def test_batches_restart_and_are_bounded_by_rows_and_by_text(save):
     with open_table(save(("a" * 1_000_000 + "\n") * 10, "in.txt")) as table:
-        assert [len(batch.rows) for batch in table.batches(2)] == [2, 1, 2, 1, 2, 1, 1]
-        assert [len(batch.rows) for batch in table.batches()] == [3, 3, 3, 1]
+        assert [len(batch.rows) for batch in table.batches(1)] == [1] * 10
+        assert [len(batch.rows) for batch in table.batches()] == [2] * 5
 
 
 def test_find_ignores_case_spaces_and_turkish_letters(save):

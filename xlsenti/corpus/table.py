@@ -34,8 +34,8 @@ from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-BATCH_SIZE = 2_500_000
-"""The characters that are read at a time."""
+BATCH_SIZE = 1_500_000
+"""The characters that are read and classified at a time. Larger batches take more memory and save little time."""
 
 
 @dataclass(frozen=True)

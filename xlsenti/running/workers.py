@@ -13,6 +13,7 @@ import numpy as np
 from xlsenti.cores import available_cores
 from xlsenti.corpus import Batch, Corpus
 from xlsenti.corpus.cells import Column, Strings, column_size, join_columns
+from xlsenti.corpus.table import BATCH_SIZE
 from xlsenti.errors import InputError
 from xlsenti.rules.multilingual import MultilingualRules
 from xlsenti.verdicts import Classifier, Verdicts, as_texts
@@ -22,8 +23,6 @@ _Result = TypeVar("_Result")
 
 MOST_WORKERS = 4
 """The most threads by default, as each holds a batch's arrays."""
-_BATCH_CHARACTERS = 2_000_000
-"""Texts are joined into batches of at least this size, as a word is analysed once in each batch."""
 _MOST_JOINED_BYTES = 10_000_000
 """Rows with large other columns are not joined beyond this size."""
 _MOST_PENDING_CHARACTERS = 30_000_000
@@ -148,7 +147,7 @@ class Judging(NamedTuple):
         """Give the verdicts on a list or column of texts of any length."""
         strings = as_texts(texts)
         sizes = np.fromiter(map(len, strings), np.int64, len(strings))
-        shares = np.maximum(sizes / _BATCH_CHARACTERS, 1 / self.batch_rows)
+        shares = np.maximum(sizes / BATCH_SIZE, 1 / self.batch_rows)
         cuts = np.flatnonzero(np.diff(np.cumsum(shares).astype(int))) + 1
         batches = ((None, strings[start:stop]) for start, stop in pairwise([0, *cuts.tolist(), len(strings)]))
         return Verdicts.concatenate([verdicts for _, verdicts in self.run(batches)])
@@ -182,12 +181,12 @@ def judge_corpora(judging: Judging, corpora: Iterable[tuple[_Key, Corpus]]) -> G
 def _grouped(
     pieces: Iterable[tuple[_Key, Batch, Strings]], most_rows: int
 ) -> Iterator[list[tuple[_Key, Batch, Strings]]]:
-    """Group consecutive batches until they have enough text, rows or bytes."""
+    """Group batches until they have enough text, rows or bytes, as a word is analysed once in each group."""
     group, rows, characters, size = [], 0, 0, 0
     for key, batch, texts in pieces:
         group.append((key, batch, texts))
         rows, characters, size = rows + len(texts), characters + texts.nbytes, size + batch.size
-        if rows >= most_rows or characters >= _BATCH_CHARACTERS or size >= _MOST_JOINED_BYTES:
+        if rows >= most_rows or 3 * characters >= 2 * BATCH_SIZE or size >= _MOST_JOINED_BYTES:
             yield group
             group, rows, characters, size = [], 0, 0, 0
     if group:
