@@ -37,6 +37,11 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
                 return
 
 
+def is_draft(path: Path) -> bool:
+    """Tell whether a file lies in one of this machine's scratch folders."""
+    return path.parent.name.startswith(_own_prefix())
+
+
 def move_into_place(draft: Path, target: Path) -> None:
     """Rename a file, or a folder of files, once its bytes are on the disk, so that a power cut leaves no half of it."""
     for path in (*draft.glob("*"), draft):

@@ -5,14 +5,14 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 
 from xlsenti.corpus.reading import identity, input_files
 from xlsenti.corpus.source import PathLike
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError, XlsentiError
-from xlsenti.scratch import move_into_place, scratch_folder
+from xlsenti.scratch import is_draft, move_into_place, scratch_folder
 
 
 @contextmanager
@@ -21,7 +21,8 @@ def atomic_output(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> Ite
 
     A link is followed. A pipe or device is not replaced: it is sent the file's bytes. `inputs` may not be replaced.
     """
-    with atomic_outputs([path], inputs) as (draft,):
+    is_covered = is_draft(Path(path))  # by an enclosing `atomic_outputs`
+    with nullcontext([Path(path)]) if is_covered else atomic_outputs([path], inputs) as (draft,):
         yield draft
 
 
