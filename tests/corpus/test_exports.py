@@ -126,6 +126,11 @@ def test_columns_and_headers(save, content, texts):
     assert read_corpus(save(content)).texts == texts
 
 
+def test_a_repeated_header_counts_in_no_figure(cli, save):
+    result = json.loads(cli("evaluate", save("text,label\nharika,1\ntext,label\nberbat,0\n"), "--json").out)
+    assert (result["rows"], result["accuracy"], sum(result["skipped"].values())) == (2, 1, 0)
+
+
 def test_label_columns_must_agree(save):
     assert read_corpus(save("text,label,rating\na,olumlu,3\nb,olumsuz,1\n")).labels == [POS, NEG]
     for content in ("text,label,rating\na,olumlu,1\nb,olumsuz,5\n", "text,label,sentiment\na,pos,neu\nb,neg,neg\n"):

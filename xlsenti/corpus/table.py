@@ -13,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from xlsenti.corpus import limits
 from xlsenti.corpus.cells import (
@@ -208,6 +209,10 @@ class Table:
             batch = replace(batch, asides=tuple(sorted({*found, *batch.asides})))
             done += len(batch.numbers)
             yield from (batch.slice(start, start + size) for start in range(0, len(batch.numbers), size))
+
+    def data_mask(self) -> NDArray[np.bool_]:
+        """Tell for each row whether it is data, rather than units, totals or a repeated header."""
+        return np.concatenate([~np.isin(np.arange(len(batch.numbers)), batch.asides) for batch in self.batches()])
 
     def note_once(self, subject: str, note: str) -> None:
         """Log a note, unless there has been one on the same subject in an earlier batch or pass."""

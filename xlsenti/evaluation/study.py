@@ -4,6 +4,7 @@ import os
 import platform
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import compress
 from typing import Any, cast, get_args
 
 import numpy as np
@@ -152,6 +153,9 @@ def evaluate_file(
             else:
                 batches = judge_corpora(Judging(one, binary, workers=protocol.workers), [(None, corpus)])
                 found.append(Verdicts.concatenate([Verdicts.of(batch.verdicts) for batch in batches]))
+        if None in labels and (is_data := corpus.table.data_mask()).sum() < len(labels):
+            labels = list(compress(labels, is_data))
+            found = [Verdicts(verdicts.predictions[is_data], verdicts.scores[is_data]) for verdicts in found]
     try:
         first, *second = (on_scale_of(labels, verdicts) for verdicts in found)
         comparison = compare(labels, first, *second, binary=binary, seed=seed) if second else None
