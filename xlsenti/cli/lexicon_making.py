@@ -54,6 +54,7 @@ class Route:
     context: tuple[str, ...]
     source_corpus: str | None
     target_corpus: str | None
+    sheet: str | None
     collocation_share: float
     no_filter: bool
 
@@ -74,8 +75,8 @@ class Route:
         machine = Machine(
             engines.translators(source.code, self.to or target.code),
             list(contexts),
-            corpus_texts(self.source_corpus, source),
-            corpus_texts(self.target_corpus, target),
+            corpus_texts(self.source_corpus, source, self.sheet),
+            corpus_texts(self.target_corpus, target, self.sheet),
             not self.no_filter,
             self.collocation_share,
         )
@@ -88,8 +89,8 @@ class Route:
             raise XlsentiError(f"{output} is incomplete. {machine.failures[0]}")
 
 
-def corpus_texts(path: str | None, language: Language) -> list[str] | None:
-    return None if path is None else read_corpus(path, ReadOptions(language=language.code), labels="ignore").texts
+def corpus_texts(path: str | None, language: Language, sheet: str | None) -> list[str] | None:
+    return None if path is None else read_corpus(path, labels="ignore", sheet=sheet, lang=language.code).texts
 
 
 TARGET_CORPUS = click.Option(
@@ -104,6 +105,7 @@ route_options = options.bundle(
     click.Option(["--context"], metavar="LIST", multiple=True, help=f"For an engine, any of {','.join(CONTEXTS)}."),
     click.Option(["--source-corpus"], metavar="FILE", help="Texts for collocations, in place of the English list."),
     TARGET_CORPUS,
+    options.SHEET,
     click.Option(
         ["--collocation-share"],
         type=click.FloatRange(0, 1, min_open=True),
@@ -194,7 +196,7 @@ def translate_command(
 @click.command(
     "filter",
     epilog="Example: xlsenti lexicon filter turkish.tsv -o cleaner.tsv",
-    params=[options.LANG, options.LANGUAGE_FILE, options.LEXICON_SCALE, TARGET_CORPUS],
+    params=[options.LANG, options.LANGUAGE_FILE, options.LEXICON_SCALE, TARGET_CORPUS, options.SHEET],
 )
 @click.argument("file", metavar="L")
 @click.option("--words", is_flag=True, help="The file has a word a line, and so has the output, which needs no -o.")
@@ -206,6 +208,7 @@ def filter_command(
     language_file: str | None,
     lexicon_scale: ScoreRange | None,
     target_corpus: str | None,
+    sheet: str | None,
     words: bool,
     output: str | None,
 ) -> None:
@@ -216,11 +219,11 @@ def filter_command(
             raise click.UsageError("give -o for the filtered lexicon, or --words for a list of words.")
         write = reporting_writer(output, inputs)
         lexicon = load_lexicon(file, lang, language_file, lexicon_scale)
-        write(filter_lexicon(lexicon, corpus_texts(target_corpus, lexicon.language)))
+        write(filter_lexicon(lexicon, corpus_texts(target_corpus, lexicon.language, sheet)))
         return
     language = get_language(lang, language_file)
     given = read_words(file, language)
-    kept = list(filter(WordFilter(language, corpus_texts(target_corpus, language)).accepts, given))
+    kept = list(filter(WordFilter(language, corpus_texts(target_corpus, language, sheet)).accepts, given))
     text = "".join(f"{terminal.printable(word)}\n" for word in kept)
     if output is None:
         click.echo(text, nl=False)

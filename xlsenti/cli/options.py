@@ -37,11 +37,12 @@ def _read_options(label_map: str | None = None, **columns: Any) -> ReadOptions:
     return ReadOptions(label_map=parse_label_map(label_map) if label_map else None, **columns)
 
 
+SHEET = click.Option(["--sheet"], metavar="NAME", help="The corpus's sheet in a workbook. [default: all with texts]")
 _TEXT_OPTIONS = (
     click.Option(["--text-column"], metavar="NAME", help="The column of texts, by name or by number from 1."),
     click.Option(["--title-column"], metavar="NAME", help="A column of titles, read before each text."),
     click.Option(["--encoding"], metavar="NAME", help="The file's encoding, such as windows-1254."),
-    click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet. [default: every sheet of texts]"),
+    SHEET,
 )
 _LABEL_OPTIONS = (
     click.Option(["--label-column"], metavar="NAME", help="The column of labels or stars."),
