@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
-    from xlsenti.api import classify, classify_files, classify_frame, evaluate
+    from xlsenti.api import classify, classify_files, classify_frame, evaluate, report, summarize, topics
     from xlsenti.corpus import read_corpus
     from xlsenti.estimators import (
         AdaptedClassifier,
@@ -41,6 +41,9 @@ __all__ = [
     "load_model",
     "read_corpus",
     "read_lexicon",
+    "report",
+    "summarize",
+    "topics",
     "write_lexicon",
 ]
 
@@ -62,6 +65,9 @@ _MODULES = {
     "load_model": "models",
     "read_corpus": "corpus",
     "read_lexicon": "lexicon",
+    "report": "api",
+    "summarize": "api",
+    "topics": "api",
     "write_lexicon": "lexicon",
 }
 

@@ -3,11 +3,15 @@
 import inspect
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+import sys
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import fields
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
+from xlsenti.analysis.dates import DateOrder, Period
+from xlsenti.analysis.rows import Settings, open_rows
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
 from xlsenti.corpus.reading import named_cells
 from xlsenti.errors import InputError
@@ -20,6 +24,8 @@ from xlsenti.values import listed
 from xlsenti.verdicts import Verdict
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from xlsenti.evaluation.study import Study
     from xlsenti.neural import EncoderLike
 
@@ -30,6 +36,20 @@ _Frame = TypeVar("_Frame")
 _SHARED_PARAMETERS = """
 data : path, list of str or data frame
     A table in any format that the command reads, a list of texts, or a frame of pandas, polars or Arrow.
+by : str or list of str
+    The columns to group the rows by. A column of dates is grouped by `period`.
+period : {"day", "week", "month", "quarter", "year"}, optional
+    Group the rows by their dates too, in periods of this length.
+date_column : str, optional
+    The column of dates. By default it is found by its name or content.
+date_order : {"day-first", "month-first"}, optional
+    How to read 03/04/2025, in a column where no date such as 25/04/2025 shows it.
+labels : path, data frame or list of them, optional
+    A filled sheet from `sample`, or any labelled random sample of the texts. The shares are then corrected for the
+    classifier's errors. Without it the intervals cover sampling only.
+categories : path, data frame or mapping, optional
+    Your own categories in place of the shipped ones: a table of `category` and `term`, or a mapping such as
+    {"delivery": ["kargo", "kurye"]}. A term counts in any inflection, wherever it stands.
 lang : str, optional
     The texts' language, by code or English name. By default it is the model's or the lexicon's; or else Turkish,
     but for rows that are plainly in another shipped language. "auto" finds each row's, with no such preference.
@@ -70,6 +90,10 @@ workers : int, optional
     How many threads to use for a large table. By default there is one for each core, up to 4.
 scheduler : str, or a Dask cluster or client, optional
     A cluster to classify on, in place of threads. A cluster or client of your own is left open.
+delimiter : str, optional
+    The separator of a CSV output: ",", ";", "|" or "tab".
+raw_cells : bool
+    Put no apostrophe before CSV cells that a spreadsheet would take for formulas.
 seed : int
     Seeds all random choices.
 """
@@ -88,6 +112,21 @@ def _described(function: _Function) -> _Function:
 def _gather(kind: type[_Options], arguments: Mapping[str, Any]) -> _Options:
     """Make a dataclass of options from the arguments that have its fields' names."""
     return kind(**{field.name: arguments[field.name] for field in fields(kind) if field.name in arguments})  # type: ignore[arg-type]
+
+
+def _settings(arguments: Mapping[str, Any]) -> Settings:
+    """Gather the options of an analysis, of which `by` and `labels` may be one value or a list."""
+    given = {name: arguments[name] for name in ("by", "labels") if arguments.get(name) is not None}
+    lists = {name: list(value) if isinstance(value, list | tuple) else [value] for name, value in given.items()}
+    return _gather(Settings, {**arguments, "by": (), "labels": (), **lists})
+
+
+def _as_frame(table: "pa.Table", data: Data) -> Any:
+    """Convert a result to the library that the input came from, or else to pandas if that is installed."""
+    library = type(data).__module__.partition(".")[0]
+    if library == "polars":
+        return sys.modules[library].from_arrow(table)
+    return table if library == "pyarrow" or find_spec("pandas") is None else table.to_pandas()
 
 
 @_described
@@ -293,3 +332,169 @@ def evaluate(
         data, arguments["label_column"] = dict(named_cells(data), label=listed(labels, "labels")), "label"
     protocol = _gather(Protocol, arguments | {"training": Training(**training)})
     return run_study(data, _gather(Choice, arguments), _gather(ReadOptions, arguments), protocol)
+
+
+@_described
+def summarize(
+    data: Data,
+    output: PathLike | None = None,
+    *,
+    by: str | Sequence[str] = (),
+    period: Period | None = None,
+    date_column: str | None = None,
+    date_order: DateOrder | None = None,
+    labels: Data | None = None,
+    lang: str | None = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    prediction_column: str | None = None,
+    reclassify: bool = False,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    label_column: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    raw_cells: bool = False,
+    workers: int | None = None,
+) -> Any:
+    """Give each class's share with a 95% interval, by any columns and by period.
+
+    Parameters
+    ----------
+    {shared}
+    output : path, optional
+        Also write the table to this .csv, .tsv, .jsonl, .parquet or .xlsx file. A workbook gets a chart.
+
+    Returns
+    -------
+    data frame
+        A row for each group: the `by` columns, `rows`, then `negative`, `negative_low`, `negative_high` and so on,
+        and `no_text`, the rows that are in no share. The frame is of the same library as `data`, or else of pandas;
+        where pandas is not installed it is a pyarrow.Table.
+    """
+    arguments = dict(locals())
+    from xlsenti.analysis.summary import summarize_rows
+
+    with open_rows(data, _gather(Choice, arguments), _gather(ReadOptions, arguments), _settings(arguments)) as rows:
+        summary = summarize_rows(rows)
+    if output is not None:
+        summary.write(output, rows, delimiter, raw_cells)
+    return _as_frame(summary.table(), data)
+
+
+@_described
+def topics(
+    data: Data,
+    output: PathLike | None = None,
+    *,
+    categories: Data | None = None,
+    lang: str | None = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    prediction_column: str | None = None,
+    reclassify: bool = False,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    raw_cells: bool = False,
+    workers: int | None = None,
+) -> Any:
+    """Find what people complain about and praise.
+
+    Parameters
+    ----------
+    {shared}
+    output : path, optional
+        Also write the table to this .csv, .tsv, .jsonl, .parquet or .xlsx file.
+
+    Returns
+    -------
+    data frame
+        A row for each mention: `row` (from 1), `topic`, `category`, `polarity`, `score`, `start` and `end` (the topic's
+        place in the text), `quote`, and the input's other columns. The frame is of the same library as `data`, or else
+        of pandas; where pandas is not installed it is a pyarrow.Table.
+    """
+    arguments = dict(locals())
+    from xlsenti.analysis.topics import find_topics
+
+    with open_rows(data, _gather(Choice, arguments), _gather(ReadOptions, arguments), _settings(arguments)) as rows:
+        found, _ = find_topics(rows)
+        if output is not None:
+            found.write(output, rows, delimiter, raw_cells)
+        return _as_frame(found.table(rows), data)
+
+
+@_described
+def report(
+    data: Data,
+    output: PathLike | None = None,
+    *,
+    by: str | Sequence[str] = (),
+    period: Period | None = None,
+    date_column: str | None = None,
+    date_order: DateOrder | None = None,
+    labels: Data | None = None,
+    report_lang: str = "en",
+    topics: int = 20,
+    kind: Literal["corpus", "lexicon"] | None = None,
+    no_labels: bool = False,
+    categories: Data | None = None,
+    lang: str | None = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    binary: bool = False,
+    prediction_column: str | None = None,
+    reclassify: bool = False,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    label_column: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    workers: int | None = None,
+    seed: int = 0,
+) -> str:
+    """Make one self-contained page about a corpus, with its shares, trend, topics and requests, or about a lexicon.
+
+    Parameters
+    ----------
+    {shared}
+    output : path, optional
+        The .html file to write.
+    report_lang : {"en", "tr"}
+        The language of the page.
+    topics : int
+        How many topics each list shows.
+    kind : {"corpus", "lexicon"}, optional
+        What a file is, where its columns mislead. A `Lexicon` may be given as `data` too.
+    no_labels : bool
+        Pass over the table's own labels or stars, with which the predictions are otherwise compared.
+
+    Returns
+    -------
+    str
+        The page's HTML.
+    """
+    arguments = dict(locals())
+    from xlsenti.evaluation.report.page import PageOptions, make_report
+
+    choice, reading = _gather(Choice, arguments), _gather(ReadOptions, arguments)
+    return make_report(data, output, choice, reading, _settings(arguments), _gather(PageOptions, arguments))

@@ -1,7 +1,5 @@
 """Each command as a user of the library would write it. Each function is a whole program, with its own imports."""
 
-from pathlib import Path
-
 import xlsenti
 from benchmarks.speed.scripts import main, read, time_calls, write
 
@@ -67,13 +65,7 @@ def translate(
 
 
 def report(file: str, output: str) -> None:
-    from xlsenti.corpus import ReadOptions
-    from xlsenti.evaluation.report.corpus import summarise_corpus
-    from xlsenti.evaluation.report.page import render_page
-    from xlsenti.evaluation.report.rows import Settings
-    from xlsenti.rules.classifier import load_rules
-
-    Path(output).write_bytes(render_page(summarise_corpus(file, load_rules(), ReadOptions(), Settings()), "en"))
+    xlsenti.report(file, output)
 
 
 def lexicon_compile(output: str) -> None:

@@ -1,14 +1,238 @@
-"""Read a corpus's rows with their predictions: those stored in the table, or else a classifier's."""
+"""Read a corpus's rows into arrays, with their predictions: those stored in the table, or else a classifier's."""
 
 import logging
 import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from xlsenti.corpus import ReadOptions, Table, decode_labels
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from xlsenti.analysis.dates import DateOrder, Period
+from xlsenti.corpus import (
+    Corpus,
+    Data,
+    PathLike,
+    ReadOptions,
+    Table,
+    TableWriter,
+    decode_labels,
+    is_path,
+    open_corpus,
+    parse_number,
+    write_table,
+)
+from xlsenti.corpus.cells import column_cells
 from xlsenti.corpus.columns import given_column
+from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import label_value
+from xlsenti.errors import InputError, check_choice
+from xlsenti.lexicon import Lexicon, is_shipped
+from xlsenti.rules.classifier import Rules
+from xlsenti.running.choice import Choice
+from xlsenti.running.workers import Judging, map_batches
+from xlsenti.verdicts import NEUTRAL, POSITIVE, Classifier, Verdicts, class_of
+
+if TYPE_CHECKING:
+    from xlsenti.analysis.mentions import MentionFinder, Mentions
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `topics`, `summarize` and `report`, whose docstrings describe them."""
+
+    by: Sequence[str] = ()
+    period: Period | None = None
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+    labels: Sequence[Data] = ()
+    categories: Data | None = None
+    prediction_column: str | None = None
+    reclassify: bool = False
+    binary: bool = False
+    workers: int | None = None
+    progress: Callable[[int], object] = lambda rows: None
+    """Is told how many more rows are done."""
+
+    def __post_init__(self) -> None:
+        check_choice("period", self.period or "day", Period)
+        check_choice("date_order", self.date_order or "day-first", DateOrder)
+        if self.reclassify and self.prediction_column:
+            raise InputError("give `reclassify=` or `prediction_column=`, not both")
+
+
+class Columns(NamedTuple):
+    """What is read of every row before any text is classified, so that a fault in it shows at once."""
+
+    numbers: NDArray[np.int64]
+    """Each row's number as a spreadsheet shows it."""
+    is_data: NDArray[np.bool_]
+    """False for rows of units or totals and for repeated headers, which count in no figure."""
+    cells: dict[int, pa.Array]
+
+
+class Scanned(NamedTuple):
+    """A batch of rows, and what was found in them."""
+
+    rows: slice
+    texts: list[str]
+    has_text: NDArray[np.bool_]
+    verdicts: Verdicts
+    """Those that count: the stored ones, or else the classifier's."""
+    by_rules: Verdicts | None
+    """Where mentions were sought, the verdicts of the rules that found them."""
+    mentions: "Mentions | None"
+
+
+class Rows:
+    """An open corpus, and where its predictions come from.
+
+    Attributes
+    ----------
+    stored_column : int or None
+        The table's own column of predictions, if that is used in place of the classifier.
+    inputs : sequence of paths
+        All the files that are read, which no output may replace.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        classifier: Classifier,
+        reading: ReadOptions,
+        settings: Settings,
+        inputs: Sequence[PathLike],
+    ) -> None:
+        self.inputs = inputs
+        self.corpus, self.classifier, self.reading, self.settings = corpus, classifier, reading, settings
+        self.table, self.uses_rules = corpus.table, isinstance(classifier, Rules)
+        self.stored_column = None if settings.reclassify else find_predictions(self.table, settings.prediction_column)
+
+    def read(self, columns: Iterable[int | None]) -> Columns:
+        """Read some columns of all the rows."""
+        cells: dict[int, list[pa.Array]] = {column: [] for column in columns if column is not None}
+        numbers, is_data = [], []
+        for batch in self.table.batches():
+            numbers.append(np.asarray(batch.numbers, np.int64))
+            is_data.append(np.ones(len(batch.numbers), bool))
+            is_data[-1][list(batch.asides)] = False
+            for column, parts in cells.items():
+                parts.append(batch.strings(column).cast(pa.large_string()))
+        joined = {column: pa.concat_arrays(parts) for column, parts in cells.items()}
+        return Columns(np.concatenate(numbers), np.concatenate(is_data), joined)
+
+    @cached_property
+    def stored(self) -> Verdicts | None:
+        """The table's own predictions, with the scores that `classify` puts right after them."""
+        if (column := self.stored_column) is None:
+            return None
+        has_scores = "".join(self.table.header[column + 1 : column + 2]).startswith("score")
+        label = self.corpus.label_column
+        numbers, (cells, scores, labels) = read_columns(self.table, column, column + 1 if has_scores else None, label)
+        predictions = np.array(decode_predictions(cells, labels, numbers, self.table.path, self.reading), object)
+        if self.settings.binary:
+            predictions[predictions == NEUTRAL] = POSITIVE
+        parsed = {cell: parse_number(cell) for cell in set(scores)}
+        values = np.array(list(map(parsed.get, scores)) or [None] * len(cells), float)
+        return Verdicts(predictions, np.where(np.abs(values) <= 1, values, np.nan))
+
+    def classify(self, texts: list[str]) -> Verdicts:
+        """Give the classifier's verdicts, with any stars turned into polarities."""
+        return as_polarities(self.classifier.judge(texts, binary=self.settings.binary))
+
+    def mention_finder(self) -> "MentionFinder":
+        """Make the finder of topics. A model weighs nouns and function words too, so rules say what is an opinion."""
+        from xlsenti.analysis.mentions import MentionFinder
+        from xlsenti.analysis.vocabulary import read_categories
+
+        language, given = self.classifier.language, self.settings.categories
+        own = (self.classifier, *(getattr(view, "rules", None) for view in getattr(self.classifier, "views", ())))
+        rules = next((each for each in own if isinstance(each, Rules)), None)
+        if rules is None:
+            rules = Rules(language if is_shipped(language) else Lexicon((), language))
+        elif rules.rules != "all":
+            rules = Rules(rules.lexicon, rules.added)
+        return MentionFinder(rules, [] if given is None else read_categories(given, language.code))
+
+    def scan(self, finder: "MentionFinder | None" = None) -> Iterator[Scanned]:
+        """Give the verdicts on one batch of rows after another, with the mentions that a `finder` finds."""
+        judging, done = Judging(self.classifier), 0
+        # The user's terms change how words are read, which must not change the verdicts.
+        is_shared = finder is not None and finder.rules is self.classifier and self.settings.categories is None
+
+        def work(strings: pa.Array) -> tuple[list[str], Verdicts | None, Verdicts | None, "Mentions | None"]:
+            texts = column_cells(strings)
+            by_rules, mentions = finder.find(texts, binary=self.settings.binary) if finder else (None, None)
+            return texts, by_rules if is_shared or self.stored is not None else self.classify(texts), by_rules, mentions
+
+        batches = ((None, self.corpus.strings(batch)) for batch in self.table.batches(judging.batch_rows))
+        with closing(map_batches(work, batches, self.settings.workers)) as results:
+            for _, (texts, verdicts, by_rules, mentions) in results:
+                rows = slice(done, done := done + len(texts))
+                counted = self.stored[rows] if self.stored is not None else cast(Verdicts, verdicts)
+                has_text = np.fromiter(map(bool, map(str.strip, texts)), bool, len(texts))
+                counted.predictions[~has_text] = None
+                yield Scanned(rows, texts, has_text, counted, by_rules, mentions)
+                self.settings.progress(len(texts))
+
+    def texts_at(self, rows: Iterable[int]) -> dict[int, str]:
+        """Read the texts of a few rows again."""
+        wanted, texts, done = np.unique(np.fromiter(rows, np.int64)), [], 0
+        for batch in self.table.batches():
+            own = wanted[slice(*wanted.searchsorted([done, done + len(batch.numbers)]))]
+            texts += column_cells(self.corpus.strings(batch).take(own - done))
+            done += len(batch.numbers)
+        return dict(zip(wanted.tolist(), texts, strict=True))
+
+    def write_table(
+        self,
+        output: PathLike | None,
+        header: Sequence[str],
+        delimiter: str | None,
+        raw_cells: bool,
+        design: SheetDesign,
+    ) -> AbstractContextManager[TableWriter]:
+        """Open an output that keeps the input's separator, and replaces none of the inputs."""
+        like = replace(self.table, schema=None, nesting={})
+        return write_table(
+            output, header, like=like, delimiter=delimiter, raw_cells=raw_cells, inputs=self.inputs, design=design
+        )
+
+
+@contextmanager
+def open_rows(
+    data: Data, choice: Choice, reading: ReadOptions, settings: Settings, *, labels: bool = False
+) -> Iterator[Rows]:
+    """Load the classifier and open the corpus. Its label column is looked for only with `labels`.
+
+    Stored predictions are passed over unless they are named, if a model is given or if the shares are to be corrected:
+    predictions that were learned from the same labels would hide their own errors.
+    """
+    classifier = choice.load()
+    if settings.prediction_column is None and (choice.model is not None or settings.labels):
+        settings = replace(settings, reclassify=True)
+    reading = choice.reading(reading, classifier)
+    with open_corpus(data, reading, labels=labels) as corpus:
+        yield Rows(corpus, classifier, reading, settings, input_files(data, choice, settings))
+
+
+def input_files(data: Data, choice: Choice, settings: Settings) -> list[PathLike]:
+    return [path for path in (data, *choice.files, *settings.labels, settings.categories) if is_path(path)]
+
+
+def as_polarities(verdicts: Verdicts) -> Verdicts:
+    """Turn any predicted stars into negative, neutral and positive."""
+    predictions = verdicts.predictions.copy()
+    for star in set(predictions).intersection("12345"):
+        predictions[predictions == star] = class_of(int(star) - 3)
+    return replace(verdicts, predictions=predictions)
 
 
 def find_predictions(table: Table, name: str | None) -> int | None:

@@ -28,7 +28,9 @@ COMMANDS = {
     "domains": "domains",
     "translate": "translate",
     "lexicon": "lexicon",
-    "report": "report",
+    "topics": "analysis:topics",
+    "summarize": "analysis:summarize",
+    "report": "analysis:report",
     "reproduce": "reproduce",
 }
 _FLAGS: dict[str, str] = {}

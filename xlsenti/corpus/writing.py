@@ -12,7 +12,7 @@ from typing import IO
 
 from xlsenti.corpus.atomic import atomic_output, is_stream
 from xlsenti.corpus.cells import Cell, Column
-from xlsenti.corpus.formats import WriteColumns, delimited, jsonl
+from xlsenti.corpus.formats import SheetDesign, WriteColumns, delimited, jsonl
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import Table, added_columns
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError
@@ -51,6 +51,7 @@ def write_table(
     delimiter: str | None = None,
     raw_cells: bool = False,
     inputs: Iterable[PathLike | None] = (),
+    design: SheetDesign | None = None,
 ) -> Iterator[TableWriter]:
     """Write a table, whole or not at all.
 
@@ -68,6 +69,8 @@ def write_table(
         Put no apostrophe before text that a spreadsheet would take for a formula.
     inputs : iterable of path
         Other files that may not be replaced.
+    design : SheetDesign, optional
+        How to lay out a workbook.
     """
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
     if delimiter is not None and delimiter not in delimited.DELIMITERS:
@@ -83,7 +86,7 @@ def write_table(
                 problem = f"the name does not say which format to write; end it with {', '.join(EXTENSIONS)}"
                 raise InputError(problem, path)
         writer = TableWriter(
-            lambda names: stack.enter_context(_writer(file, stream, names, like, delimiter, raw_cells))
+            lambda names: stack.enter_context(_writer(file, stream, names, like, delimiter, raw_cells, design))
         )
         if header is not None:
             writer.write_header(header)
@@ -97,6 +100,7 @@ def _writer(
     like: Table | None,
     delimiter: str | None,
     raw_cells: bool,
+    design: SheetDesign | None,
 ) -> AbstractContextManager[WriteColumns]:
     nesting = like.nesting if like and {keys[0] for keys in like.nesting.values()}.isdisjoint(header) else {}
     if path is None or not (suffix := path.suffix.lower()):
@@ -109,7 +113,9 @@ def _writer(
     if suffix == ".xlsx":
         from xlsenti.corpus.formats import xlsx_output
 
-        return xlsx_output.writer(stream, header, path, has_types=bool(like and like.has_types))
+        return xlsx_output.writer(
+            stream, header, path, design or SheetDesign(), has_types=bool(like and like.has_types)
+        )
     if suffix == ".parquet":
         from xlsenti.corpus.formats import parquet
 

@@ -1,13 +1,14 @@
 """Score predictions against labels, and test the difference between two classifiers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xlsenti.analysis.rows import as_polarities
 from xlsenti.errors import InputError
-from xlsenti.models.classes import STARS, polarity
+from xlsenti.models.classes import STARS
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
 from xlsenti.verdicts import CLASSES, NEUTRAL, POSITIVE, Verdict, Verdicts, class_numbers
@@ -181,12 +182,8 @@ def _interval(draws: Floats, observed: float) -> tuple[float, float]:
 def on_scale_of(labels: Iterable[str | None], verdicts: Iterable[Verdict]) -> Verdicts:
     """Turn predicted stars into polarities, unless the labels are stars too."""
     verdicts = Verdicts.of(verdicts)
-    predicted = set(verdicts.predictions) - {None}
-    if not set(STARS).isdisjoint(labels):
-        if not predicted <= set(STARS):
-            raise InputError("the classifier does not predict stars; leave out `scale=`, or train it on stars")
-        return verdicts
-    polarities = verdicts.predictions.copy()
-    for star in predicted.intersection(STARS):
-        polarities[polarities == star] = polarity(star)
-    return replace(verdicts, predictions=polarities)
+    if set(STARS).isdisjoint(labels):
+        return as_polarities(verdicts)
+    if not set(verdicts.predictions) <= {None, *STARS}:
+        raise InputError("the classifier does not predict stars; leave out `scale=`, or train it on stars")
+    return verdicts

@@ -13,11 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.report.corpus import summarise_corpus
-from xlsenti.evaluation.report.page import render_page
-from xlsenti.evaluation.report.rows import Settings
-from xlsenti.rules.classifier import load_rules
+import xlsenti
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
@@ -48,6 +44,8 @@ onload = () => {
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
       lefts: all("#topics h3").map(heading => heading.getBoundingClientRect().left),
       complaints: all("#negative-topics .name").map(name => name.textContent),
+      rising: all("#rising .name").map(name => name.textContent),
+      bands: all("#trend polygon").map(band => band.getBoundingClientRect().height > 0),
       signs: ["positive", "negative"].map(name => style("mark." + name, "::after").content),
       lines: ["positive", "negative"].map(name => style("mark." + name).textDecorationStyle),
       fills: ["positive", "negative", "neutral"].map(name => style(".key ." + name).backgroundImage.split("(")[0]),
@@ -63,10 +61,13 @@ def visit(tmp_path_factory):
     """What the probe saw in the wide and the narrow frame, and the paths that were requested."""
     folder = tmp_path_factory.mktemp("site")
     rows = [(MARKUP, "positive", MARKUP), (TURKISH, "negative", "Iğdır"), ("Kumaş harika " + "a" * 300, "positive", "")]
+    rows += [("masa", "neutral", "b" * 300), *((f"Kurye çok kaba {n}", "", "") for n in range(20))]
+    dated = [(*row, "2025-12-31") for row in rows]
+    dated += [(f"Kumaşı güzel {n}", "", "", f"2025-{n % 12 + 1:02}-01") for n in range(120)]
     with (folder / "in.csv").open("w", encoding="utf-8", newline="") as stream:
-        csv.writer(stream).writerows([("text", "label", "<i>il</i>"), *rows, ("masa", "neutral", "b" * 300)])
-    summary = summarise_corpus(folder / "in.csv", load_rules(), ReadOptions(), Settings(by="3"))
-    (folder / "report.html").write_bytes(render_page(summary, "tr"))
+        csv.writer(stream).writerows([("text", "label", "<i>il</i>", "tarih"), *dated])
+    categories = {"<u>teslimat</u>": "kargo, kurye", "c" * 300: "şarj"}
+    xlsenti.report(folder / "in.csv", folder / "report.html", by="3", categories=categories, report_lang="tr")
     (folder / "probe.html").write_text(PROBE, encoding="utf-8")
     requested = set()
 
@@ -95,6 +96,7 @@ def test_markup_stays_text_and_no_script_can_run(visit):
     wide, *_ = visit
     assert MARKUP in wide["text"]
     assert "<i>il</i>" in wide["text"]
+    assert "<u>teslimat</u>" in wide["text"]
     assert wide["title"] == "Duygu analizi raporu: in.csv"
 
 
@@ -113,3 +115,8 @@ def test_it_fits_wide_and_narrow(visit):
     wide, narrow, _ = visit
     assert (wide["overflow"], narrow["overflow"]) == (0, 0)
     assert (len(set(wide["lefts"])), len(set(narrow["lefts"]))) == (2, 1)
+
+
+def test_the_trend_has_its_intervals_and_its_rising_topic(visit):
+    for seen in visit[:2]:
+        assert (seen["bands"], seen["rising"]) == ([True, True], ["kurye"])

@@ -1,7 +1,7 @@
 """One module for each file format, with its reader and, where xlsenti writes the format, its writer."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from xlsenti.corpus.cells import Column
 
@@ -19,3 +19,12 @@ def nest(header: Iterable[str], values: Iterable[Any], nesting: Mapping[str, tup
             branch = branch.setdefault(parent, {})
         branch[key] = value
     return tree
+
+
+class SheetDesign(NamedTuple):
+    """What a workbook has besides its cells."""
+
+    text_columns: Sequence[int] = ()
+    """The positions of columns that stay text even where they look like numbers or dates."""
+    prepare: Callable[[Any, Any], None] | None = None
+    """Is given XlsxWriter's workbook and sheet before the first row, to add formats or a chart."""

@@ -15,7 +15,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from xlsenti.corpus import limits
 from xlsenti.corpus.cells import Cell, Column, cell_text, column_cells
-from xlsenti.corpus.formats import WriteColumns
+from xlsenti.corpus.formats import SheetDesign, WriteColumns
 from xlsenti.corpus.formats.workbook import WholeNumber
 from xlsenti.corpus.vocabulary import ERROR_CELLS, MISSING_WORDS, fold
 from xlsenti.errors import InputError
@@ -34,10 +34,12 @@ _TIME_FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:
 
 
 @contextmanager
-def writer(stream: IO[bytes], header: Sequence[str], path: Path, *, has_types: bool) -> Iterator[WriteColumns]:
+def writer(
+    stream: IO[bytes], header: Sequence[str], path: Path, design: SheetDesign, *, has_types: bool
+) -> Iterator[WriteColumns]:
     """Write one sheet. Columns of ISO dates are typed, and so are those of numbers unless the input `has_types`."""
     done = 0
-    converters: dict[int, Callable[[str], Cell] | None] = {}
+    converters: dict[int, Callable[[str], Cell] | None] = dict.fromkeys(design.text_columns)
 
     @cache
     def shown_as(form: str) -> Any:
@@ -87,6 +89,8 @@ def writer(stream: IO[bytes], header: Sequence[str], path: Path, *, has_types: b
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
+        if design.prepare:
+            design.prepare(book, sheet)
         with sheet.row_data_fh:
             write([[name] for name in header])
             yield write

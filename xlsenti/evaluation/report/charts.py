@@ -6,13 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from xlsenti.evaluation.report.templating import TEMPLATES
+TEMPLATES = Environment(
+    loader=PackageLoader("xlsenti.evaluation.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+"""The templates of the charts and pages, in which every value is escaped."""
 
 _WIDTH, _HEIGHT = 520, 270
 _LEFT, _RIGHT, _TOP, _BOTTOM = 72, 492, 34, 222
 _MOST_LABELS = 8
+_LETTER_WIDTH = 8.5
 _BAR_SHARE = 0.84
 _STEPS = 10
 """Scores are rounded to tenths for the charts."""
@@ -20,6 +30,8 @@ _STEPS = 10
 
 @dataclass(frozen=True)
 class Labels:
+    """A chart's title, and the names of its x and y axes."""
+
     title: str
     x: str = ""
     y: str = ""
@@ -54,7 +66,38 @@ def line_chart(series: Mapping[str, Sequence[tuple[float, float]]], labels: Labe
     x = _Axis(ticks([x for x, _ in points]), _LEFT, _RIGHT)
     y = _Axis(ticks([y for _, y in points]), _BOTTOM, _TOP)
     lines = {name: [(x.place(a), y.place(b)) for a, b in line] for name, line in series.items()}
-    return _draw(labels, x.marks(labels), y, lines=lines, bars=[])
+    return _draw(labels, x.marks(labels), y, lines=lines)
+
+
+def trend_chart(
+    periods: Mapping[float, str], series: Mapping[str, Sequence[tuple[float, float, float]]], labels: Labels
+) -> Markup:
+    """A line through each series' values, in a band from its lows to its highs.
+
+    Parameters
+    ----------
+    periods : mapping
+        The names of two or more periods, by their places in time.
+    series : mapping
+        By name, a value, a low and a high for each period.
+    labels : Labels
+        The chart's wording.
+    """
+    x = _Axis([min(periods), max(periods)], _LEFT + 12, _RIGHT - 18)
+    y = _Axis(ticks([0, *(high for line in series.values() for *_, high in line)]), _BOTTOM, _TOP)
+    lines, bands, marks = {}, {}, []
+    for name, line in series.items():
+        lines[name], lows, highs = (
+            [(x.place(time), y.place(value)) for time, value in zip(periods, values, strict=True)]
+            for values in zip(*line, strict=True)
+        )
+        bands[name] = lows + highs[::-1]
+    free = math.inf
+    for time, name in reversed(list(periods.items())):
+        if x.place(time) <= free:
+            marks.append((x.place(time), name))
+            free = x.place(time) - _LETTER_WIDTH * (len(name) + 2)
+    return _draw(labels, marks, y, lines=lines, bands=bands)
 
 
 def bar_chart(values: Mapping[str, float], labels: Labels) -> Markup:
@@ -69,7 +112,7 @@ def bar_chart(values: Mapping[str, float], labels: Labels) -> Markup:
     ]
     # The names stand at even steps that take in the first bar and the last.
     every = next(n for n in range(1, len(values) + 2) if (len(values) - 1) % n == 0 and len(values) / n <= _MOST_LABELS)
-    return _draw(labels, middles[::every], y, lines={}, bars=bars)
+    return _draw(labels, middles[::every], y, bars=bars)
 
 
 def ticks(values: Sequence[float]) -> list[float]:
@@ -94,5 +137,6 @@ def rounded_scores(scores: Counter[float]) -> dict[float, int]:
 
 def _draw(labels: Labels, x_marks: list[tuple[float, str]], y: _Axis, **shapes: object) -> Markup:
     frame = {"width": _WIDTH, "height": _HEIGHT, "left": _LEFT, "right": _RIGHT, "bottom": _BOTTOM}
+    shapes = {"lines": {}, "bands": {}, "bars": []} | shapes
     template = TEMPLATES.get_template("chart.svg")
     return Markup(template.render(frame | shapes, labels=labels, x_marks=x_marks, y_marks=y.marks(labels)))

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_SENTENCE_END = re.compile(r"[.!?…]+\s+|\n")
 
 
 class Mark(NamedTuple):
+    """Characters of a text to highlight, with a note to show on pointing at them."""
+
     start: int
     end: int
     kind: str
@@ -17,6 +18,8 @@ class Mark(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """A run of an excerpt, which is plain unless it has a mark's `kind`."""
+
     text: str
     kind: str = ""
     note: str = ""
@@ -43,11 +46,3 @@ def window(text: str, start: int, end: int, length: int) -> tuple[int, int]:
     if last < len(text) and (space := text.rfind(" ", end, last + 1)) >= 0:
         last = space
     return first, last
-
-
-def sentence(text: str, start: int, end: int, length: int) -> tuple[int, int]:
-    """The sentence that holds `text[start:end]`, or the part of it that fits in `length` characters."""
-    first, last = window(text, start, end, length)
-    first = max((stop.end() for stop in _SENTENCE_END.finditer(text, first, start)), default=first)
-    stop = _SENTENCE_END.search(text, end, last)
-    return first, stop.start() + len(stop[0].strip()) if stop else last
