@@ -147,3 +147,14 @@ def test_mentions_lie_in_their_texts_and_do_not_depend_on_the_other_rows(texts):
     assert {SIGNS[row.polarity] + texts[-1][row.start : row.end] for row in last.itertuples()} == marked(
         texts[-1], lang="tr"
     )
+
+
+def test_each_row_is_read_in_its_own_language():
+    texts = ["Kargo berbat", "The delivery was awful and the staff were really rude", "Fiyatı çok iyi"]
+    found = xlsenti.topics(texts)
+    assert found[["row", "topic", "category"]].to_numpy().tolist() == [
+        [1, "kargo", "delivery"],
+        [2, "delivery", "delivery"],
+        [2, "staff", "staff and support"],
+        [3, "fiyat", "price"],
+    ]

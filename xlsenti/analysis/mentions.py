@@ -4,6 +4,7 @@ A candidate is a known term, a noun or a compound of nouns. It takes the polarit
 benchmarks/analysis.py measures the result, and the reaches here were chosen on its even sentences.
 """
 
+from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ import pyarrow.compute as pc
 
 from xlsenti.analysis.vocabulary import Term, TopicVocabulary, WordKinds
 from xlsenti.numeric.arrays import Floats
-from xlsenti.rules.classifier import OPINION, Rules
+from xlsenti.rules.classifier import Rules
+from xlsenti.rules.decision import OPINION
+from xlsenti.rules.multilingual import LANGUAGE, shipped_rules
 from xlsenti.rules.weighing import Scored
 from xlsenti.text.analysis import SPANS
 from xlsenti.text.arrays import MISSING, Bools, Ints, count_before, ranges
@@ -22,7 +25,7 @@ from xlsenti.verdicts import Verdicts
 
 _WEIGHTS = ("complaint", "concession", "contrast", "despite", "repetition")
 """Rules that say how much an opinion counts in its text, not whether it is held."""
-_DOUBTS = ("condition", "hearsay", "hope", "question", "unreal", "wish", "demand", "request")
+_DOUBTS = ("condition", "hearsay", "hope", "question", "unreal", "wish")
 _FAINT = 0.15
 """An opinion weaker than OPINION but as strong as this counts if its text leans the same way."""
 _REACH, _CLAUSE_REACH = 2, 10
@@ -51,8 +54,8 @@ class Mentions(NamedTuple):
     """How far the opinion is from the topic. Near ones make clear quotes."""
     places: Ints
     """A column each for where the topic, its opinion and its quote start and end."""
-    category: Ints
-    """The number of the term whose category it has, or MISSING."""
+    category: pa.Array
+    """Its name, or ""."""
     specificity: Floats
     """From 0 to 1, how likely it is to be an aspect that a firm can act on rather than the thing under review."""
     key: pa.Array
@@ -60,6 +63,14 @@ class Mentions(NamedTuple):
     name: pa.Array
     compound: pa.Array
     """The compound that it stands in, such as `oda kapısı`, if that could name the topic, or else null."""
+
+    def take(self, rows: Ints) -> "Mentions":
+        return Mentions(*(column.take(rows) if isinstance(column, pa.Array) else column[rows] for column in self))
+
+    @staticmethod
+    def concatenate(parts: Sequence["Mentions"]) -> "Mentions":
+        columns = zip(*parts, strict=True)
+        return Mentions(*(pa.concat_arrays(c) if isinstance(c[0], pa.Array) else np.concatenate(c) for c in columns))
 
 
 class _Opinions(NamedTuple):
@@ -105,17 +116,36 @@ class MentionFinder:
         self.vocabulary = vocabulary = TopicVocabulary(rules.analyser, categories)
         self.rules, self._rules = rules, copy(rules)
         self._rules.analyser = vocabulary.analyser
+        self._categories = categories
+        self._others: dict[str, MentionFinder] = {}
         # Each has a last item for MISSING.
         terms = [*vocabulary.terms, Term("", "")]
         flags = np.array([(term.is_users, term.describes, bool(term.category)) for term in terms])
         self._is_users, self._describes, self._has_category = flags.T
+        self._category_names = pa.array([term.category for term in terms])
         self._topics = pa.array([term.topic for term in terms])
         self._names = pc.if_else(self._describes, self._topics, pa.array([term.text for term in terms]))
 
     def find(self, texts: list[str], *, binary: bool = False) -> tuple[Verdicts, Mentions]:
-        """Give the rules' verdicts and the mentions, both from one analysis of the texts."""
+        """Give the rules' verdicts and the mentions, both from one analysis of the texts.
+
+        Rows that the rules find to be in another language are read again, by that language's rules and vocabulary.
+        """
         [scored] = self._rules.score(Tokens(texts))
-        verdicts = self._rules.verdicts(scored, binary=binary)
+        verdicts = self._rules.verdicts(scored, binary=binary, detail=True)
+        found, own = self._mentions(scored, verdicts), self._rules.language.code
+        languages = verdicts.details.get(LANGUAGE, np.full(len(texts), own))
+        parts = [found.take(np.flatnonzero(languages[found.row] == own))]
+        for code in sorted(set(languages) - {own, None}):
+            if code not in self._others:
+                self._others[code] = MentionFinder(shipped_rules(code), self._categories)
+            rows = np.flatnonzero(languages == code)
+            _, foreign = self._others[code].find([texts[row] for row in rows])
+            parts.append(foreign._replace(row=rows[foreign.row]))
+        found = Mentions.concatenate(parts)
+        return verdicts, found.take(found.row.argsort(kind="stable"))
+
+    def _mentions(self, scored: Scored, verdicts: Verdicts) -> Mentions:
         kinds, opinions = self.vocabulary.kinds(scored.texts), self._opinions(scored, verdicts.scores)
         found = self._candidates(scored, kinds, opinions)
         opinion, distance = self._nearest_opinions(scored, found, opinions)
@@ -145,12 +175,12 @@ class MentionFinder:
             self._is_news(found.term[kept], keys.take(kept), row[kept], sentence[kept], value[kept], distance[kept])
         ]
         is_aspect = (found.term != MISSING) | kinds.is_owned[scored.texts.word[found.main]]
-        return verdicts, Mentions(
+        return Mentions(
             row[kept],
             (value / np.hypot(value, 1))[kept],
             distance[kept],
             _places(scored, found.take(kept), opinions, opinion[kept]),
-            category[kept],
+            self._category_names.take(category[kept] % len(self._category_names)),
             np.select([found.is_subject, is_aspect], [_SUBJECT_SPECIFICITY, 1], _NOUN_SPECIFICITY)[kept],
             *(strings.take(kept) for strings in (keys, *names)),
         )
@@ -164,7 +194,11 @@ class MentionFinder:
         is_faint = (
             (np.abs(values) >= _FAINT) & (values * scores[matches.row] > 0) & ((values < 0) | (np.abs(own) >= OPINION))
         )
-        held = np.flatnonzero(((np.abs(values) >= OPINION) | is_faint) & (weighing.factors(*_DOUBTS) == 1))
+        held = np.flatnonzero(
+            ((np.abs(values) >= OPINION) | is_faint)
+            & (weighing.factors(*_DOUBTS) == 1)
+            & ~((values > 0) & scored.in_request(matches.start))
+        )
         is_problem = (values < 0) & (own > -_MILD)
         none = len(texts.word) - 1
         columns = (matches.start, none), (matches.end, none), (values, 0), (is_problem, False)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -34,14 +35,18 @@ from xlsenti.corpus.labels import label_value
 from xlsenti.errors import InputError, check_choice
 from xlsenti.lexicon import Lexicon, is_shipped
 from xlsenti.rules.classifier import Rules
+from xlsenti.rules.multilingual import LANGUAGE, MultilingualRules
 from xlsenti.running.choice import Choice
 from xlsenti.running.workers import Judging, map_batches
+from xlsenti.text.detection import other_language
 from xlsenti.verdicts import NEUTRAL, POSITIVE, Classifier, Verdicts, class_of
 
 if TYPE_CHECKING:
     from xlsenti.analysis.mentions import MentionFinder, Mentions
 
 log = logging.getLogger(__name__)
+
+_SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,13 @@ class Rows:
         self.table, self.uses_rules = corpus.table, isinstance(classifier, Rules)
         self.stored_column = None if settings.reclassify else find_predictions(self.table, settings.prediction_column)
 
+    @cached_property
+    def language(self) -> str:
+        """The code of the language that most rows are in."""
+        code, sample = self.classifier.language.code, next(self.table.batches(_SAMPLE_ROWS))
+        is_open = isinstance(self.classifier, MultilingualRules)
+        return (is_open and other_language(self.corpus.texts(sample), code)) or code
+
     def read(self, columns: Iterable[int | None]) -> Columns:
         """Read some columns of all the rows."""
         cells: dict[int, list[pa.Array]] = {column: [] for column in columns if column is not None}
@@ -145,7 +157,9 @@ class Rows:
 
     def classify(self, texts: list[str]) -> Verdicts:
         """Give the classifier's verdicts, with any stars turned into polarities."""
-        return as_polarities(self.classifier.judge(texts, binary=self.settings.binary))
+        return as_polarities(
+            self.classifier.judge(texts, binary=self.settings.binary, detail=bool(self.settings.labels))
+        )
 
     def mention_finder(self) -> "MentionFinder":
         """Make the finder of topics. A model weighs nouns and function words too, so rules say what is an opinion."""
@@ -163,24 +177,28 @@ class Rows:
 
     def scan(self, finder: "MentionFinder | None" = None) -> Iterator[Scanned]:
         """Give the verdicts on one batch of rows after another, with the mentions that a `finder` finds."""
-        judging, done = Judging(self.classifier), 0
+        judging, stored, done, languages = Judging(self.classifier), self.stored, 0, Counter[str]()
         # The user's terms change how words are read, which must not change the verdicts.
         is_shared = finder is not None and finder.rules is self.classifier and self.settings.categories is None
 
         def work(strings: pa.Array) -> tuple[list[str], Verdicts | None, Verdicts | None, "Mentions | None"]:
             texts = column_cells(strings)
             by_rules, mentions = finder.find(texts, binary=self.settings.binary) if finder else (None, None)
-            return texts, by_rules if is_shared or self.stored is not None else self.classify(texts), by_rules, mentions
+            return texts, by_rules if is_shared or stored is not None else self.classify(texts), by_rules, mentions
 
         batches = ((None, self.corpus.strings(batch)) for batch in self.table.batches(judging.batch_rows))
-        with closing(map_batches(work, batches, self.settings.workers)) as results:
+        workers = 1 if getattr(self.classifier, "has_encoder", False) else self.settings.workers
+        with closing(map_batches(work, batches, workers)) as results:
             for _, (texts, verdicts, by_rules, mentions) in results:
                 rows = slice(done, done := done + len(texts))
-                counted = self.stored[rows] if self.stored is not None else cast(Verdicts, verdicts)
+                counted = stored[rows] if stored is not None else cast(Verdicts, verdicts)
                 has_text = np.fromiter(map(bool, map(str.strip, texts)), bool, len(texts))
                 counted.predictions[~has_text] = None
+                languages.update(counted.details[LANGUAGE].tolist() if LANGUAGE in counted.details else ())
                 yield Scanned(rows, texts, has_text, counted, by_rules, mentions)
                 self.settings.progress(len(texts))
+        if isinstance(self.classifier, MultilingualRules):
+            self.classifier.note_languages(languages)
 
     def texts_at(self, rows: Iterable[int]) -> dict[int, str]:
         """Read the texts of a few rows again."""

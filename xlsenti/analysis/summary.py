@@ -134,7 +134,7 @@ class Summarizer:
         rows, settings = self._rows, self._rows.settings
         if settings.date_column:
             return given_column(rows.table, settings.date_column, "`date_column=`")
-        found = find_date_column(rows.corpus, by, rows.reading.language, anywhere=seek_dates or bool(settings.period))
+        found = find_date_column(rows.corpus, by, rows.language, anywhere=seek_dates or bool(settings.period))
         if found is None and settings.period:
             problem = f"cannot tell which column holds the dates; give `date_column=` one of {listed(rows.table)}"
             raise InputError(problem, rows.table.path)
@@ -143,7 +143,7 @@ class Summarizer:
     def _periods(self, column: int, cells: pa.Array, is_named: bool, seek_dates: bool) -> Grouping | None:
         """Group by dates. A fault in dates that nobody asked for only leaves them out."""
         table, settings = self._rows.table, self._rows.settings
-        name, lang = table.header[column], self._rows.reading.language
+        name, lang = table.header[column], self._rows.language
         try:
             found = group_by_period(name, cells, lang, settings.period, settings.date_order, few=seek_dates)
         except InputError as error:

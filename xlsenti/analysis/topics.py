@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xlsenti.analysis.mentions import MentionFinder, Mentions
+from xlsenti.analysis.mentions import Mentions
 from xlsenti.analysis.rows import Rows, Scanned
 from xlsenti.corpus import PathLike, added_columns
 from xlsenti.corpus.cells import Column, column_strings, join_columns
@@ -165,31 +165,27 @@ def _as_array(column: Column) -> pa.Array:
 class TopicCollector:
     """Takes the mentions in one batch after another, and joins them into topics."""
 
-    def __init__(self, finder: MentionFinder) -> None:
-        self._categories, numbers = numbered(["", *(term.category for term in finder.vocabulary.terms), ""])
-        self._category_of_term = numbers[1:].astype(np.int32)
+    def __init__(self) -> None:
         self._parts: list[Mentions] = []
         self._polarities: list[Ints] = []
 
     def add(self, batch: Scanned) -> None:
         """A mention with no opinion of its own takes its text's polarity, if that is negative or it has a category."""
         assert batch.mentions is not None
-        found, category = batch.mentions, self._category_of_term[batch.mentions.category]
+        found = batch.mentions
         of_text, is_open = class_numbers(batch.verdicts.predictions)[found.row], np.isnan(found.score)
         own = np.where(found.score > 0, CLASSES.index(POSITIVE), CLASSES.index(NEGATIVE))
         polarity = np.where(is_open, np.where(of_text < 0, CLASSES.index(NEUTRAL), of_text), own).astype(np.int8)
         text_score = np.where(polarity == CLASSES.index(NEUTRAL), 0, batch.verdicts.scores[found.row])
-        found = found._replace(
-            row=found.row + batch.rows.start, score=np.where(is_open, text_score, found.score), category=category
-        )
-        kept = np.flatnonzero(~is_open | (category > 0) | (polarity == CLASSES.index(NEGATIVE)))
-        self._parts.append(Mentions(*(c.take(kept) if isinstance(c, pa.Array) else c[kept] for c in found)))
+        found = found._replace(row=found.row + batch.rows.start, score=np.where(is_open, text_score, found.score))
+        has_category = pc.binary_length(found.category).to_numpy() > 0
+        kept = np.flatnonzero(~is_open | has_category | (polarity == CLASSES.index(NEGATIVE)))
+        self._parts.append(found.take(kept))
         self._polarities.append(polarity[kept])
 
     def topics(self) -> Topics:
         """Name each topic by its commonest word, or by a compound that makes up most of its mentions."""
-        columns = zip(*self._parts, strict=True)
-        found = Mentions(*(pa.concat_arrays(c) if isinstance(c[0], pa.Array) else np.concatenate(c) for c in columns))
+        found = Mentions.concatenate(self._parts)
         self._parts.clear()
         topic = found.key.dictionary_encode().indices.to_numpy()
         sizes = np.bincount(topic)
@@ -198,19 +194,9 @@ class TopicCollector:
         names, merged = numbered(pc.if_else(pa.array(2 * counts > sizes), compounds, words).to_pylist())
         topic = merged[topic]
         specificity = np.bincount(topic, found.specificity) / np.bincount(topic)
-        polarity = np.concatenate(self._polarities)
-        return Topics(
-            found.row,
-            polarity,
-            found.score,
-            found.distance,
-            found.places,
-            topic,
-            found.category,
-            names,
-            specificity,
-            self._categories,
-        )
+        category = pa.concat_arrays([pa.array([""]), found.category]).dictionary_encode()
+        columns = found.row, np.concatenate(self._polarities), found.score, found.distance, found.places, topic
+        return Topics(*columns, category.indices.to_numpy()[1:], names, specificity, category.dictionary.to_pylist())
 
 
 def _commonest(topic: Ints, names: pa.Array) -> tuple[pa.Array, Ints]:
@@ -225,9 +211,8 @@ def _commonest(topic: Ints, names: pa.Array) -> tuple[pa.Array, Ints]:
 
 def find_topics(rows: Rows) -> tuple[Topics, Bools]:
     """Do what `xlsenti topics` does, short of writing. Also tell which rows have a prediction."""
-    finder = rows.mention_finder()
-    collector, judged = TopicCollector(finder), []
-    for batch in rows.scan(finder):
+    collector, judged = TopicCollector(), []
+    for batch in rows.scan(rows.mention_finder()):
         collector.add(batch)
         judged.append(batch.verdicts.predictions.astype(bool))
     return collector.topics(), np.concatenate(judged)

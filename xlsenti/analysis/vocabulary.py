@@ -74,6 +74,13 @@ class WordKinds(NamedTuple):
     """Whether its case makes it no subject or object."""
 
 
+@cache
+def read_topic_file(lang: str) -> TopicFile:
+    """Read what is shipped about a language's topics, which for most is nothing."""
+    path = DATA / lang / "topics.toml"
+    return TopicFile(**tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {})
+
+
 def read_categories(data: Data, lang: str) -> list[Term]:
     """Read a table of `category` and `term`. A cell may list several terms, and an empty category repeats the last."""
     if isinstance(data, Mapping) and "term" not in data:
@@ -119,8 +126,7 @@ class TopicVocabulary:
 
     def __init__(self, analyser: Analyser, categories: list[Term]) -> None:
         language = analyser.language
-        path = DATA / language.code / "topics.toml"
-        self.file = file = TopicFile(**tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {})
+        self.file = file = read_topic_file(language.code)
         self.terms = categories + _shipped_terms(file, {language.lower(term.text) for term in categories})
         texts = [term.text for term in self.terms]
         if categories or file.nouns_from == "brill":

@@ -59,7 +59,7 @@ class MultilingualRules(Rules):
         evidence = list(verdicts.evidence or ())
         for code in set(languages.tolist()) - {self.language.code}:
             rows = np.flatnonzero(languages == code)
-            own = _shipped_rules(code).judge([texts[row] for row in rows.tolist()], **options)
+            own = shipped_rules(code).judge([texts[row] for row in rows.tolist()], **options)
             verdicts.predictions[rows], verdicts.scores[rows] = own.predictions, own.scores
             for name, column in own.details.items():
                 verdicts.details[name][rows] = column
@@ -79,8 +79,13 @@ class MultilingualRules(Rules):
             for key, verdicts in judged:
                 details = dict(verdicts.details)
                 languages = details.pop(LANGUAGE)
-                counts.update(filter(None, languages[languages != self.language.code].tolist()))
+                counts.update(languages[languages != self.language.code].tolist())
                 yield key, verdicts if self.auto else replace(verdicts, details=details)
+        self.note_languages(counts)
+
+    def note_languages(self, counts: Counter[str]) -> None:
+        """Say how many rows were in other languages, given the rows of each."""
+        counts = Counter({code: rows for code, rows in counts.items() if code and code != self.language.code})
         if counts and not self.auto:
             most = ", ".join(f"{code} {count:,}" for code, count in counts.most_common(_MOST_NAMED))
             rows = "1 row was" if counts.total() == 1 else f"{counts.total():,} rows were"
@@ -116,5 +121,6 @@ def _letter_counts(texts: AnalysedTexts) -> list[Ints]:
 
 
 @lru_cache(maxsize=32)
-def _shipped_rules(code: str) -> Rules:
+def shipped_rules(code: str) -> Rules:
+    """Load a language's shipped rules, once."""
     return Rules(Language(code))

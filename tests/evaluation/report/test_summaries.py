@@ -134,3 +134,9 @@ def test_a_term_counts_under_each_of_its_sources():
     found = summarise_lexicon(Lexicon(entries, get_language("tr")), "words")
     assert found.sources == {"a": Counter(positive=1, negative=1), "b": Counter(positive=1), "": Counter(neutral=1)}
     assert found.phrases == 1
+
+
+def test_requests_are_listed_and_are_no_praise():
+    found = summary(["Lütfen kargo firmasını değiştirin", "Hızlı bir teslimat talep ediyorum", "Kumaşı güzel"])
+    assert sorted(request.number for request in found.requests) == [1, 2]
+    assert [topic.name for topic in found.topics["positive"]] == ["kumaş"]

@@ -12,6 +12,7 @@ from xlsenti.analysis.rows import Rows, read_columns
 from xlsenti.analysis.shares import Shares, counted_shares
 from xlsenti.analysis.summary import Summarizer
 from xlsenti.analysis.topics import Rise, TopicCollector
+from xlsenti.analysis.vocabulary import read_topic_file
 from xlsenti.errors import InputError
 from xlsenti.evaluation.report.excerpts import Mark, Piece, excerpt, window
 from xlsenti.evaluation.scoring import Evaluation, evaluate
@@ -114,10 +115,9 @@ class _Reader:
         self._label_column = None if rows.corpus.label_column == rows.stored_column else rows.corpus.label_column
         self._labels = self._read_labels()
         self._summarizer = summarizer = Summarizer(rows, seek_dates=True)
-        self._finder, size = rows.mention_finder(), len(summarizer.numbers)
-        collector = TopicCollector(self._finder)
+        collector, size = TopicCollector(), len(summarizer.numbers)
         self._scores, self._keys, self._is_request = np.zeros(size), np.zeros(size, np.int64), np.zeros(size, bool)
-        for batch in rows.scan(self._finder):
+        for batch in rows.scan(rows.mention_finder()):
             summarizer.add(batch)
             collector.add(batch)
             self._scores[batch.rows], self._keys[batch.rows] = batch.verdicts.scores, text_keys(batch.texts)
@@ -156,7 +156,7 @@ class _Reader:
         stars = np.nan if whole.no_text_stars is None else float(whole.no_text_stars[0])
         summary = CorpusSummary(
             name=rows.table.path.name,
-            language=rows.classifier.language.code,
+            language=rows.language,
             columns={role: rows.table.header[column] for role, column in roles.items() if column is not None},
             counts=Counter({name: int(kind.sum()) for name, kind in kinds.items()}),
             whole=_group(whole.counts, whole.shares, 0),
@@ -173,7 +173,7 @@ class _Reader:
             categories=self._categories(),
             has_own_categories=rows.settings.categories is not None,
             requests=self._reviews(drawn[self._is_request[drawn]][:_REQUESTS]),
-            knows_nouns=bool(self._finder.vocabulary.file.nouns_from),
+            knows_nouns=bool(read_topic_file(rows.language).nouns_from),
             by_rules=rows.uses_rules,
             reviews={name: self._reviews(sample) for name, sample in samples.items() if len(sample)},
             evaluation=evaluation,
