@@ -88,7 +88,11 @@ class Analyser:
         """An analyser that knows the words of these terms."""
         tokens = Tokens([" ".join(terms)]).distinct
         words = _with_one_apostrophe([token for token in tokens if token[0].isalpha() and len(token) <= LONGEST_WORD])
-        return cls(language, sorted(set(language.lower_words(vocabulary_words(words, language)))), surface=surface)
+        words = vocabulary_words(words, language)
+        if language.grammar.word_boundaries and language.code not in _MORPHOLOGIES:
+            # The generic morphology also finds a phrase of two words where it is typed as one.
+            words += _with_one_apostrophe([term for term in terms if term.count(" ") == 1])
+        return cls(language, sorted(set(language.lower_words(words))), surface=surface)
 
     def analyse(self, texts: Sequence[str]) -> AnalysedTexts:
         """Analyse many texts together. Each distinct word is read once, and alike in any batch."""

@@ -2,6 +2,9 @@
 
 import gzip
 import re
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -11,93 +14,114 @@ from xlsenti.shipped import DATA
 from xlsenti.text.arrays import MISSING, Bools, Ints, KeyTable, Ragged, Strings, count_before, lengths_of, numbered
 from xlsenti.text.detection import common_words
 from xlsenti.text.language import Language
-from xlsenti.text.words import Words, split_words, without_stretches
+from xlsenti.text.segmentation import letter_classes
+from xlsenti.text.words import Words, split_words, tag_bits, with_repeats, without_stretches
 
-_SHORTEST_STEM = 4
-"""A term of this many letters may take any ending, and a shorter one only the language file's."""
 _SHORTEST_ROOT = 3
-"""Of what is left of a word without a prefix or an infinitive's ending."""
-_SHORTEST_GUESSED, _LONGEST_ENDING = 5, 3
-"""Without a stemmer, a word may lack up to three last letters of a term, if five remain."""
+"""The fewest letters that must be left of a word without a prefix, an infinitive's ending or its last vowel."""
+_LONGEST_CUT, _LONGEST_NEW_PREFIX = 3, 7
+"""The most letters that a word may lack of a term's end, and may have before a term if they are no listed prefix."""
+_SHORTEST_JOINED = 5
+"""The fewest letters of a phrase that is also found when it is typed without its space."""
+_VOWELS = r"[aeiouyəɛɔıаеиоуыэюяієьәөүұαεηιουωაეიოუኧኡኢአኤኦ\p{Indic_Syllabic_Category=Vowel_Dependent}\u1161-\u1175]"
 
-# The ways to match a term, the surest first.
-_SAME, _LISTED_FORM, _SAME_STEM, _SAME_BEGINNING, _CUE_WITH_ENDING, _AFTER_NEGATIVE_PREFIX = range(6)
+
+class _Method(IntEnum):
+    """The ways in which a word can be a form of a term, the surest first."""
+
+    SAME_LETTERS = 0
+    LISTED_FORM = 1
+    SAME_STEM = 2
+    SAME_BEGINNING = 3
+    CUE_WITH_ENDING = 4
 
 
-class _Relatives(NamedTuple):
-    """Pairs of a word and a vocabulary word that it may be a form of."""
+class _Cuts(NamedTuple):
+    """Places where a term may begin within words: at the first letter, and after each possible prefix."""
 
     word: Ints
+    begin: Ints
+    prefix: Ints
+    """The number of the prefix among the listed ones, of which the first is empty, or MISSING."""
+    negated: Bools
+
+
+class _Candidates(NamedTuple):
+    """Pairs of what follows a cut and a vocabulary word that it may be a form of."""
+
+    cut: Ints
     term: Ints
     method: Ints
     distance: Ints
-    """Ranks the terms that one method found for one word, the likeliest first."""
+    """Ranks the terms that one method found, the likeliest first."""
+    shared: Ints
+    """The number of letters that the match rests on."""
+    listed: Bools
+    """Whether the language's files account for all that differs at the end."""
+
+    @classmethod
+    def of(cls, allowed: Bools, *columns: Ints | Bools | int) -> "_Candidates":
+        """The allowed rows of some columns, of which any may be one value for all."""
+        return cls(*(np.broadcast_to(column, allowed.shape)[allowed] for column in columns))  # type: ignore[arg-type]
 
 
 class GenericMorphology:
-    """A word is a form of a vocabulary word that shares its Snowball stem, or else of the longest that begins it.
+    """A word is a form of the vocabulary words that have its letters, its Snowball stem or its beginning.
 
-    The language file's prefixes may stand before it. Where there is no stemmer, a long word may also differ from a
-    vocabulary word in that one's last few letters.
+    The language file lists affixes, and says how long a stem must be to take others. A word that matches only by a
+    short stem and such an unlisted affix has the tag `guessed`. Letters are compared without the marks that people
+    leave out. docs/languages.md gives examples.
     """
 
     def __init__(self, language: Language, vocabulary: list[str]) -> None:
         self._language, self._grammar = language, language.grammar
         grammar = language.grammar
         try:
-            self._stemmer = Stemmer.Stemmer(grammar.code, 0)
+            self._stemmer = Stemmer.Stemmer(grammar.code, 0) if grammar.snowball else None
         except KeyError:
             self._stemmer = None
-        self._spellings = dict(zip(language.lower_words([*grammar.spellings]), grammar.spellings.values(), strict=True))
-        # Function words and cues are short and frequent, so they are no forms of other words.
-        whole = frozenset(language.lower_words([*grammar.cues, *grammar.function_words, *grammar.clause_words]))
-        self._whole = KeyTable.of(Strings.of(sorted(whole)).keys)
-        self._common = KeyTable.of(Strings.of(sorted(common_words().get(grammar.code, ()))).keys)
-        self._fillers = KeyTable.of(Strings.of(language.lower_words([*grammar.fillers])).keys)
-        self._known = frozenset(vocabulary)
-        terms = sorted(self._known - whole, key=lambda word: (len(word), word))
-        self._vocabulary = Strings.of(sorted(whole) + terms)
-        self._first_term = len(whole)
+        self._known = frozenset(" ".join(vocabulary).split())
+        joined = {phrase.replace(" ", ""): phrase for phrase in vocabulary if " " in phrase}
+        self._spellings = {w: joined[w] for w in joined.keys() - self._known if len(w) >= _SHORTEST_JOINED}
+        self._spellings |= zip(language.lower_words([*grammar.spellings]), grammar.spellings.values(), strict=True)
+        self._common, self._fillers = map(
+            _table, (common_words().get(grammar.code, ()), language.lower_words([*grammar.fillers]))
+        )
 
-        folded = language.fold_words(sorted(whole) + terms)
-        self._by_folded = KeyTable.of(Strings.of(folded).keys)
-        self._by_stem = KeyTable.of(Strings.of(self._stems(terms, folded[len(whole) :])).keys)
-        self._infinitives = self._folded(grammar.infinitive_endings)
-        roots = list(map(self._root, folded))
-        self._roots = Strings.of(roots)
-        self._is_infinitive = self._roots.lengths < lengths_of(folded)
-        self._index_beginnings()
-        self._suffixes = KeyTable.of(Strings.of(self._folded(grammar.suffixes)).keys)
-        self._negative_suffixes = self._folded(grammar.negative_suffixes)
-        self._is_negative = np.array([root.endswith(tuple(self._negative_suffixes)) for root in roots], bool)
-        prefixes = Strings.of(self._folded((*grammar.prefixes, *grammar.negative_prefixes)))
-        self._prefixes, self._longest_prefix = KeyTable.of(prefixes.keys), prefixes.lengths.max(initial=0)
+        # Function words and cues are short and frequent, so they take no other endings. They are numbered first.
+        fixed = sorted({*language.lower_words([*grammar.cues, *grammar.function_words, *grammar.clause_words])})
+        terms = sorted(self._known.difference(fixed), key=lambda word: (len(word), word))
+        self._words, self._first_term, self._fixed = fixed + terms, len(fixed), _table(fixed)
+        self._vocabulary, folded = Strings.of(self._words), language.fold_words(self._words)
+        self._folded = Strings.of(folded)
+        self._by_letters = KeyTable.of(self._folded.keys)
+        self._by_stem = _table(self._stemmer.stemWords(terms) if self._stemmer else ())
+
+        self._prefixes = ["", *language.lower_words([*grammar.prefixes, *grammar.negative_prefixes])]
+        self._by_prefix = _table(language.fold_words(self._prefixes))
+        self._suffixes = _table(self._fold(grammar.suffixes))
+        self._negative_suffixes = tuple(self._fold(grammar.negative_suffixes))
+        self._infinitives = tuple(self._fold(grammar.infinitive_endings))
+        self._index_roots(folded)
         self._index_listed_forms()
 
     def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
         typed, of_token = split_words(self.standard(tokens))
-        spellings, number = numbered(without_stretches(typed, self._known))
+        spellings, number = numbered(self._unstretched(typed))
         words, folded = Strings.of(spellings), self._language.fold_words(spellings)
-        is_whole = self._whole.find(words.keys) != MISSING
-        # Each word is looked up as it stands, and as what is left after each prefix that it has.
-        rows, begin, after_negation = self._prefixed(words)
-        rests = words.slices(rows, begin, words.lengths[rows]).tolist()
-        forms, folded = spellings + rests, folded + self._language.fold_words(rests)
-        stems = self._stems(forms, folded)
-        found = self._relatives(Strings.of(forms), Strings.of(folded), Strings.of(stems))
-        own = np.arange(len(words))
-        word, begin = np.append(own, rows)[found.word], np.append(0 * own, begin)[found.word]
-        after_negation = np.append(0 * own, after_negation)[found.word] != 0
-        negated = after_negation | self._has_negative_suffix(folded, found)
-        order = np.lexsort((begin, found.distance, found.method + after_negation * _AFTER_NEGATIVE_PREFIX, word))
-        order = order[~is_whole[word[order]]]
+        stems = self._stemmer.stemWords(spellings) if self._stemmer else folded
+        is_fixed = self._fixed.find(words.keys) != MISSING
+        word, term, negated, guessed = self._relatives(spellings, folded, stems, is_fixed)
 
-        owners, terms = np.append(own, word[order]), found.term[order]
-        bases = Ragged.grouped(np.append(own, 2 * len(own) + terms), owners, len(own))
-        negations = Ragged.grouped(np.append(0 * own, negated[order]) != 0, owners, len(own)).values
-        lemma = np.where(is_whole | (self._fillers.find(words.keys) != MISSING), own, own + len(own))
-        strings = Strings.concatenate([words, Strings.of(stems[: len(own)]), self._vocabulary])
-        read = Words(strings, own, lemma, bases, negations, np.zeros(len(own), np.uint8), np.zeros(len(own), np.int64))
+        # The forms are the words, then their stems, then the vocabulary. Each word is its own first base.
+        own = np.arange(len(words))
+        forms, owners = Strings.concatenate([words, Strings.of(stems), self._vocabulary]), np.append(own, word)
+        bases = Ragged.grouped(np.append(own, 2 * len(own) + term), owners, len(own))
+        negations = Ragged.grouped(np.append(np.zeros(len(own), bool), negated), owners, len(own)).values
+        lemma = np.where(is_fixed | (self._fillers.find(words.keys) != MISSING), own, own + len(own))
+        tags = np.zeros(len(own), np.int64)
+        tags[word[guessed]] = tag_bits(["guessed"])
+        read = Words(forms, own, lemma, bases, negations, np.zeros(len(own), np.uint8), tags)
         return read, Ragged(number, of_token.offsets)
 
     def standard(self, tokens: list[str]) -> list[str]:
@@ -105,77 +129,186 @@ class GenericMorphology:
         words = list(map(self._spellings.get, words, words))
         return [word.replace("'", " ") for word in words] if self._grammar.apostrophe_splits else words
 
-    def _prefixed(self, words: Strings) -> tuple[Ints, Ints, Bools]:
-        """Each word that has a prefix, the prefix's length, and whether it negates."""
-        rows, length = words.owners, words.places + 1
-        fits = (length <= self._longest_prefix + 1) & (words.lengths[rows] - length >= _SHORTEST_ROOT)
-        rows, length = rows[fits], length[fits]
-        _, first, number = np.unique(words.slice_keys(rows, 0, length), return_index=True, return_inverse=True)
-        beginnings = self._language.fold_words(words.slices(rows[first], 0, length[first]).tolist())
-        found, prefix = self._prefixes.find_all(Strings.of(beginnings).keys[number])
-        return rows[found], length[found], prefix >= len(self._grammar.prefixes)
+    def _unstretched(self, typed: list[str]) -> list[str]:
+        words = without_stretches(typed, self._known)
+        for i in with_repeats(Strings.of(words), 3).tolist() if self._grammar.shorten_stretches else ():
+            if words[i] not in self._known and len(set(words[i])) >= _SHORTEST_ROOT:
+                words[i] = re.sub(r"(.)\1\1+", r"\1", words[i])
+        return words
 
-    def _relatives(self, words: Strings, folded: Strings, stems: Strings) -> _Relatives:
-        found = []
-
-        def add(method: int, word: Ints, term: Ints, distance: Ints, allowed: Bools) -> None:
-            found.append(_Relatives(word[allowed], term[allowed], np.full(allowed.sum(), method), distance[allowed]))
-
-        word, term = self._by_folded.find_all(folded.keys)
-        differs = (words.keys[word] != self._vocabulary.keys[term]).astype(np.intp)
-        add(_SAME, word, term, differs, (term >= self._first_term) | self._grammar.ignore_diacritics)
-        word, form = self._listed_forms.find_all(folded.keys)
-        add(_LISTED_FORM, word, self._listed_lemmas[form], form, self._listed_lemmas[form] >= self._first_term)
-
+    def _relatives(
+        self, spellings: list[str], folded: list[str], stems: list[str], is_fixed: Bools
+    ) -> tuple[Ints, Ints, Bools, Bools]:
+        """Each word and term that it is a form of, the likeliest first; whether it negates that; whether by a guess."""
+        words, letters, grammar = Strings.of(spellings), Strings.of(folded), self._grammar
+        cuts = self._cuts(letters, is_fixed)
+        rests = letters.slices(cuts.word, cuts.begin, letters.lengths[cuts.word])
         # One of the commonest words is no shortened form of a longer one: `sich` is not `sicher`.
-        is_common = self._common.find(words.keys) != MISSING
-        word, term = self._by_stem.find_all(stems.keys)
-        term += self._first_term
-        length = self._vocabulary.lengths[term]
-        distance = length - 2 * _shared_letters(words, word, self._vocabulary, term)
-        add(_SAME_STEM, word, term, distance, ~is_common[word] | (length < words.lengths[word]))
+        is_common = (self._common.find(words.keys) != MISSING)[cuts.word] & (cuts.begin == 0)
+        parts = [*self._by_whole_word(words, cuts, rests), *self._by_beginning(rests, is_common)]
+        if self._stemmer:
+            parts.append(self._by_same_stem(spellings, stems, cuts, is_common))
+        found = _Candidates(*map(np.concatenate, zip(*parts, strict=True)))
 
-        beginning = self._beginnings.find(folded.slice_keys(folded.owners, 0, folded.places + 1))
-        letter = ((beginning != MISSING) & (folded.places > 0)).nonzero()[0]
-        word, end, term = folded.owners[letter], folded.places[letter] + 1, self._begun[beginning[letter]]
-        is_term, length = term >= self._first_term, folded.lengths[word]
-        fits = (end >= _SHORTEST_STEM) & ((self._stemmer is None) | (2 * end > length)) | self._is_infinitive[term]
-        fits |= self._suffixes.find(folded.slice_keys(word, end, length)) != MISSING
-        for suffix in self._negative_suffixes:
-            fits |= folded.slice_keys(word, end, np.minimum(end + len(suffix), length)) == Strings.of([suffix]).keys
-        add(_SAME_BEGINNING, word, term, -end, fits & is_term & ~is_common[word])
-        add(_CUE_WITH_ENDING, word, term, -end, ~is_term)
-        return _Relatives(*map(np.concatenate, zip(*found, strict=True)))
+        word, begin, is_term = cuts.word[found.cut], cuts.begin[found.cut], found.term >= self._first_term
+        has_new_prefix = cuts.prefix[found.cut] == MISSING
+        kept = ~has_new_prefix | is_term & (found.shared >= grammar.stem_after_new_prefix)
+        kept &= (begin == 0) | (found.method != _Method.CUE_WITH_ENDING)
+        kept &= ~self._marks_differ(spellings, letters, word, found.term)
+        guessed = has_new_prefix | ~found.listed & (found.shared < grammar.sure_stem) & is_term
+        # No guess is made about a word that is accounted for.
+        is_sure = np.bincount(word[kept & ~guessed], minlength=len(words)) > 0
+        rows = (kept & ~(guessed & is_sure[word])).nonzero()[0]
+        ranks = begin, found.distance, found.method, cuts.negated[found.cut] & ~has_new_prefix, has_new_prefix, word
+        rows = rows[np.lexsort([rank[rows] for rank in ranks])]
+        found = _Candidates(*(column[rows] for column in found))  # type: ignore[arg-type]
+        negated = cuts.negated[found.cut] | self._has_negative_suffix(rests, found)
+        return word[rows], found.term, negated, guessed[rows]
 
-    def _has_negative_suffix(self, folded: list[str], found: _Relatives) -> Bools:
-        """A negative suffix may follow and be followed by others, so it is sought in all that was added to the term."""
+    def _cuts(self, words: Strings, is_fixed: Bools) -> _Cuts:
+        longest = max(_LONGEST_NEW_PREFIX, 2 * max(map(len, self._prefixes)))
+        word, begin = words.owners, words.places
+        fits = (begin == 0) | (begin <= longest) & (words.lengths[word] - begin >= _SHORTEST_ROOT)
+        fits &= ~is_fixed[word]
+        word, begin = word[fits], begin[fits]
+        row, prefix = self._by_prefix.find_all(words.slice_keys(word, 0, begin))
+        cuts = _Cuts(word[row], begin[row], prefix, prefix > len(self._grammar.prefixes))
+        if self._stemmer or not (shortest := self._grammar.stem_after_new_prefix):
+            return cuts
+        is_new = (begin <= _LONGEST_NEW_PREFIX) & (words.lengths[word] - begin >= shortest)
+        is_new[row] = False
+        word, begin = word[is_new], begin[is_new]
+        is_new = self._openings.find(words.slice_keys(word, begin, begin + shortest)) != MISSING
+        word, begin = word[is_new], begin[is_new]
+        # Other prefixes may stand between a negative one and the stem, as in the Bantu languages.
+        negated_from = np.full(len(words), longest + 1)
+        np.minimum.at(negated_from, cuts.word[cuts.negated], cuts.begin[cuts.negated])
+        new = word, begin, np.full(len(word), MISSING), negated_from[word] < begin
+        return _Cuts(*map(np.append, cuts, new))
+
+    def _by_whole_word(self, words: Strings, cuts: _Cuts, rests: Strings) -> list[_Candidates]:
+        cut, term = self._by_letters.find_all(rests.keys)
+        differs = (words.keys[cuts.word[cut]] != self._vocabulary.keys[term]).astype(np.intp)
+        allowed = (term >= self._first_term) | self._grammar.ignore_diacritics
+        same = _Candidates.of(allowed, cut, term, _Method.SAME_LETTERS, differs, rests.lengths[cut], True)
+        cut, form = self._listed_forms.find_all(rests.keys)
+        term = self._listed_lemmas[form]
+        allowed = term >= self._first_term
+        return [same, _Candidates.of(allowed, cut, term, _Method.LISTED_FORM, form, rests.lengths[cut], True)]
+
+    def _by_same_stem(self, spellings: list[str], stems: list[str], cuts: _Cuts, is_common: Bools) -> _Candidates:
+        """The stemmer needs the marks, so it is given the words as they were typed."""
+        assert self._stemmer
+        prefixed = (cuts.begin > 0).nonzero()[0]
+        pairs = zip(cuts.word[prefixed].tolist(), cuts.prefix[prefixed].tolist(), strict=True)
+        rests = [spellings[word][len(self._prefixes[prefix]) :] for word, prefix in pairs]
+        typed, stemmed = Strings.of(spellings + rests), Strings.of(stems + self._stemmer.stemWords(rests))
+        form = cuts.word.copy()
+        form[prefixed] = len(spellings) + np.arange(len(rests))
+        cut, term = self._by_stem.find_all(stemmed.keys[form])
+        form, term = form[cut], term + self._first_term
+        length, shared = self._vocabulary.lengths[term], _shared_letters(typed, form, self._vocabulary, term)
+        allowed = ~is_common[cut] | (length < typed.lengths[form])
+        stem = stemmed.lengths[form]
+        return _Candidates.of(allowed, cut, term, _Method.SAME_STEM, length - 2 * shared, stem, stem > _SHORTEST_ROOT)
+
+    def _by_beginning(self, rests: Strings, is_common: Bools) -> list[_Candidates]:
+        """The terms whose root begins a word, and those whose root does so without its last vowel."""
+        letter, grammar = (rests.places > 0).nonzero()[0], self._grammar
+        cuts, ends = rests.owners[letter], rests.places[letter] + 1
+        keys = rests.slice_keys(cuts, 0, ends)
+
+        row = self._beginnings.find(keys)
+        cut, end, row = cuts[row != MISSING], ends[row != MISSING], row[row != MISSING]
+        term, length = self._begun[row], rests.lengths[cut]
+        listed = self._is_listed_ending(rests, cut, end) & self._is_root[row]
+        is_long = (end >= (grammar.stem_before_new_ending or np.inf)) & ((self._stemmer is None) | (2 * end > length))
+        is_term = term >= self._first_term
+        allowed = ~is_term | (listed | is_long | self._is_infinitive[term]) & ~is_common[cut]
+        method = np.where(is_term, _Method.SAME_BEGINNING, _Method.CUE_WITH_ENDING)
+        listed |= (end == length) & self._is_root[row]
+        whole = _Candidates.of(allowed, cut, term, method, -2 * end, end, listed)
+
+        row = self._without_vowel.find(keys)
+        inside = (row != MISSING) & (ends < rests.lengths[cuts])
+        cut, end, term = cuts[inside], ends[inside], self._vowel_terms[row[inside]]
+        (is_vowel,) = letter_classes(rests.values[rests.offsets[cut] + end], _VOWELS)
+        listed = self._is_listed_ending(rests, cut, end)
+        allowed = is_vowel & (listed | (end >= grammar.stem_before_new_vowel)) & ~is_common[cut]
+        listed &= end > _SHORTEST_ROOT
+        return [whole, _Candidates.of(allowed, cut, term, _Method.SAME_BEGINNING, 1 - 2 * end, end, listed)]
+
+    def _is_listed_ending(self, words: Strings, rows: Ints, begin: Ints) -> Bools:
+        """Whether each word goes on from `begin` with a whole listed suffix, or with a negative one and any more."""
+        lengths, negative = words.lengths[rows], _table(self._negative_suffixes)
+        listed = self._suffixes.find(words.slice_keys(rows, begin, lengths)) != MISSING
+        for length in set(map(len, self._negative_suffixes)):
+            listed |= negative.find(words.slice_keys(rows, begin, np.minimum(begin + length, lengths))) != MISSING
+        return np.asarray(listed)
+
+    def _has_negative_suffix(self, rests: Strings, found: _Candidates) -> Bools:
+        """A negative suffix may stand among others, so it is sought in all of an ending that is not listed whole."""
         if not self._negative_suffixes:
-            return np.zeros(len(found.word), bool)
-        words = Strings.of(folded)
-        offsets, last = count_before(words.lengths + 1), np.full(len(folded), MISSING)
+            return np.zeros(len(found.cut), bool)
+        words, rows = rests.take(found.cut), np.arange(len(found.cut))
         # An infinitive's ending may begin as a negative suffix does: `-mək` and `-mə`.
-        longer = [ending for ending in self._infinitives if ending.startswith(tuple(self._negative_suffixes))]
-        pattern = (
-            f"(?!{'|'.join(map(re.escape, longer or [chr(1)]))})(?={'|'.join(map(re.escape, self._negative_suffixes))})"
-        )
-        starts = np.array([suffix.start() for suffix in re.finditer(pattern, " ".join(folded))], np.intp)
-        rows = offsets.searchsorted(starts, "right") - 1
-        last[rows] = starts - offsets[rows]
-        is_added = last[found.word] >= _shared_letters(words, found.word, self._roots, found.term)
-        return np.asarray(is_added & ~self._is_negative[found.term] & (found.term >= self._first_term))
+        longer = [ending for ending in self._infinitives if ending.startswith(self._negative_suffixes)]
+        unless, wanted = ("|".join(map(re.escape, some)) for some in (longer or ["\0"], self._negative_suffixes))
+        suffixes = re.finditer(f"(?!{unless})(?={wanted})", " ".join(words.tolist()))
+        starts, offsets = np.array([suffix.start() for suffix in suffixes], np.intp), count_before(words.lengths + 1)
+        last, owners = np.full(len(rows), MISSING), offsets.searchsorted(starts, "right") - 1
+        last[owners] = starts - offsets[owners]
+        shared = _shared_letters(words, rows, self._roots, found.term)
+        is_plain = self._suffixes.find(words.slice_keys(rows, shared, words.lengths)) != MISSING
+        is_term = found.term >= self._first_term
+        return np.asarray((last >= shared) & ~is_plain & ~self._is_negative[found.term] & is_term)
 
-    def _index_beginnings(self) -> None:
-        """Each term by its root; and without a stemmer also by shorter beginnings, and long cues by themselves."""
-        roots, rows = self._roots, np.arange(self._first_term, len(self._roots))
+    def _marks_differ(self, spellings: list[str], letters: Strings, word: Ints, term: Ints) -> Bools:
+        """Whether a short word has a term's letters, but an accent or a special letter that the term lacks.
+
+        This holds in alphabets with capitals. The points of the others are optional in terms as well as in texts.
+        """
+        differ, folding = np.zeros(len(word), bool), self._grammar.folding
+        plain = {"'", *filter(str.isascii, folding), *"".join(folding.values())}
+        alike = (letters.keys[word] == self._folded.keys[term]) & (letters.lengths[word] < self._grammar.sure_stem)
+        for i in alike.nonzero()[0].tolist():
+            typed, listed = spellings[word[i]], self._words[term[i]]
+            if typed != listed and typed.islower():
+                remaining = iter(unicodedata.normalize("NFD", listed))
+                differ[i] = not all(mark in plain or mark in remaining for mark in unicodedata.normalize("NFD", typed))
+        return differ
+
+    def _index_roots(self, folded: list[str]) -> None:
+        """Index the terms by what their other forms begin with. Of two with one beginning the shorter is found."""
+        grammar, fronts = self._grammar, tuple(self._fold(self._grammar.infinitive_prefixes))
+        bare = [_shorter(word, map(word.removesuffix, self._infinitives)) for word in folded]
+        self._roots = Strings.of(bare)
+        self._is_infinitive = self._roots.lengths < lengths_of(folded)
+        self._is_negative = np.array([root.endswith(self._negative_suffixes) for root in bare], bool)
+        # An infinitive with a prefix has a second root without it.
+        prefixed = [i for i in range(self._first_term, len(bare)) if bare[i].startswith(fronts)]
+        roots = Strings.of(bare + [_shorter(bare[i], map(bare[i].removeprefix, fronts)) for i in prefixed])
+        term = np.append(np.arange(len(bare)), np.array(prefixed, np.intp))
+        rows = np.arange(self._first_term, len(roots))
         lengths = roots.lengths[rows]
-        if self._stemmer is None:
+
+        opening = rows[lengths >= grammar.stem_after_new_prefix]
+        self._openings = KeyTable.of(roots.slice_keys(opening, 0, np.full(len(opening), grammar.stem_after_new_prefix)))
+        long = rows[(lengths > _SHORTEST_ROOT) & ~self._is_infinitive[term[rows]] & (grammar.stem_before_new_vowel > 0)]
+        long = long[letter_classes(roots.values[roots.offsets[long + 1] - 1], _VOWELS)[0]]
+        self._without_vowel = KeyTable.of(roots.slice_keys(long, 0, roots.lengths[long] - 1))
+        self._vowel_terms = term[long]
+
+        if self._stemmer is None and grammar.stem_before_cut:
+            # Long terms are also found by shorter beginnings, and after those come the long cues and function words.
             owner, end = roots.owners, roots.places + 1
-            shortest = np.maximum(self._vocabulary.lengths[owner] - _LONGEST_ENDING, _SHORTEST_GUESSED)
             is_whole, is_term = end == roots.lengths[owner], owner >= self._first_term
-            kept = (end >= shortest) & np.where(is_term, ~is_whole, is_whole & ~self._is_infinitive[owner])
-            order = (~is_term[kept]).argsort(kind="stable")
-            rows, lengths = np.append(rows, owner[kept][order]), np.append(lengths, end[kept][order])
-        self._beginnings, self._begun = KeyTable.of(roots.slice_keys(rows, 0, lengths)), rows
+            shortest = np.maximum(self._vocabulary.lengths[term[owner]] - _LONGEST_CUT, grammar.stem_before_cut)
+            is_cue = ~is_term & is_whole & ~self._is_infinitive[term[owner]] & (end >= shortest)
+            kept = np.append((is_term & ~is_whole & (end >= shortest)).nonzero()[0], is_cue.nonzero()[0])
+            rows, lengths = np.append(rows, owner[kept]), np.append(lengths, end[kept])
+        self._beginnings = KeyTable.of(roots.slice_keys(rows, 0, lengths))
+        self._begun, self._is_root = term[rows], lengths == roots.lengths[rows]
 
     def _index_listed_forms(self) -> None:
         """The inflected forms that the language file and the shipped table give, with their lemmas."""
@@ -183,21 +316,21 @@ class GenericMorphology:
         table = DATA / self._grammar.code / "inflections.tsv.gz"
         if self._grammar.listed_forms and table.is_file():
             cells += gzip.decompress(table.read_bytes()).decode().replace("\t", "\n").splitlines()
-        self._listed_forms = KeyTable.of(Strings.of(self._folded(cells[::2])).keys)
-        self._listed_lemmas = KeyTable.of(self._vocabulary.keys).find(
-            Strings.of(self._language.lower_words(cells[1::2])).keys
-        )
+        self._listed_forms = _table(self._fold(cells[::2]))
+        lemmas = Strings.of(self._language.lower_words(cells[1::2]))
+        self._listed_lemmas = KeyTable.of(self._vocabulary.keys).find(lemmas.keys)
 
-    def _folded(self, words: tuple[str, ...] | list[str]) -> list[str]:
+    def _fold(self, words: Iterable[str]) -> list[str]:
         return self._language.fold_words(self._language.lower_words(list(words)))
 
-    def _root(self, folded: str) -> str:
-        """A folded term without the ending that marks it as an infinitive."""
-        roots = (folded.removesuffix(ending) for ending in self._infinitives)
-        return next((root for root in roots if root != folded and len(root) >= _SHORTEST_ROOT), folded)
 
-    def _stems(self, words: list[str], folded: list[str]) -> list[str]:
-        return folded if self._stemmer is None else list(self._stemmer.stemWords(words))
+def _table(words: Iterable[str]) -> KeyTable:
+    return KeyTable.of(Strings.of(list(words)).keys)
+
+
+def _shorter(word: str, stripped: Iterable[str]) -> str:
+    """The first of a word's forms without an affix that is long enough to be a root, or else the word."""
+    return next((root for root in stripped if _SHORTEST_ROOT <= len(root) < len(word)), word)
 
 
 def _shared_letters(one: Strings, rows: Ints, other: Strings, other_rows: Ints) -> Ints:

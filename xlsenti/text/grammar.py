@@ -79,7 +79,11 @@ class Rule:
 
 @dataclass(frozen=True)
 class Grammar:
-    """The contents of a language file. docs/languages.md describes each key."""
+    """The contents of a language file. docs/languages.md describes each key.
+
+    A stored model lacks the keys that are newer than it, so each default must keep what was done before the key was
+    added. The values in use are in default.toml.
+    """
 
     code: str = ""
     casing: dict[str, str] = field(default_factory=dict)
@@ -88,7 +92,15 @@ class Grammar:
     ignore_diacritics: bool = False
     apostrophe_splits: bool = True
     word_boundaries: bool = False
+    separators: tuple[str, ...] = ()
     listed_forms: bool = False
+    shorten_stretches: bool = False
+    snowball: bool = True
+    stem_before_new_ending: int = 4
+    stem_before_new_vowel: int = 0
+    stem_before_cut: int = 5
+    stem_after_new_prefix: int = 0
+    sure_stem: int = 0
     spellings: dict[str, str] = field(default_factory=dict)
     respellings: dict[str, str] = field(default_factory=dict)
     inflections: dict[str, str] = field(default_factory=dict)
@@ -97,6 +109,7 @@ class Grammar:
     suffixes: tuple[str, ...] = ()
     negative_prefixes: tuple[str, ...] = ()
     negative_suffixes: tuple[str, ...] = ()
+    infinitive_prefixes: tuple[str, ...] = ()
     infinitive_endings: tuple[str, ...] = ()
     function_words: tuple[str, ...] = ()
     fillers: tuple[str, ...] = ()

@@ -20,6 +20,13 @@ _OPTIONAL_MARKS = (
     "['\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u0730-\u074a\u093c\u09bc\u0a3c\u0b3c]"
 )
 """Apostrophes, accents and tone marks; the vowel points of Hebrew, Arabic and Syriac; and the Indic nukta."""
+_ETHIOPIC_SOUNDS = {
+    row + order: chr(row + 5) + vowel
+    for row in range(0x1200, 0x1358, 8)
+    for order, vowel in enumerate(["ኧ", "ኡ", "ኢ", "አ", "ኤ", "", "ኦ", "ውአ"])
+    if chr(row) != "አ"
+}
+"""Each syllable as a consonant and a vowel, since a suffix changes the vowel of a stem's last syllable."""
 
 
 class Language:
@@ -60,6 +67,7 @@ class Language:
         joined = self._fold(TEXT_END.join(words))
         if self.grammar.ignore_diacritics:
             joined = re.sub(_OPTIONAL_MARKS, "", unicodedata.normalize("NFD", joined))
+            joined = joined.translate(_ETHIOPIC_SOUNDS) if re.search("[\u1200-\u1357]", joined) else joined
         return joined.split(TEXT_END) if words else []
 
     def tokens(self, text: str) -> list[str]:

@@ -55,6 +55,7 @@ class Segmenter:
         known = Strings.of(list(filter(regex.compile(f"[{_UNSPACED}]").match, late)) if late else [])
         self._words = KeyTable.of(known.keys)
         self._beginnings = KeyTable.of(known.slice_keys(known.owners, 0, known.places + 1))
+        self._separators = frozenset(language.grammar.separators)
         self._is_needed = len(known) > 0
         same = {old: new for old, new in language.grammar.transliteration.items() if len(old) == len(new) == 1}
         self._standard_letters = LetterTable(same, same.values())
@@ -69,8 +70,9 @@ class Segmenter:
         distinct = [tokens[i] for i in whole.tolist()] if len(cut) else list(tokens)
         extents = np.array([np.append(0 * whole, begin), np.append(lengths_of(distinct), end)])
         distinct += strings.slices(local[first], begin[first], end[first]).tolist()
-        order = Ragged.grouped(np.arange(extents.shape[1]), np.append(whole, rows), len(tokens))
         numbers = np.append(np.arange(len(whole)), number + len(whole))
+        kept = (~np.fromiter(map(self._separators.__contains__, distinct), bool, len(distinct))[numbers]).nonzero()[0]
+        order = Ragged.grouped(kept, np.append(whole, rows)[kept], len(tokens))
         return Parts(distinct, Ragged(numbers[order.values], order.offsets), extents[:, order.values])
 
     def _spans(self, tokens: list[str]) -> tuple[Ints, Ints, Ints]:
@@ -92,7 +94,7 @@ class Segmenter:
     def _word_starts(self, tokens: Strings) -> Ints:
         """Which of the tokens' letters, counted from the first token on, begin a word."""
         letters = tokens.values
-        unspaced, ideograph, continues, awaits = _letter_classes(
+        unspaced, ideograph, continues, awaits = letter_classes(
             letters, f"[{_UNSPACED}]", r"\p{Han}", _CONTINUES_SYLLABLE, _AWAITS_CONSONANT
         )
         is_start = np.append(tokens.places == 0, True)
@@ -122,7 +124,7 @@ class Segmenter:
         return start, start + longest[start]
 
 
-def _letter_classes(letters: Ints, *patterns: str) -> list[Bools]:
+def letter_classes(letters: Ints, *patterns: str) -> list[Bools]:
     """For each pattern, which of some code points match it."""
     counts = np.bincount(letters)
     present = "".join(map(chr, counts.nonzero()[0].tolist()))

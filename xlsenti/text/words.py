@@ -20,7 +20,7 @@ TAGS = (
     *("unable", "able", "passive", "imperative", "optative", "future", "aorist", "reported", "copula"),
     *("first-person", "second-person", "third-person", "mine", "yours", "possessed"),
     *("accusative", "dative", "locative", "ablative", "genitive", "instrumental"),
-    *("verbal-noun", "participle", "converb"),
+    *("verbal-noun", "participle", "converb", "guessed"),
 )
 """The grammatical features that a word can have. docs/languages.md explains them."""
 
