@@ -199,6 +199,19 @@ def test_wrapped_and_nested_json_streams(save, monkeypatch, content, indent):
     assert read_corpus(save(json.dumps(content, indent=indent), "in.json")).texts == ["hoş", "fena"]
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [({"a7": {"text": "hoş"}, "b9": {"text": "fena"}}, "one object for each row"), ({"reviews": []}, "empty")],
+)
+def test_json_that_is_not_rows_is_refused(save, content, message):
+    with pytest.raises(InputError, match=message):
+        read_corpus(save(json.dumps(content), "in.json"))
+
+
+def test_one_json_object_is_a_row_though_it_has_an_array(save):
+    assert read_corpus(save('{"söz": "çok hoş bir ürün", "tags": ["a", "b"]}', "in.json")).texts == ["çok hoş bir ürün"]
+
+
 def test_json_with_two_arrays_of_texts_is_refused_until_one_is_named(save):
     path = save(json.dumps({"train": [{"text": "hoş"}], "test": [{"text": "fena"}]}), "in.json")
     with pytest.raises(InputError, match="`sheet=` one of 'train', 'test'"):

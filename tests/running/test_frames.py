@@ -59,7 +59,7 @@ def test_a_text_that_spells_a_missing_value_is_a_text():
     ids=["expression", "lists", "arrays", "two columns"],
 )
 def test_what_is_no_column_of_texts_is_refused(wrong):
-    with pytest.raises(xlsenti.InputError, match="expected"):
+    with pytest.raises(xlsenti.InputError, match=r"expected|cannot tell which column"):
         xlsenti.classify(wrong)
 
 

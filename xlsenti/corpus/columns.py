@@ -51,7 +51,7 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     taken = taken | set(named_columns(table, "label", "rating"))
     cells = {column: _filled(sample, column) for column in _free_columns(table, taken)}
     words = {column: _count_words(texts) for column, texts in cells.items()}
-    prose = {column for column, texts in cells.items() if words[column] > 0.75 * len(set(texts))}
+    prose = {column for column, texts in cells.items() if words[column] > len(set(texts))}
     if any(not _are_choices(cells[column]) for column in prose):
         words = {column: count for column, count in words.items() if not _are_choices(cells[column])}
     for title in named_columns(table, "title"):

@@ -278,7 +278,7 @@ def _is_wrapped(texts: list[str]) -> bool:
 
 
 def _is_nested(cell: object) -> bool:
-    return isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(item, dict) for item in cell))
+    return isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(item, dict | list) for item in cell))
 
 
 def _find_columns(table: Table, sample: Batch, options: ReadOptions, labels: bool) -> Corpus:

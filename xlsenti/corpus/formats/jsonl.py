@@ -46,8 +46,9 @@ def read(source: Source, sheet: str | None) -> Table:
                 size += len(str(value))
         if len(is_filled) > limits.COLUMNS:
             break
-    if rows == 1 and any(keys[-1].isdecimal() for keys in is_filled if len(keys) > 1):
-        problem = "each key holds a table of its own; save one object for each row, as orient='records' does in pandas"
+    nested = [keys for keys in is_filled if len(keys) > 1] if rows == 1 and array is None else []
+    if any(keys[-1].isdecimal() for keys in nested) or sum(_has_text([keys]) for keys in nested) > 1:
+        problem = "its keys hold a table of its own; save one object for each row, as orient='records' does in pandas"
         raise InputError(problem, source.path)
     parents = {keys[:depth] for keys in is_filled for depth in range(1, len(keys))}
     columns = [keys for keys, filled in is_filled.items() if filled or keys not in parents]
@@ -82,11 +83,14 @@ def _find_array(source: Source, sheet: str | None) -> _Keys | None:
         if arrays and source.suffix == ".json":
             raise
         return None  # reading it as rows names the line
+    if not arrays and not others:
+        raise InputError("the file is empty; give one that has rows", source.path)
     names = {".".join(keys): keys for keys in arrays}
     if sheet is not None and sheet in names:
         return names[sheet]
     found = [keys for keys, columns in arrays.items() if _has_text(columns)]
-    if sheet is None and not found and (not arrays or _has_text(others)):
+    may_be_rows = [keys for keys, columns in arrays.items() if columns or _has_text([keys]) or not others]
+    if sheet is None and not found and (not may_be_rows or _has_text(others)):
         return None
     if sheet is not None or len(found := found or list(arrays)) > 1:
         raise InputError(
