@@ -21,8 +21,8 @@ def listed(column: Iterable[Any], what: str = "texts") -> list[Any]:
         column = np.asarray(column).ravel()
     # A column converts itself far faster than its values do one by one.
     method = next((name for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name)), None)
-    values = getattr(column, method)() if method else column
-    return [value if type(value) is str else _plain(value) for value in values]
+    values = list(getattr(column, method)() if method else column)
+    return values if set(map(type, values)) <= {str} else list(map(_plain, values))
 
 
 def _plain(value: Any) -> Any:

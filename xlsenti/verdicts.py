@@ -169,7 +169,12 @@ class Classifier(Protocol):
 
 def as_texts(texts: Iterable[object]) -> list[str]:
     """A list, array or data frame column as strings. Missing values are empty."""
-    return [text if type(text) is str else _as_text(text) for text in listed(texts)]
+    values = listed(texts)
+    return (
+        values
+        if set(map(type, values)) <= {str}
+        else [text if type(text) is str else _as_text(text) for text in values]
+    )
 
 
 def _as_text(value: object) -> str:

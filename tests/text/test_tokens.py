@@ -57,5 +57,5 @@ def test_a_batch_has_each_texts_tokens_in_their_places(texts):
     tokens = Tokens(texts)
     used = np.flatnonzero(tokens.token)
     found = zip(tokens.row[used], tokens.in_texts(used, 0 * used), tokens.token[used], strict=True)
-    typed = [texts[row][start : start + len(tokens.distinct[token])] for row, start, token in found]
+    typed = [texts[row][start : start + tokens.distinct.lengths[token]] for row, start, token in found]
     assert typed == [token for text in texts for token in TURKISH.tokens(text)]

@@ -3,13 +3,23 @@
 import importlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import islice
 from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.text.arrays import MISSING, Bools, Ints, KeyTable, Ragged, Strings, count_before, lazy, lengths_of
+from xlsenti.text.arrays import (
+    MISSING,
+    Bools,
+    Ints,
+    KeyTable,
+    LetterTable,
+    Ragged,
+    Strings,
+    count_before,
+    lazy,
+)
 from xlsenti.text.grammar import Span
 from xlsenti.text.language import Language
 from xlsenti.text.segmentation import Parts, Segmenter, vocabulary_words
@@ -20,6 +30,7 @@ SPANS = {span: level for level, span in enumerate(get_args(Span), 1)}
 """A word that ends a span also ends those of lower levels."""
 _SPAN_ENDS = dict.fromkeys(",;:()[]", "comma") | dict.fromkeys(f".!?{LINE_BREAK}", "sentence") | {TEXT_END: "text"}
 _MORPHOLOGIES = {"tr": "turkish.morphology.TurkishMorphology", "en": "english.EnglishMorphology"}
+_ONE_APOSTROPHE = LetterTable(APOSTROPHES, "'" * len(APOSTROPHES))
 _PENN_TAGS = {"JJ": "adjective", "VB": "verb", "MD": "verb", "RB": "adverb", "NN": "noun"}
 _GENERIC = "generic.GenericMorphology"
 
@@ -86,12 +97,12 @@ class Analyser:
     @classmethod
     def of(cls, language: Language, terms: Collection[str] = (), *, surface: bool = False) -> "Analyser":
         """An analyser that knows the words of these terms."""
-        tokens = Tokens([" ".join(terms)]).distinct
-        words = _with_one_apostrophe([token for token in tokens if token[0].isalpha() and len(token) <= LONGEST_WORD])
+        tokens = Tokens([" ".join(terms)]).distinct.translate(_ONE_APOSTROPHE).tolist()
+        words = [token for token in tokens if token[0].isalpha() and len(token) <= LONGEST_WORD]
         words = vocabulary_words(words, language)
         if language.grammar.word_boundaries and language.code not in _MORPHOLOGIES:
             # The generic morphology also finds a phrase of two words where it is typed as one.
-            words += _with_one_apostrophe([term for term in terms if term.count(" ") == 1])
+            words += Strings.of([term for term in terms if term.count(" ") == 1]).translate(_ONE_APOSTROPHE).tolist()
         return cls(language, sorted(set(language.lower_words(words))), surface=surface)
 
     def analyse(self, texts: Sequence[str]) -> AnalysedTexts:
@@ -113,7 +124,7 @@ class Analyser:
             extents,
         )
 
-    def read_tokens(self, tokens: list[str]) -> tuple[Words, Bools, Ragged, Ints]:
+    def read_tokens(self, tokens: Strings) -> tuple[Words, Bools, Ragged, Ints]:
         """Some words and symbols; which are words; the numbers of each token's; and their extents within it."""
         parts = self._segmenter.parts(tokens)
         is_word, typed, symbols = _words_and_symbols(parts)
@@ -152,29 +163,24 @@ def parts_of_speech(words: Sequence[str], language: Language) -> list[str]:
     return [tag if word[:1].isalpha() else "other" for word, tag in zip(words, tags, strict=True)]
 
 
-def _words_and_symbols(parts: Parts) -> tuple[Bools, list[str], list[str]]:
+def _words_and_symbols(parts: Parts) -> tuple[Bools, Strings, list[str]]:
     """Which parts of tokens are words; those as typed; and the usual forms of the others, such as links and numbers."""
-    is_word = np.fromiter(map(str.isalpha, parts.distinct), bool, len(parts.distinct))
-    for i in (~is_word).nonzero()[0].tolist():
-        is_word[i] = (part := parts.distinct[i])[0].isalpha() and "." not in part and ":" not in part
-    is_word &= lengths_of(parts.distinct) <= LONGEST_WORD
-    words = _with_one_apostrophe(list(compress(parts.distinct, is_word.tolist())))
-    return is_word, words, list(map(symbol, compress(parts.distinct, (~is_word).tolist())))
-
-
-def _with_one_apostrophe(words: list[str]) -> list[str]:
-    joined = TEXT_END.join(words)
-    for apostrophe in APOSTROPHES[1:]:
-        joined = joined.replace(apostrophe, "'")
-    return joined.split(TEXT_END) if words else []
+    typed = parts.distinct
+    is_word = typed.letter_values(str.isalpha)[typed.offsets[:-1]] & (typed.lengths <= LONGEST_WORD)
+    is_word &= ~typed.having((typed.values == ord(".")) | (typed.values == ord(":")))
+    words, others = typed.take(is_word.nonzero()[0]), typed.take((~is_word).nonzero()[0])
+    return is_word, Strings(_ONE_APOSTROPHE(words.values), words.offsets), list(map(symbol, others.tolist()))
 
 
 class _SurfaceForms:
     """The morphology of Demirtas's plain sum, in which a word is only what was typed, in lower case."""
 
     def __init__(self, language: Language, vocabulary: list[str]) -> None:
-        self.standard = language.lower_words
+        self._language = language
 
-    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+    def standard(self, tokens: Strings) -> list[str]:
+        return self._language.lower_words(tokens.tolist())
+
+    def read(self, tokens: Strings) -> tuple[Words, Ragged]:
         words = Words.plain(Strings.of(self.standard(tokens)))
         return words, words.bases

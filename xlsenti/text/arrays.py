@@ -85,6 +85,14 @@ def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
     return distinct, np.fromiter(map(numbers.__getitem__, items), np.intp, len(items))
 
 
+def numbered_keys(keys: Keys) -> tuple[Ints, Ints]:
+    """Where each distinct key is first used, and each key's number among those. Hashing is quicker than sorting."""
+    array = pa.Array.from_buffers(pa.uint64(), len(keys), [None, pa.py_buffer(keys)])
+    numbers = as_numpy(array.dictionary_encode().indices).astype(np.intp)
+    highest = np.maximum.accumulate(np.append(MISSING, numbers))
+    return (highest[1:] > highest[:-1]).nonzero()[0], numbers
+
+
 def lengths_of(items: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, items), np.intp, len(items))
 
@@ -165,6 +173,31 @@ class Strings(Ragged):
         text = self.values.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
 
+    def letter_values(self, function: Callable[[str], Any], kind: type = bool) -> NDArray[Any]:
+        """A function's value for each letter. It is called once for each distinct letter."""
+        table = np.zeros(self.values.max(initial=0) + 1, kind)
+        table[self.alphabet] = [function(chr(letter)) for letter in self.alphabet.tolist()]
+        return table.take(self.values)
+
+    def having(self, letters: Bools) -> Bools:
+        """Which strings have any of the letters that are marked."""
+        found = np.zeros(len(self), bool)
+        found[self.offsets.searchsorted(letters.nonzero()[0], "right") - 1] = True
+        return found
+
+    def replaced(self, rows: Ints, others: Self) -> Self:
+        """These strings with `others` in the places `rows`."""
+        order = np.arange(len(self))
+        order[rows] = np.arange(len(others)) + len(self)
+        return self.concatenate([self, others]).take(order) if len(rows) else self
+
+    @lazy
+    def alphabet(self) -> Ints:
+        """The distinct code points."""
+        present = np.zeros(self.values.max(initial=0) + 1, bool)
+        present[self.values] = True
+        return present.nonzero()[0]
+
     def translate(self, table: "LetterTable") -> Self:
         translated = type(self)(table(self.values), self.offsets)
         vars(translated).update(lengths=self.lengths, places=self.places)
@@ -181,6 +214,11 @@ class Strings(Ragged):
         keys: Keys = self._running_keys[starts + end] - self._running_keys[starts + begin]
         return np.asarray(keys * _INVERSE_POWERS.take(begin, mode="wrap"))
 
+    def beginning_keys(self) -> Keys:
+        """For each letter, the key of its string up to and with it."""
+        keys: Keys = self._running_keys[1:] - self._running_keys[self.offsets[:-1]].repeat(self.lengths)
+        return keys
+
     def deletion_keys(self) -> tuple[Ints, Keys]:
         """The keys of each string and of what is left of it without each letter but the first, and whose they are."""
         rows, cut = self.owners, self.places + 1
@@ -188,7 +226,8 @@ class Strings(Ragged):
         return rows, self.slice_keys(rows, 0, cut) + _POWERS.take(cut, mode="wrap") * rest
 
     def isin(self, strings: Iterable[str]) -> Bools:
-        return np.isin(self.keys, Strings.of(list(strings)).keys)
+        wanted = Strings.of(list(strings))
+        return np.isin(self.keys, wanted.keys) if len(wanted) else np.zeros(len(self), bool)
 
     @lazy
     def _running_keys(self) -> Keys:
@@ -248,9 +287,13 @@ class KeyTable:
     def _places(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
         hashes = keys.view(np.uint64) * GOLDEN
         places = self.buckets.take((hashes >> np.uint64(65 - len(self.buckets).bit_length())).view(np.int64))
-        crowded = (self.hashes.take(places) < hashes).nonzero()[0]
-        places[crowded] = self.hashes.searchsorted(hashes[crowded])
-        found = (self.hashes.take(places) == hashes).nonzero()[0]
+        nearest = self.hashes.take(places)
+        crowded = (nearest < hashes).nonzero()[0]
+        while len(crowded):
+            places[crowded] = onward = places[crowded] + 1
+            nearest[crowded] = reached = self.hashes.take(onward)
+            crowded = crowded[reached < hashes[crowded]]
+        found = (nearest == hashes).nonzero()[0]
         return found, places[found].astype(np.intp)
 
 

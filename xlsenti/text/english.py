@@ -21,7 +21,7 @@ class EnglishMorphology:
         self._vocabulary = frozenset(vocabulary)
         self._contractions = [(re.compile(pattern), full) for pattern, full in self._grammar.respellings.items()]
 
-    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+    def read(self, tokens: Strings) -> tuple[Words, Ragged]:
         typed, of_token = split_words(self.standard(tokens))
         spellings, number = numbered(without_stretches(typed, self._vocabulary))
         inflected = [
@@ -38,8 +38,8 @@ class EnglishMorphology:
         words = Words(forms, own, lemma, bases, np.zeros(len(bases.values), bool), np.zeros(len(own), np.uint8), tags)
         return words, Ragged(number, of_token.offsets)
 
-    def standard(self, tokens: list[str]) -> list[str]:
-        words = self._language.lower_words(tokens)
+    def standard(self, tokens: Strings) -> list[str]:
+        words = self._language.lower_words(tokens.tolist())
         return [
             self._expanded(word) if "'" in word else word for word in map(self._grammar.spellings.get, words, words)
         ]

@@ -15,7 +15,7 @@ from xlsenti.errors import InputError, check_choice
 from xlsenti.numeric.arrays import distinct
 from xlsenti.shipped import DATA
 from xlsenti.text.analysis import Analyser
-from xlsenti.text.arrays import GOLDEN, Ints, Keys, Ragged, Strings, lazy, lengths_of, numbered
+from xlsenti.text.arrays import GOLDEN, Ints, Keys, Ragged, Strings, lazy, numbered
 from xlsenti.text.language import Language
 from xlsenti.text.tokens import INLINE_TAG, TEXT_END, Tokens, split_tokens, symbol, tokenise
 from xlsenti.text.words import LONGEST_WORD, split_words, with_repeats
@@ -97,7 +97,7 @@ class Ngrams:
         """Where each use of a term begins and ends in its text."""
         left = _pair_starts(self.row[: len(self.token)]) if len(self.pairs) else np.zeros(0, np.intp)
         first, last = np.append(self.token, self.token[left]), np.append(self.token, self.token[left + 1])
-        return tokens.in_texts(first, 0 * first), tokens.in_texts(last, lengths_of(tokens.distinct)[tokens.token[last]])
+        return tokens.in_texts(first, 0 * first), tokens.in_texts(last, tokens.distinct.lengths[tokens.token[last]])
 
     def counts(self, *, presence: bool = False) -> "scipy.sparse.csr_array":
         """Texts by terms."""
@@ -151,7 +151,7 @@ class NgramReader:
 
     def _words(self, tokens: Tokens) -> tuple[list[str], Indices, Ints]:
         """The distinct words, of which the first is a text's end; and for each use of one, its number and its token."""
-        forms, of_token = self._forms(tokens.distinct)
+        forms, of_token = self._forms(tokens.distinct.tolist())
         words, number = numbered(forms)
         token, member = of_token.members(tokens.token)
         return words, number.astype(np.int32)[of_token.values][member], token
@@ -167,7 +167,7 @@ class NgramReader:
             for i in with_repeats(Strings.of(forms), 3).tolist():
                 forms[i] = _STRETCH.sub(r"\1\1", forms[i]) if forms[i][-1].isalpha() else forms[i]
             return split_words(forms)
-        words, _, of_token, _ = self._analyser.read_tokens(spelt)
+        words, _, of_token, _ = self._analyser.read_tokens(Strings.of(spelt))
         forms = words.lemmas() if settings.form == "lemma" else words.spellings()
         if settings.form == "stem":
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]

@@ -105,7 +105,7 @@ class GenericMorphology:
         self._index_roots(folded)
         self._index_listed_forms()
 
-    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+    def read(self, tokens: Strings) -> tuple[Words, Ragged]:
         typed, of_token = split_words(self.standard(tokens))
         spellings, number = numbered(self._unstretched(typed))
         words, folded = Strings.of(spellings), self._language.fold_words(spellings)
@@ -124,8 +124,8 @@ class GenericMorphology:
         read = Words(forms, own, lemma, bases, negations, np.zeros(len(own), np.uint8), tags)
         return read, Ragged(number, of_token.offsets)
 
-    def standard(self, tokens: list[str]) -> list[str]:
-        words = self._language.lower_words(tokens)
+    def standard(self, tokens: Strings) -> list[str]:
+        words = self._language.lower_words(tokens.tolist())
         words = list(map(self._spellings.get, words, words))
         return [word.replace("'", " ") for word in words] if self._grammar.apostrophe_splits else words
 

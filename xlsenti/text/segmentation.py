@@ -14,7 +14,7 @@ from xlsenti.text.arrays import (
     Ragged,
     Strings,
     leftmost,
-    lengths_of,
+    numbered_keys,
     ranges,
 )
 from xlsenti.text.language import Language
@@ -31,7 +31,7 @@ _IDEOGRAPHS_IN_WORD, _LETTERS_IN_WORD = 2, 4
 class Parts(NamedTuple):
     """The words and symbols that some tokens are made of. Most tokens have one."""
 
-    distinct: list[str]
+    distinct: Strings
     of_token: Ragged
     """The numbers in `distinct` of each token's parts."""
     extents: Ints
@@ -60,36 +60,18 @@ class Segmenter:
         same = {old: new for old, new in language.grammar.transliteration.items() if len(old) == len(new) == 1}
         self._standard_letters = LetterTable(same, same.values())
 
-    def parts(self, tokens: list[str]) -> Parts:
-        rows, begin, end = self._spans(tokens)
-        is_cut = np.zeros(len(tokens), bool)
-        is_cut[rows] = True
-        whole, cut = (~is_cut).nonzero()[0], is_cut.nonzero()[0]
-        strings, local = Strings.of([tokens[i] for i in cut.tolist()]), cut.searchsorted(rows)
-        _, first, number = np.unique(strings.slice_keys(local, begin, end), return_index=True, return_inverse=True)
-        distinct = [tokens[i] for i in whole.tolist()] if len(cut) else list(tokens)
-        extents = np.array([np.append(0 * whole, begin), np.append(lengths_of(distinct), end)])
-        distinct += strings.slices(local[first], begin[first], end[first]).tolist()
-        numbers = np.append(np.arange(len(whole)), number + len(whole))
-        kept = (~np.fromiter(map(self._separators.__contains__, distinct), bool, len(distinct))[numbers]).nonzero()[0]
-        order = Ragged.grouped(kept, np.append(whole, rows)[kept], len(tokens))
-        return Parts(distinct, Ragged(numbers[order.values], order.offsets), extents[:, order.values])
-
-    def _spans(self, tokens: list[str]) -> tuple[Ints, Ints, Ints]:
-        """The token, beginning and end of each part of the tokens that have several."""
+    def parts(self, tokens: Strings) -> Parts:
         if self._is_needed:
-            strings = Strings.of(tokens)
-            starts = self._word_starts(strings)
-            rows, begin = strings.owners[starts], strings.places[starts]
-            return rows, begin, begin + np.diff(starts, append=len(strings.values))
-        spans = [
-            (row, *span)
-            for row, token in enumerate(tokens)
-            if token[0] == "#" and len(token) > 1
-            for span in [(0, 1), *(word.span() for word in regex.finditer(_HASHTAG_WORD, token, pos=1))]
-        ]
-        rows, begin, end = np.array(spans, np.intp).reshape(-1, 3).T
-        return rows, begin, end
+            starts = self._word_starts(tokens)
+            rows, begin = tokens.owners[starts], tokens.places[starts]
+            end = begin + np.diff(starts, append=len(tokens.values))
+        else:
+            rows, begin, end = _hashtag_words(tokens)
+        first, number = numbered_keys(tokens.slice_keys(rows, begin, end))
+        distinct = tokens.slices(rows[first], begin[first], end[first])
+        kept = (~distinct.isin(self._separators)[number]).nonzero()[0]
+        order = Ragged.grouped(kept, rows[kept], len(tokens))
+        return Parts(distinct, Ragged(number[order.values], order.offsets), np.array([begin, end])[:, order.values])
 
     def _word_starts(self, tokens: Strings) -> Ints:
         """Which of the tokens' letters, counted from the first token on, begin a word."""
@@ -122,6 +104,19 @@ class Segmenter:
         start = longest.nonzero()[0]
         start = start[leftmost(start, start + longest[start])]
         return start, start + longest[start]
+
+
+def _hashtag_words(tokens: Strings) -> tuple[Ints, Ints, Ints]:
+    """The token, beginning and end of each part: a whole token, or a hashtag's sign or one of its words."""
+    tags = ((tokens.values[tokens.offsets[:-1]] == ord("#")) & (tokens.lengths > 1)).nonzero()[0]
+    rows, end = np.arange(len(tokens)), tokens.lengths.copy()
+    end[tags] = 1
+    if not len(tags):
+        return rows, 0 * rows, end
+    words = regex.compile(_HASHTAG_WORD).finditer
+    typed = zip(tags.tolist(), tokens.take(tags).tolist(), strict=True)
+    found = np.array([(row, *word.span()) for row, tag in typed for word in words(tag, 1, concurrent=False)]).T
+    return np.append(rows, found[0]), np.append(0 * rows, found[1]), np.append(end, found[2])
 
 
 def letter_classes(letters: Ints, *patterns: str) -> list[Bools]:

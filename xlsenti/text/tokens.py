@@ -3,15 +3,13 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import compress
 from typing import Any, overload
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 
-from xlsenti.text.arrays import Ints, Ragged, as_numpy, count_before, lazy, lengths_of, numbered
+from xlsenti.text.arrays import Ints, Ragged, Strings, as_numpy, count_before, lazy, lengths_of, numbered_keys
 
 TEXT_END = "\0"
 """The token after each text. It is always token 0."""
@@ -23,16 +21,16 @@ APOSTROPHES = "'’‘`´ʼʻ"
 # No token holds a space or looks past one, so a text has the same tokens as its space-separated pieces.
 _TOKEN = regex.compile(
     r"""(
-      [.!?…]++
-    | (?:https?://|www\.|pic\.twitter\.com)\S*+
-    | (?=[\w+-]{1,40}+[.@])(?:
-          \p{L}+?(?=pic\.twitter\.com|www\.)
+      [.!?…]++ | \p{L}++(?![^ ,])
+    | (?:https?://|www\.|pic\.twitter\.com)(?:[.,!?]*+[^\s.,!?]++)*+
+    | (?=[\w+-]{1,40}+[.@:]\S)(?:
+          (?=\p{L}++[.:](?:twitter|//))\p{L}+?(?=pic\.twitter\.com|https?://)
+        | (?=\p{L}++(?<=www))\p{L}+?(?=www\.)
         | [\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[A-Za-z]{2,63}+)++
         | (?:[A-Za-z0-9-]{1,63}+\.){1,4}?
           (?:(?:com|org|gov|edu|info|io|net(?=\.tr\b))(?:\.[a-z]{2})?\b | (?:net|[a-z]{2})(?=/\w))
-          (?:/\S*+|['’]\p{L}++)?
+          (?:/(?:[.,!?]*+[^\s.,!?]++)*+|['’]\p{L}++)?
     )
-    | \p{L}{1,40}?(?=https?://)
     | \#?\p{L}[\p{L}\p{M}\u00ad\u200c]*+(?:['’‘`´]\p{L}[\p{L}\p{M}]*+)*+
     | (?<!\w)@\w++
     | </?3++(?!\d) | \^_*+\^ | -_++-
@@ -49,9 +47,10 @@ _INLINE_TAGS = "a|abbr|b|big|body|center|code|del|em|font|html|i|img|ins|mark|s|
 _MARKUP = rf"""(?x)
       (?i:(?:<|&lt;)/?(?:(?P<block>{_BLOCK_TAGS})|(?P<inline>{_INLINE_TAGS}))(?:\s[^<>=]{{1,40}}=[^<>]{{0,2000}}?)?\s?/?(?:>|&gt;))
     | &(?:amp;)?(?P<entity>\#?\w{{2,8}};)
-    | \\[nrt] | \0
+    | \b[A-Za-z]:\\\S*(*SKIP)(*FAIL) | \\[nrt] | \0  # A path on Windows has no escapes.
     | (?P<shortcode>:[a-z+-][\w+-]{{1,50}}:)
 """
+_IS_STOP = np.isin(np.arange(256), list(b".,!?"))
 _ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", "\0": " "}
 _SENTENCE_END = r"""(?x)
       \n\s*+
@@ -69,7 +68,7 @@ class Tokens(Sequence[str]):
     HTML, backslash escapes and emoji shortcodes are read as what they stand for.
     """
 
-    distinct: list[str]
+    distinct: Strings
     """The distinct tokens, as typed."""
     token: Ints
     """The number in `distinct` of each token of the texts in turn, with TEXT_END after each text."""
@@ -80,23 +79,26 @@ class Tokens(Sequence[str]):
         """For each piece of markup: its text, the end of its replacement there, and how much longer it was."""
         plain = [
             self._without_markup(row, text)
-            if "<" in text or "&" in text or "\\" in text or "\0" in text or text.count(":") > 1
+            if "<" in text or "&" in text or "\\" in text or "\0" in text or (":" in text and text.count(":") > 1)
             else text
             for row, text in enumerate(self.texts)
         ]
-        pieces, self._piece = _distinct_pieces(f" {TEXT_END} ".join(["", *plain, ""])[1:-1])
-        self._piece_lengths = lengths_of(pieces)
-        # Most pieces are one word, and need no search.
-        is_whole = np.fromiter(map(str.isalpha, pieces), bool, len(pieces))
-        is_whole[0] = True
-        whole, others = is_whole.nonzero()[0], (~is_whole).nonzero()[0]
-        gaps_and_tokens = _TOKEN.split(" ".join(compress(pieces, (~is_whole).tolist())))
-        starts = count_before(lengths_of(gaps_and_tokens))[1:-1:2]
-        piece_starts = count_before(self._piece_lengths[others] + 1)
-        owners = piece_starts.searchsorted(starts, "right") - 1
-        self.distinct, numbers = numbered([*compress(pieces, is_whole.tolist()), *gaps_and_tokens[1::2]])
-        found = np.column_stack([numbers, np.append(0 * whole, starts - piece_starts[owners])])
-        self._of_piece = Ragged.grouped(found, np.append(whole, others[owners]), len(pieces))
+        pieces, self._piece = _distinct_pieces(f" {TEXT_END} ".join(["", *plain, ""])[:-1])
+        self._piece_lengths = pieces.lengths
+        # Most pieces are a space and one word, and need no search.
+        is_other = ~pieces.letter_values(lambda letter: letter.isalpha() or letter in (" ", TEXT_END))
+        is_searched = pieces.having(is_other) | (pieces.lengths == 1)
+        whole, others = (~is_searched).nonzero()[0], is_searched.nonzero()[0]
+        gaps_and_tokens = _TOKEN.split(" ".join(pieces.take(others).tolist()), concurrent=False)
+        edges = count_before(lengths_of(gaps_and_tokens))[1:-1]
+        starts = count_before(pieces.lengths[others] + 1)
+        found = starts.searchsorted(edges[::2], "right") - 1
+        piece = np.append(whole, others[found])
+        begin = np.append(np.ones_like(whole), edges[::2] - starts[found])
+        end = np.append(pieces.lengths[whole], edges[1::2] - starts[found])
+        first, number = numbered_keys(pieces.slice_keys(piece, begin, end))
+        self.distinct = pieces.slices(piece[first], begin[first], end[first])
+        self._of_piece = Ragged.grouped(np.column_stack([number, begin]), piece, len(pieces))
         """For each distinct piece, its tokens and their places in it."""
         self.token = self._of_piece.values[:, 0].take(self._of_piece.members(self._piece[1:])[1])
 
@@ -132,8 +134,8 @@ class Tokens(Sequence[str]):
         """Where each token starts in its text, once that is without markup."""
         pieces = self._piece[1:]
         piece, member = self._of_piece.members(pieces)
-        starts = count_before(self._piece_lengths[pieces] + 1)[piece] + self._of_piece.values[member, 1]
-        text_starts = np.append(0, starts[self.token == 0] + len(TEXT_END) + 1)
+        starts = count_before(self._piece_lengths[pieces])[piece] + self._of_piece.values[member, 1]
+        text_starts = np.append(0, starts[self.token == 0] + len(TEXT_END)) + 1
         return np.asarray(starts - text_starts[self.row])
 
     def _without_markup(self, row: int, text: str) -> str:
@@ -146,7 +148,7 @@ class Tokens(Sequence[str]):
             self._edits.append((row, markup.end() - removed, len(markup[0]) - len(meaning)))
             return meaning
 
-        return _pattern(_MARKUP).sub(replace, text)
+        return _pattern(_MARKUP).sub(replace, text, concurrent=False)
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
@@ -156,7 +158,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 
 def split_tokens(text: str) -> list[str]:
     """The tokens of one plain text, as typed."""
-    return [text] if text.isalpha() else _TOKEN.findall(text)
+    return [text] if text.isalpha() else _TOKEN.findall(text, concurrent=False)
 
 
 def _meaning(markup: regex.Match[str]) -> str:
@@ -174,16 +176,21 @@ def _meaning(markup: regex.Match[str]) -> str:
     return _ESCAPES[markup[0]]
 
 
-def _distinct_pieces(text: str) -> tuple[list[str], Ints]:
-    """The distinct pieces between spaces, and which of them stands at each place."""
-    data = text.encode(errors="surrogatepass")
+def _distinct_pieces(text: str) -> tuple[Strings, Ints]:
+    """Cut a text before each space, and before a stop that ends a word. Give the distinct pieces, and each's number."""
+    data = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+    is_start = np.append(data == ord(" "), True)
+    last = is_start[1:].nonzero()[0]
+    is_start[last[_IS_STOP.take(data.take(last)) & ~_IS_STOP.take(data.take(last - 1))]] = True
+    starts = is_start.nonzero()[0]
     # From buffers, as `pyarrow.array` imports pandas wherever that is installed.
-    buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
-    encoded = pc.split_pattern(pa.Array.from_buffers(pa.large_binary(), 1, buffers), " ").values.dictionary_encode()
+    buffers = [None, pa.py_buffer(starts.astype(np.int64, copy=False)), pa.py_buffer(data)]
+    encoded = pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, buffers).dictionary_encode()
     _, offsets, letters = encoded.dictionary.buffers()
     ends = np.frombuffer(offsets, np.int64, len(encoded.dictionary) + 1)
-    spaced = np.insert(np.frombuffer(letters, np.uint8, ends[-1]), ends[1:-1], ord(" "))
-    return spaced.tobytes().decode(errors="surrogatepass").split(" "), as_numpy(encoded.indices).astype(np.intp)
+    data = np.frombuffer(letters, np.uint8, ends[-1])
+    pieces = Strings(Strings.of([str(data.data, "utf-8", "surrogatepass")]).values, count_before(data >> 6 != 2)[ends])
+    return pieces, as_numpy(encoded.indices).astype(np.intp)
 
 
 def symbol(token: str) -> str:

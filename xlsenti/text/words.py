@@ -119,10 +119,10 @@ class Morphology(Protocol):
     It is made from a `Language` and that vocabulary, a list of distinct lower-case words in alphabetical order.
     """
 
-    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
+    def read(self, tokens: Strings) -> tuple[Words, Ragged]:
         """Some words, and the numbers of each token's: several where words were contracted or run together."""
 
-    def standard(self, tokens: list[str]) -> list[str]:
+    def standard(self, tokens: Strings) -> list[str]:
         """Each token of a term as the bases of other words spell it, with spaces where it is several words."""
 
 

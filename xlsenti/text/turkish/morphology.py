@@ -1,10 +1,10 @@
 """Turkish words as people type them: in any case, without Turkish letters, stretched, spoken, misspelt or run on."""
 
-import re
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from xlsenti.text.arrays import (
     MISSING,
@@ -14,12 +14,24 @@ from xlsenti.text.arrays import (
     LetterTable,
     Ragged,
     Strings,
+    count_before,
     first_in_groups,
     lazy,
-    numbered,
+    lengths_of,
+    numbered_keys,
 )
 from xlsenti.text.language import Language
-from xlsenti.text.turkish.parser import NO_PARSE, PLAIN, SURFACE, VERB_ROOT, Parses, TurkishParser, is_infinitive
+from xlsenti.text.turkish.parser import (
+    HIGH_VOWELS,
+    NO_PARSE,
+    PLAIN,
+    SURFACE,
+    VERB_ROOT,
+    Parses,
+    TurkishParser,
+    harmonise,
+    is_infinitive,
+)
 from xlsenti.text.words import PARTS_OF_SPEECH, Words, split_words, unstretched, with_repeats
 
 _DOUBTFUL = 190
@@ -33,7 +45,10 @@ _RARE_WORD, _RARE_FORM = 60, 30
 _SHORTEST_MISTYPED, _SHORTEST_PART = 6, 3
 
 _NAME = PARTS_OF_SPEECH.index("name")
-_DERIVED = re.compile(r"(?<=...)(?:s[ıiuü]z|l[ıiuü]k?|[ıiuü]lm[ae]k)$")
+_DERIVING = KeyTable.of(
+    Strings.of([harmonise(suffix, vowel) for suffix in ("sIz", "lI", "lIk", "IlmAk") for vowel in HIGH_VOWELS]).keys
+)
+_DERIVING_LENGTHS = np.array([2, 3, 5])
 _DOTLESS = LetterTable("I", "ı")
 
 
@@ -62,12 +77,15 @@ class TurkishMorphology:
         self._terms = KeyTable.of(self._vocabulary.keys)
         self._parser = TurkishParser(self._vocabulary)
         self._misspellings = KeyTable.of(Strings.of(list(grammar.spellings)).translate(PLAIN).keys)
-        self._corrections = list(grammar.spellings.values())
+        self._corrections = [standard.strip() or typed for typed, standard in grammar.spellings.items()]
+        self._contextual = {group[-1] for group in (*grammar.casing, *grammar.transliteration) if len(group) > 1}
 
-    def read(self, tokens: list[str]) -> tuple[Words, Ragged]:
-        marked = np.array([i for i, token in enumerate(tokens) if "'" in token], np.intp)
-        heads = [tokens[i].partition("'")[0] for i in marked.tolist()]
-        typed, number = numbered(self._typed(tokens + heads))
+    def read(self, tokens: Strings) -> tuple[Words, Ragged]:
+        marked = tokens.having(tokens.values == ord("'")).nonzero()[0]
+        heads = [token.partition("'")[0] for token in tokens.take(marked).tolist()]
+        typed = self._typed(Strings.concatenate([tokens, Strings.of(heads)]))
+        first, number = numbered_keys(typed.keys)
+        typed = typed.take(first)
         words, of_typed = self._read(typed)
         # A case or possessive ending after an apostrophe marks a name, such as Güven'in; Süper'di is no name.
         first = of_typed.values[of_typed.offsets[number[marked]]]
@@ -83,27 +101,30 @@ class TurkishMorphology:
         )
         return Words.concatenate([words, names]), of_typed.take(number[: len(tokens)])
 
-    def standard(self, tokens: list[str]) -> list[str]:
-        typed = Strings.of(self._typed(tokens))
+    def standard(self, tokens: Strings) -> list[str]:
+        typed = self._typed(tokens)
         spellings = self._restored(typed, self._parser.parse(typed)).tolist()
         corrections = self._misspellings.find(typed.translate(PLAIN).keys).tolist()
         return [own if i == MISSING else self._corrections[i] for own, i in zip(spellings, corrections, strict=True)]
 
-    def _typed(self, tokens: list[str]) -> list[str]:
+    def _typed(self, tokens: Strings) -> Strings:
         """Lower case without apostrophes, but for a capital I, which keyboards without İ use for both ı and i."""
-        return self._language.lower_words([token.replace("'", "") for token in tokens], keep="I")
+        letters = list(map(chr, tokens.alphabet.tolist()))
+        lowered = zip(letters, self._language.lower_words(letters, keep="I"), strict=True)
+        # Most letters change one for one. Only words with any other, such as a loose accent, are taken as wholes.
+        simple = {letter: lower for letter, lower in lowered if len(lower) == 1 and letter.isalpha()}
+        simple = {letter: lower for letter, lower in simple.items() if letter not in self._contextual}
+        others = tokens.having(tokens.letter_values(lambda letter: letter not in simple)).nonzero()[0]
+        whole = self._language.lower_words([word.replace("'", "") for word in tokens.take(others).tolist()], keep="I")
+        return Strings(LetterTable(simple, simple.values())(tokens.values), tokens.offsets).replaced(
+            others, Strings.of(whole)
+        )
 
-    def _read(self, typed: list[str]) -> tuple[Words, Ragged]:
+    def _read(self, given: Strings) -> tuple[Words, Ragged]:
         """Some words, and the numbers of those that each typed word stands for."""
-        given = Strings.of(typed)
         correction = self._misspellings.find(given.translate(PLAIN).keys)
         corrected = (correction != MISSING).nonzero()[0]
-        corrections, of_corrected = split_words(
-            [
-                self._corrections[i] or typed[row]
-                for row, i in zip(corrected.tolist(), correction[corrected].tolist(), strict=True)
-            ]
-        )
+        corrections, of_corrected = split_words([self._corrections[i] for i in correction[corrected].tolist()])
         words = Strings.concatenate([given, Strings.of(corrections)])
         owner = np.append(np.arange(len(given)), corrected[of_corrected.owners])
         is_read = np.append(correction == MISSING, np.ones(len(corrections), bool))
@@ -177,9 +198,11 @@ class TurkishMorphology:
             owners += [row] * len(spellings)
             typed.append(spellings[-1])
             sources.append(row)
+        lines, starts = "\n".join(["", *typed]), count_before(lengths_of(typed) + 1)[:-1]
         for pattern, standard in self._patterns:
-            for row in compress(range(len(typed)), map(pattern.search, typed)):
-                found.append(pattern.sub(standard, typed[row]))
+            places = [match.start() for match in pattern.finditer(lines, 1, concurrent=False)]
+            for row in dict.fromkeys((starts.searchsorted(places) - 1).tolist()) if places else ():
+                found.append(pattern.sub(standard, typed[row], concurrent=False))
                 owners.append(sources[row])
         return np.array(owners, np.intp), Strings.of(list(map(self._language.grammar.spellings.get, found, found)))
 
@@ -199,8 +222,9 @@ class TurkishMorphology:
         return mistyped, term, word[is_near], cut[is_near]
 
     @lazy
-    def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
-        return [(re.compile(pattern), standard) for pattern, standard in self._language.grammar.respellings.items()]
+    def _patterns(self) -> list[tuple[regex.Pattern[str], str]]:
+        respellings = self._language.grammar.respellings.items()
+        return [(regex.compile(pattern, regex.MULTILINE), standard) for pattern, standard in respellings]
 
     @lazy
     def _plain_terms(self) -> KeyTable:
@@ -217,10 +241,13 @@ class TurkishMorphology:
         """The words of some parses. A plainly derived lemma adds the bases inside it: `hata` in `hatasız`."""
         words, stems = self._inflected(chosen)
         lemmas = self._parser.stems.lemma.take(stems)
-        found = [(i, suffix.start()) for i, suffix in enumerate(map(_DERIVED.search, lemmas.tolist())) if suffix]
-        if not found:
+        ends = lemmas.lengths[:, None]
+        rows, begin = np.broadcast_arrays(np.arange(len(lemmas))[:, None], (ends - _DERIVING_LENGTHS).clip(0))
+        is_suffix = _DERIVING.find(lemmas.slice_keys(rows, begin, ends).ravel()).reshape(begin.shape) != MISSING
+        derived, suffix = (is_suffix & (begin >= _SHORTEST_PART)).nonzero()
+        if not len(derived):
             return words
-        derived, longest_stem = np.array(found).T
+        longest_stem = begin[derived, suffix]
         parses = self._parser.parse(lemmas.take(derived))
         best, _ = parses.best(self._parser.stems.surface.lengths[parses.stem] <= longest_stem[parses.word])
         best = best[best != MISSING]
@@ -228,7 +255,7 @@ class TurkishMorphology:
         roots, _ = self._inflected(_Chosen.of(parses, best))
         root_of_stem = np.full(len(stems), MISSING)
         root_of_stem[derived[parses.word[best]]] = np.arange(len(best))
-        root = root_of_stem[stems.searchsorted(chosen.stem)]
+        root = root_of_stem[words.lemma - len(words)]
         rows = (root != MISSING).nonzero()[0]
         row, base = roots.bases.members(root[rows])
         owners = np.append(words.bases.owners, rows[row])
@@ -246,13 +273,14 @@ class TurkishMorphology:
         A word is a form of each of its beginnings that ends with a suffix: `beğenilmedi`, `beğenilmek`, `beğenmek`.
         """
         stems, tables, (stem, ending, spelling) = self._parser.stems, self._parser.tables, chosen
-        distinct, lemma = np.unique(stem, return_inverse=True)
+        first, lemma = numbered_keys(stem.astype(np.uint64))
+        distinct = stem[first]
         surfaces, lemmas = stems.surface.take(distinct), stems.lemma.take(distinct)
         word, member = tables.endings.cuts.members(ending)
         cut, negates_cut = np.divmod(tables.endings.cuts.values[member], 2)
         # Many words share a cut, which is spelt only once.
-        pairs, pair = np.unique(lemma[word] << 32 | cut, return_inverse=True)
-        head, cut = pairs >> 32, pairs & 0xFFFFFFFF
+        first, pair = numbered_keys((lemma[word] << 32 | cut).view(np.uint64))
+        head, cut = lemma[word[first]], cut[first]
         form = tables.cuts.form[cut]
         heads, row = Strings.concatenate([surfaces, lemmas]), head + len(distinct) * (form != SURFACE)
         beginnings = heads.slices(row, 0, np.maximum(heads.lengths[row] - len("mak") * (form == VERB_ROOT), 0))

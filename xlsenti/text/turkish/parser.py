@@ -102,7 +102,7 @@ class Tables:
 
 
 class Parses(NamedTuple):
-    """Every parse of some words: first those of the first word, and of those first the one with the longest stem."""
+    """Every parse of some words: of those of one word, the one with the longest stem comes first."""
 
     word_count: int
     word: Ints
@@ -141,10 +141,9 @@ class TurkishParser:
 
     def parse(self, words: Strings) -> Parses:
         """Parse lower-case words, in which a capital I may stand for ı or i."""
-        word, cut = words.owners, words.places + 1
-        letter, stem = self._by_surface.find_all(words.translate(PLAIN).slice_keys(word, 0, cut))
+        word, cut = words.owners[::-1], words.places[::-1] + 1
+        letter, stem = self._by_surface.find_all(words.translate(PLAIN).beginning_keys()[::-1])
         usable = self._is_used[stem].nonzero()[0]
-        usable = usable[np.lexsort((-letter[usable], word[letter[usable]]))]
         word, cut, stem = word[letter[usable]], cut[letter[usable]], stem[usable]
         rests = words.translate(SKELETON).slice_keys(word, cut, words.lengths[word])
         fit, path = self.tables.paths.find_all(path_keys(self.stems.state[stem], rests))
