@@ -50,9 +50,8 @@ class Lexicon(Mapping[str, Entry]):
     def __init__(self, entries: Iterable[Entry], language: Language, notes: Mapping[str, str] | None = None) -> None:
         self.language = language
         self.notes = dict(notes or {})
-        alike = defaultdict(list)
-        for entry in entries:
-            term = self.normal(entry.term)
+        alike, listed = defaultdict(list), list(entries)
+        for term, entry in zip(self._normal_terms([entry.term for entry in listed]), listed, strict=True):
             alike[term].append(entry if term == entry.term else entry._replace(term=term))
         self._entries = {term: merge_entries(alike[term]) for term in sorted(alike)}
 
@@ -74,7 +73,11 @@ class Lexicon(Mapping[str, Entry]):
 
     def normal(self, term: str) -> str:
         """A term in lower case and with single spaces, as the keys are."""
-        return " ".join(self.language.lower(term).split())
+        return self._normal_terms([term])[0]
+
+    def _normal_terms(self, terms: list[str]) -> list[str]:
+        lines = self.language.lower("".join([term.replace("\n", " ") + "\n" for term in terms])).split("\n")
+        return [" ".join(line.split()) for line in lines[:-1]]
 
 
 def merge_entries(entries: Sequence[Entry]) -> Entry:

@@ -100,7 +100,7 @@ def composed(text: str) -> str:
     """Composed Unicode. Sorting the marks on one letter takes quadratic time, so a pile of them is taken in parts."""
     if len(text) < 256:
         return unicodedata.normalize("NFC", text)
-    return "".join(unicodedata.normalize("NFC", part) for part in regex.split(r"(\p{M}{64})", text))
+    return "".join(unicodedata.normalize("NFC", part) for part in regex.split(r"(\p{M}{64})", text, concurrent=False))
 
 
 def get_language(code: str | None = None, file: str | Path | None = None, *, default: str = "tr") -> Language:
