@@ -28,7 +28,7 @@ from benchmarks.data import (
     data_option,
     half_of,
 )
-from benchmarks.learning import accuracy, corpus, polar, samples, show, take
+from benchmarks.learning import accuracy, corpus, polar, samples, show
 from xlsenti import Lexicon, build_lexicon, read_lexicon, write_lexicon
 from xlsenti.corpus import Documents, write_table
 from xlsenti.evaluation.lexicons import agreement, read_gold
@@ -126,7 +126,7 @@ def cotraining(data: Path, rows: str) -> None:
 
     def measure(target: Documents, encoder: bool) -> float:
         rounds = CoTraining(load_rules("en"), load_rules("tr"), encoder=encoder).rounds(source, target)
-        return accuracy(deque(rounds, maxlen=1)[0].models().target, target)
+        return accuracy(deque(rounds, maxlen=1)[0].target_model(), target)
 
     source = corpus(data, "en_dvd", translated=True)
     for name in TURKISH:
@@ -142,7 +142,7 @@ def propagation(data: Path, rows: str, draws: int) -> None:
 
     def measure(name: str, count: int, draw: int, encoder: bool) -> float:
         file = polar(corpus(data, name, rows))
-        file = take(file, random.Random(draw).sample(range(len(file.texts)), len(file.texts)))
+        file = Documents.take(file, random.Random(draw).sample(range(len(file.texts)), len(file.texts)))
         examples = Documents(file.texts, file.labels[:count] + [None] * (len(file.texts) - count))
         verdicts = Labelling(initial_rules(language(name)), examples, None, Settings(binary=True), encoder).verdicts()
         return 100 * evaluate(file.labels[count:], verdicts[count:], binary=True).balanced_accuracy

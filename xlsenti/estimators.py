@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
 from inspect import cleandoc
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +23,18 @@ from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
 from xlsenti.learning.inputs import initial_rules, learnable, translated
 from xlsenti.learning.label_codes import LabelCodes
+from xlsenti.learning.self_training import class_shares
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting, train
 from xlsenti.learning.wan import Wan
 from xlsenti.lexicon import ScoreRange
-from xlsenti.models import POLAR, Model, save_model
+from xlsenti.models import POLAR, Model, class_values, save_model
 from xlsenti.models.classes import POLARITIES, Scale, classes_of
 from xlsenti.neural import EncoderLike
 from xlsenti.numeric.balancing import Balance, Combination
+from xlsenti.numeric.calibration import softmax
 from xlsenti.numeric.neighbours import Search
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
+from xlsenti.running.choice import Choice
 from xlsenti.text.features import Form
 from xlsenti.text.language import language_code
 from xlsenti.translation import Engine, EngineOptions, Translator
@@ -114,9 +117,10 @@ class RuleClassifier(TextEstimator):
 
     def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
         """Load the rules. The texts `X` and their labels `y` serve only to show how the classes are written."""
-        self.rules_ = load_rules(
-            self.lang, self.lexicon, self.add_words, self.rules, self.language_file, lexicon_scale=self.lexicon_scale
+        choice = Choice(
+            self.lang, self.language_file, self.lexicon, self.add_words, self.rules, None, self.lexicon_scale
         )
+        self.rules_ = cast(Rules, choice.load())
         codes = LabelCodes(() if y is None else y, "polarity", as_texts(() if X is None else X), self.rules_)
         self.binary_ = codes.is_binary(self.binary)
         self._set_classes(POLAR if self.binary_ else POLARITIES, codes)
@@ -138,22 +142,29 @@ class ModelEstimator(TextEstimator):
     def predict_proba(self, X: Iterable[object]) -> NDArray[np.float64]:
         """Give each text of `X` a probability for each of `classes_`."""
         check_is_fitted(self)
-        found = dict(zip(self.model_.classes, self.model_.probabilities(X).T, strict=True))
-        return np.column_stack([found.get(name, 0 * found[self.model_.classes[0]]) for name in self._names])
+        logits = self.model_.logits(X)
+        return softmax(logits[:, [self.model_.classes.index(name) for name in self._names]])
 
     def decision_function(self, X: Iterable[object]) -> NDArray[np.float64]:
-        """With two classes the score from -1 to 1, which is above 0 for the second; with more, their probabilities."""
-        probabilities = self.predict_proba(X)
-        return np.diff(probabilities)[:, 0] if len(self._names) == 2 else probabilities
+        """Score each text of `X` for each of `classes_`, so that `predict` takes the largest.
+
+        With two classes there is one score from -1 to 1, which is above 0 for the second.
+        """
+        check_is_fitted(self)
+        logits = self.model_.logits(X)
+        if set(self._names) == set(POLAR):
+            return np.asarray(self.model_.margins(logits, binary=True) * class_values(self._names)[1])
+        scores = softmax(self.model_.margins(logits))[:, [self.model_.classes.index(name) for name in self._names]]
+        return np.diff(scores)[:, 0] if len(self._names) == 2 else scores
 
     def save(self, path: str | Path) -> None:
         """Write the model to the file `path`, for `load_model` and `classify --model`."""
         check_is_fitted(self)
         save_model(self.model_, path)
 
-    def _keep(self, model: Model, codes: LabelCodes, *, with_neutral: bool = False) -> Self:
+    def _keep(self, model: Model, codes: LabelCodes, *, binary: bool = False) -> Self:
         self.model_ = model
-        self._set_classes(POLARITIES if with_neutral else model.classes, codes)
+        self._set_classes(POLAR if binary else model.classes, codes)
         return self
 
     def _judge(self, X: Iterable[object], explain: bool = False) -> Verdicts:
@@ -236,7 +247,9 @@ class SupervisedClassifier(ModelEstimator):
             offered, _ = _labelled(self.expand, self.scale)
             expansion = offered.take(offered.rows_of(classes_of(examples.labels)))
             expansion = self._translated(expansion, self.expand_lang, rules)
-        trained = train(examples, training.views(rules, self.encoder), training, expansion, self.expand_weight)
+        trained = train(
+            examples, training.views(rules, self.encoder), training, expansion, self.expand_weight, binary=True
+        )
         self.trials_ = trained.trials
         return self._keep(trained.model, codes)
 
@@ -265,8 +278,8 @@ class AdaptedClassifier(ModelEstimator):
         texts = as_texts(X)
         codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         adapted = adapt(texts, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
-        self.positive_share_ = adapted.positive_share
-        return self._keep(adapted.model, codes, with_neutral=not codes.is_binary(self.binary))
+        self.shares_ = adapted.shares
+        return self._keep(adapted.model, codes, binary=codes.is_binary(self.binary))
 
 
 @_with_parameters(
@@ -315,8 +328,9 @@ class CoTrainedClassifier(ModelEstimator):
         options = self.method, self.wan, self.positive_share, self.seed, self.encoder
         rounds = CoTraining(source_rules, rules, make_translator, *options).rounds(source, Documents(texts))
         [last] = deque(rounds, maxlen=1)
-        model, self.rounds_, self.positive_share_ = last.models().target, last.number, last.positive_share()
-        return self._keep(model, codes, with_neutral=any(model.neutral) and not codes.is_binary(self.binary))
+        model, self.rounds_, self.trust_ = last.target_model(), last.number, last.trust
+        self.shares_ = class_shares(last.predictions())
+        return self._keep(model, codes, binary=codes.is_binary(self.binary))
 
 
 @_with_parameters(
@@ -379,7 +393,11 @@ class GraphClassifier(ModelEstimator):
         # Answers are in the terms of the target's labels, or if it has none, of the source's.
         codes = own if own.codes else offered
         names = {code: name for name, code in codes.codes.items()}
-        is_binary = self.scale == "polarity" and NEUTRAL not in own.codes | offered.codes
+        # Where some rows have labels and others not, the labels may be corrections, and the method decides.
+        is_open = (
+            self.method == "auto" and None in own.labels and any(isinstance(code, str) for code in own.codes.values())
+        )
+        is_binary = self.scale == "polarity" and NEUTRAL not in own.codes | offered.codes and not is_open
         options: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(Settings)} | {
             "binary": is_binary if self.binary is None else self.binary,
             "priors": self.priors and {names.get(code, str(code)): share for code, share in self.priors.items()},

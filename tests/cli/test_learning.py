@@ -60,7 +60,7 @@ def test_expansion_reports_each_weight_and_can_be_a_dry_run(cli):
 def test_adapt_reads_no_labels_and_exports_words(cli, tmp_path):
     texts = [json.dumps({"text": text, "label": "?"}) for text in read_corpus("tr.csv").texts]
     (tmp_path / "other.jsonl").write_text("\n".join(texts))
-    assert "estimated shares" in cli("adapt", "tr.csv", "-o", "m", "--export-lexicon", "words.tsv").err
+    assert "% neutral, " in cli("adapt", "tr.csv", "-o", "m", "--export-lexicon", "words.tsv").err
     assert sum(json.loads(cli("adapt", "other.jsonl", "-o", "n", "--json").out)["shares"].values()) == pytest.approx(1)
     assert (tmp_path / "m").read_bytes() == (tmp_path / "n").read_bytes()
     assert {entry.source for entry in read_lexicon("words.tsv").entries} == {"learned"}

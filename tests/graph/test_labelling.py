@@ -132,7 +132,7 @@ def test_labels_of_one_polarity_leave_neutral_open():
 
 def test_a_title_counts_for_more_than_a_line_of_text():
     text = "good\npoor mug"
-    assert predicted([*SEEDS, Example(text), Example(text, title="good")])[2:] == ["negative", "positive"]
+    assert predicted([*SEEDS, Example(text), Example(text, title="good")], binary=True)[2:] == ["negative", "positive"]
 
 
 def test_the_search_finds_parameters_that_fit(caplog):

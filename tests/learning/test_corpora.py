@@ -36,13 +36,13 @@ def test_shares(data_dir, share):
         rows.take(rows.rows_of([name])).texts for rows in [corpus(data_dir, "tr_movies")] for name in POLAR
     )
     texts = negative[: round(2000 * (1 - share))] + positive[: round(2000 * share)]
-    assert adapt(texts, load_rules()).positive_share == pytest.approx(share, abs=0.08)
+    assert adapt(texts, load_rules()).model.probabilities(texts).mean(axis=0)[2] == pytest.approx(share, abs=0.08)
 
 
 def test_cotrain_from_another_topic(data_dir):
     target = corpus(data_dir, "tr_products")
     [last] = deque(CoTraining(load_rules("en"), load_rules()).rounds(corpus(data_dir, "en_dvd"), target), maxlen=1)
-    assert accuracy(last.models().target, target) >= 0.74
+    assert accuracy(last.target_model(), target) >= 0.74
 
 
 def test_train_is_accurate_and_calibrated(data_dir):

@@ -38,7 +38,7 @@ def test_turkish_labels_give_what_they_give_alone(estimator, names):
     assert voting.predict(texts).tolist() == y
     assert voting.estimators_[0].decision_function(texts) == pytest.approx(alone.decision_function(texts))
     assert StackingClassifier([("only", estimator)], cv=2).fit(texts, y).predict(texts).tolist() == y
-    if hasattr(estimator, "predict_proba") and len(alone.model_.classes) == len(names):
+    if hasattr(estimator, "predict_proba"):
         probabilities = cross_val_predict(estimator, texts, y, cv=2, method="predict_proba")
         assert np.unique(y)[probabilities.argmax(axis=1)].tolist() == y
 

@@ -11,9 +11,10 @@ from xlsenti.errors import InputError
 from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Training
 from xlsenti.models import POLAR, Fitting, fit_model, one_hot, read_features, star_label
-from xlsenti.models.fitting import assign_folds
-from xlsenti.models.matrix import fingerprints
+from xlsenti.models.fitting import fit_logits
+from xlsenti.models.folds import assign_folds, duplicate_groups
 from xlsenti.models.model import REST, with_added_words
+from xlsenti.numeric.calibration import softmax
 from xlsenti.rules.classifier import load_rules
 
 RULES = load_rules("en", {"good": 0.7, "bad": -0.7, "waste of time": -0.9})
@@ -25,13 +26,13 @@ texts = st.lists(st.lists(pieces, max_size=12).map(" ".join), max_size=4)
 
 
 def fitted(classes=POLAR, rules=RULES, **fitting):
-    design = read_features(Training().views(rules), TEXTS)
-    return fit_model(design, one_hot(LABELS, classes), classes, Fitting(**fitting))
+    matrix = read_features(Training().views(rules), TEXTS)
+    return fit_model(matrix, one_hot(LABELS, classes), classes, Fitting(**fitting))
 
 
 @pytest.fixture(scope="module", params=[POLAR, tuple(WORDS)], ids=["two", "three"])
 def model(request):
-    return fitted(request.param).model
+    return fitted(request.param)
 
 
 def test_it_learns_words_their_letters_and_the_rules(model):
@@ -61,25 +62,25 @@ def test_the_deciding_word_comes_first_and_little_is_left(model):
 
 
 def test_unlabelled_rows_get_the_models_own_probabilities():
-    model, probabilities = fitted()
-    assert probabilities[20:40] == pytest.approx(model.probabilities(TEXTS[20:40]), abs=1e-4)
+    logits = fit_logits(read_features(Training().views(RULES), TEXTS), one_hot(LABELS, POLAR), Fitting())
+    assert softmax(logits.values)[20:40] == pytest.approx(fitted().probabilities(TEXTS[20:40]), abs=1e-4)
 
 
 def test_held_out_probabilities_know_nothing_of_random_labels():
     generator = np.random.default_rng(0)
     noise = ["".join(generator.choice(list("abcdefghijklm"), 12)) for _ in range(400)]
-    fit = fit_model(read_features(Training().views(RULES), noise), np.eye(2)[np.arange(400) % 2], POLAR)
-    assert np.abs(fit.probabilities - 0.5).mean() < 0.1
+    logits = fit_logits(read_features(Training().views(RULES), noise), np.eye(2)[np.arange(400) % 2], Fitting())
+    assert np.abs(softmax(logits.values) - 0.5).mean() < 0.1
 
 
 def test_no_labels_is_an_error():
     with pytest.raises(InputError, match="labelled rows"):
-        fit_model(read_features(Training().views(RULES), TEXTS), np.zeros((60, 2)), POLAR)
+        fit_model(read_features(Training().views(RULES), TEXTS), np.zeros((60, 2)), POLAR, Fitting())
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=60), st.integers(2, 5))
 def test_folds_are_even_keep_twins_together_and_ignore_order(numbers, count):
-    marks, strata = fingerprints(list(map(str, numbers))), np.array(numbers) % 2
+    marks, strata = duplicate_groups(list(map(str, numbers))), np.array(numbers) % 2
     folds = assign_folds(marks, strata, count, 0)
     assert folds[::-1].tolist() == assign_folds(marks[::-1], strata[::-1], count, 0).tolist()
     pairs = set(zip(numbers, folds, strict=True))
@@ -92,7 +93,7 @@ def test_added_words_overrule_what_was_learned(model):
     zesty, good, unknown = changed.judge(["zesty", "good", "qqq"], binary=True)
     assert (zesty.prediction, good.score) == ("negative", unknown.score)
     with pytest.raises(InputError, match="without a lexicon"):
-        with_added_words(fitted(rules=initial_rules("en", use_lexicon=False)).model, {"zesty": -1})
+        with_added_words(fitted(rules=initial_rules("en", use_lexicon=False)), {"zesty": -1})
 
 
 def test_a_model_can_be_sent_to_another_process(model):

@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 import xlsenti
 from xlsenti.lexicon import read_lexicon
-from xlsenti.models import encoding
+from xlsenti.models import views
 from xlsenti.models.model import ENCODER
 from xlsenti.neural import Identity
 from xlsenti.neural import encoder as loading
@@ -46,7 +46,7 @@ def reviews(lang):
 def loaded(tmp_path, monkeypatch):
     """What `load_encoder` was asked for. The working folder has en.csv, tr.csv and a partly labelled few.csv."""
     asked = []
-    for module in (loading, encoding):
+    for module in (loading, views):
         monkeypatch.setattr(module, "load_encoder", lambda *name: asked.append(name) or Fake())
     monkeypatch.chdir(tmp_path)
     few = [(text, label * (row < 12)) for row, (text, label) in enumerate(reviews("tr"))]

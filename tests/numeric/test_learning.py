@@ -13,32 +13,32 @@ from sklearn.svm import LinearSVC
 from xlsenti.learning.wan import wan_rounds
 from xlsenti.numeric import feature_scores, metrics
 from xlsenti.numeric.calibration import Calibration, balanced, calibrate, estimate_shares, softmax, with_shares
-from xlsenti.numeric.linear import Features, fit_svms
+from xlsenti.numeric.linear import Operator, fit_svms
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)
 few = settings(max_examples=20)
 
 
 def weights(x, is_above, sizes=1, **options):
-    above, features = is_above[:, None].astype(np.float32), Features(x.__matmul__, x.T.__matmul__, (x.T**2).__matmul__)
+    above, features = is_above[:, None].astype(np.float32), Operator(x.__matmul__, x.T.__matmul__, (x.T**2).__matmul__)
     sizes = (sizes * np.ones(x.shape[1], np.float32))[:, None]
     return fit_svms(features, sizes, above, 1 - above, 0 * above, 2, **options)[:, 0]
 
 
 @few
 @given(generators)
-def test_margins_match_liblinear_and_the_closed_form(generator):
+def test_svms_match_liblinear_and_the_closed_form(generator):
     x = generator.normal(size=(60, 6)).astype(np.float32)
     y = x[:, 0] + generator.normal(size=60) > 0
-    machine = LinearSVC(C=1 / 4, fit_intercept=False, tol=1e-8).fit(x, y)
-    assert weights(x, y) == pytest.approx(machine.coef_[0], abs=0.01)
+    svm = LinearSVC(C=1 / 4, fit_intercept=False, tol=1e-8).fit(x, y)
+    assert weights(x, y) == pytest.approx(svm.coef_[0], abs=0.01)
     ridge = np.linalg.solve(x.T @ x + 2 * np.eye(6), x.T @ (2.0 * y - 1))
     assert weights(x, y, hinge=False) == pytest.approx(ridge, abs=0.001)
 
 
 @few
 @given(generators)
-def test_margins_converge_on_features_of_very_different_scales_and_sizes(generator):
+def test_svms_converge_on_features_of_very_different_scales_and_sizes(generator):
     x = (generator.normal(size=(2000, 200)) * np.geomspace(0.01, 10, 200)).astype(np.float32)
     y, sizes = (x / x.std(axis=0)).sum(axis=1) > 0, generator.uniform(0.2, 2, 200)
 
@@ -49,7 +49,7 @@ def test_margins_converge_on_features_of_very_different_scales_and_sizes(generat
     assert objective(weights(x, y, sizes, hinge=False)) < 1.002 * objective(best)
 
 
-def test_margins_of_rows_without_features_are_zero():
+def test_svms_of_rows_without_features_are_zero():
     assert weights(np.zeros((4, 2), np.float32), np.arange(4) > 1).tolist() == [0, 0]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from xlsenti.models import encoding
+from xlsenti.models import views
 
 
 class Vowels:
@@ -16,7 +16,7 @@ class Vowels:
 @pytest.fixture(autouse=True, scope="module")
 def _encoder():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(encoding, "load_encoder", lambda *identity: Vowels())
+        patch.setattr(views, "load_encoder", lambda *identity: Vowels())
         yield
 
 

@@ -99,7 +99,7 @@ def test_a_newer_lexicon_or_model_is_refused_and_left_alone(stored, cli):
     lexicon, model = stored / "lexicon-1.tsv", stored / "adapted-1.model"
     lexicon.write_bytes(lexicon.read_bytes().replace(b"format: 1", b"format: 2"))
     with zipfile.ZipFile(model, "w") as archive:
-        archive.writestr("model.json", '{"name": "xlsenti model", "format": 2}')
+        archive.writestr("model.json", '{"name": "xlsenti model", "format": 3}')
     for option, file in (("--lexicon", lexicon), ("--model", model)):
         before = file.read_bytes()
         run = cli("classify", option, file, "--text", "iyi")

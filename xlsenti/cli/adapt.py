@@ -64,10 +64,10 @@ def command(
 
             plot_path.write_text(plot_scores({"rules": rules, "adapted": adapted.model}, texts), encoding="utf-8")
     if as_json:
-        report = {"rows": adapted.rows, "changed": adapted.changed, "shares": learning.shares(adapted.positive_share)}
+        report = {"rows": adapted.rows, "changed": adapted.changed, "shares": adapted.shares}
         click.echo(json.dumps(report, indent=2))
     else:
         click.echo(
             f"learned from {adapted.rows:,} rows; {adapted.changed:.1%} of the rules' verdicts changed", err=True
         )
-        learning.print_shares(adapted.positive_share)
+        learning.print_shares(adapted.shares)

@@ -13,6 +13,7 @@ from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.rounds import Examiner
 from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
 from xlsenti.learning.inputs import initial_rules, read_files, read_source
+from xlsenti.learning.self_training import class_shares
 from xlsenti.learning.wan import Round, Wan
 from xlsenti.models import POLAR, save_model
 from xlsenti.text.language import language_code
@@ -112,20 +113,25 @@ def command(
         examiner = Examiner(pair.with_translations(tested, in_source=in_source), in_source=in_source) if test else None
         for last in rounds:
             reports.append(_report(last, examiner, source_code, code, quietly=as_json))
-        save_model(last.models().target, path)
+        save_model(last.target_model(), path)
         if plot_path:
             from xlsenti.evaluation.plots import plot_rounds  # only a chart waits for Jinja
 
             chart = plot_rounds([r["changed"] for r in reports], [r.get("balanced_accuracy", {}) for r in reports])
             plot_path.write_text(chart, encoding="utf-8")
+    shares, trust = class_shares(last.predictions()), last.trust._asdict() if last.trust else {}
     if as_json:
-        click.echo(json.dumps({"rounds": reports, "shares": learning.shares(last.positive_share())}, indent=2))
-    else:
-        learning.print_shares(last.positive_share())
+        click.echo(json.dumps({"rounds": reports, "shares": shares} | ({"trust": trust} if trust else {}), indent=2))
+        return
+    if trust:
+        click.echo(
+            "trust: " + ", ".join(f"{part:.0%} {name.replace('_', ' ')}" for name, part in trust.items()), err=True
+        )
+    learning.print_shares(shares)
 
 
 def _report(state: Round, examiner: Examiner | None, *codes: str, quietly: bool) -> dict[str, Any]:
-    found = dict(zip((*codes, "combined"), examiner.examine(state.models()), strict=True)) if examiner else {}
+    found = dict(zip((*codes, "combined"), examiner.examine(state), strict=True)) if examiner else {}
     if not quietly:
         done = f"{state.changed:,} labels new or changed" if state.number else "the labelled rows alone"
         accuracies = ", ".join(f"{name} {accuracy:.1%}" for name, accuracy in found.items())

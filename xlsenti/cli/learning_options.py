@@ -131,11 +131,8 @@ def check_distinct(output: str, other: str | None, option: str) -> None:
         raise click.UsageError(f"give {option} a file of its own.")
 
 
-def shares(positive: float) -> dict[str, float]:
-    return {"positive": round(positive, 4), "negative": round(1 - positive, 4)}
-
-
-def print_shares(positive: float) -> None:
+def print_shares(shares: dict[str, float]) -> None:
+    listed = ", ".join(f"{share:.1%} {name}" for name, share in shares.items())
     click.echo(
-        f"estimated shares, corrected for errors: {positive:.1%} positive, {1 - positive:.1%} negative", err=True
+        f"predicted: {listed}; labelling a few rows from `xlsenti sample` can correct these for errors", err=True
     )

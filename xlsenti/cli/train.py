@@ -72,7 +72,7 @@ def command(
     with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
         views = training.views(rules, encoder)
         expansion = translated(added, *codes, engines.translator) if expand else None
-        trained = train(examples, views, replace(training, seed=seed), expansion, expand_weight)
+        trained = train(examples, views, replace(training, seed=seed), expansion, expand_weight, binary=binary or None)
         save_model(trained.model, path)
     if as_json:
         report = {"rows": trained.rows, "classes": trained.model.classes}

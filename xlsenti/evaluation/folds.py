@@ -13,8 +13,7 @@ from xlsenti.learning.inputs import learnable
 from xlsenti.learning.supervised import Training, train
 from xlsenti.models import one_hot
 from xlsenti.models.classes import classes_of, polarity, without_neutral
-from xlsenti.models.fitting import assign_folds
-from xlsenti.models.matrix import fingerprints
+from xlsenti.models.folds import assign_folds, duplicate_groups
 from xlsenti.neural import EncoderLike
 from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import NEUTRAL, Classifier, Verdict, as_texts
@@ -39,7 +38,7 @@ def trainer(training: Training, rules: Rules, encoder: EncoderLike = None) -> Tr
 
 @dataclass(frozen=True)
 class Folds:
-    """Splits the rows into `count` parts with equal class shares. Equal texts fall in the same part."""
+    """Splits the rows into `count` parts with equal class shares. Copies and near-copies fall in the same part."""
 
     count: int = 5
     binary: bool = False
@@ -65,7 +64,7 @@ class Folds:
         rows = examples.rows_of(classes)
         used = examples.take(rows)
         learnable(used)
-        marks, fold = fingerprints(as_texts(used.texts)), np.full(len(examples.labels), _UNUSED)
+        marks, fold = duplicate_groups(as_texts(used.texts)), np.full(len(examples.labels), _UNUSED)
         if not 2 <= self.count <= len(set(marks.tolist())):
             raise InputError(
                 f"cannot make {self.count} folds of {len(rows)} labelled rows; ask for 2 or more, but fewer"

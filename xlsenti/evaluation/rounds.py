@@ -7,7 +7,7 @@ import numpy as np
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning.wan import ModelPair
+from xlsenti.learning.wan import Round
 from xlsenti.models import POLAR, Block, Model, View, one_hot
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
@@ -36,13 +36,15 @@ class Examiner:
         self._truth = targets[rows].argmax(axis=1)
         self._blocks: dict[View, Block] = {}
 
-    def examine(self, models: ModelPair) -> Accuracies:
-        source, target = map(self._positive, models, self._texts)
-        tables = (metrics.confusion_table(self._truth, p >= 0.5, 2) for p in (source, target, (source + target) / 2))
+    def examine(self, state: Round) -> Accuracies:
+        source, target = map(self._leaning, (state.source_model(), state.target_model()), self._texts)
+        tables = (metrics.confusion_table(self._truth, p >= 0, 2) for p in (source, target, (source + target) / 2))
         return Accuracies(*(float(metrics.balanced_accuracy(table)) for table in tables))
 
-    def _positive(self, model: Model, texts: Sequence[object]) -> Floats:
+    def _leaning(self, model: Model, texts: Sequence[object]) -> Floats:
         for view in model.views:
             if view not in self._blocks:
                 self._blocks[view] = view.read(as_texts(texts))
-        return model.calibration.probabilities(model.decisions([self._blocks[view] for view in model.views]))[:, 1]
+        return model.margins(
+            model.calibration.logits(model.decisions([self._blocks[view] for view in model.views])), binary=True
+        )

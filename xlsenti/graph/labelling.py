@@ -8,7 +8,7 @@ import numpy as np
 
 from xlsenti.corpus import Documents
 from xlsenti.graph.settings import Settings
-from xlsenti.learning.few_labels import label_automatically
+from xlsenti.learning.few_labels import label_from_rules
 from xlsenti.learning.supervised import refuse_encoder
 from xlsenti.learning.task import Answers, Task, usable_rows
 from xlsenti.models import (
@@ -19,11 +19,10 @@ from xlsenti.models import (
     RuleView,
     WordView,
     class_values,
-    fit_model,
     read_features,
-    with_portable,
 )
 from xlsenti.models.classes import STARS
+from xlsenti.models.fitting import fit_logits, with_portable
 from xlsenti.neural import EncoderLike
 from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import NEUTRAL, Verdicts
@@ -58,7 +57,11 @@ class Labelling:
     ) -> None:
         self._rules, self._target, self._settings = rules, target, (settings := settings or Settings())
         self._task = Task.of(
-            target, source or Documents([]), settings.binary, settings.priors, settings.method == "auto"
+            target,
+            source or Documents([]),
+            settings.binary,
+            settings.priors,
+            rules if settings.method == "auto" else None,
         )
         refuse_encoder(encoder, self._settings.method)
         self._views = (WordView(rules.language), RuleView(rules), *EncoderView.of(rules.language, encoder))
@@ -68,8 +71,8 @@ class Labelling:
         return self._task.classes
 
     def verdicts(self) -> Verdicts:
-        """One for each row of the target. A given label is kept; an empty text without one has no verdict."""
-        chosen, scores, reached = self._answers
+        """Classify each row of the target. A given label is kept; an empty text without one has no class."""
+        chosen, scores, reached = self._result[0]
         predictions = np.array(self.classes, object)[chosen]
         if not self._settings.binary and self.classes[0] not in STARS:
             predictions[~reached] = NEUTRAL
@@ -85,28 +88,29 @@ class Labelling:
         return verdicts
 
     def model(self) -> Model:
-        """A linear model for unseen text, fitted to the given and the propagated labels."""
-        task = self._task
-        chosen, _, reached = self._answers
-        targets = task.labels.copy()
-        targets[task.unlabelled[reached], chosen[reached]] = 1
-        design, fitting = self._design, Fitting(balanced=False, seed=self._settings.seed)
-        fitted = with_portable(fit_model(design, targets, task.classes, fitting).model, design, targets, fitting)
-        return replace(fitted, notes={"method": f"propagate {self._settings.method}", "rows": str(len(targets))})
+        """Make a linear model for further texts. It gives each labelled text of the target its label."""
+        task, seed, ((chosen, _, reached), model) = self._task, self._settings.seed, self._result
+        if model is None or task.priors is not None:
+            targets = task.labels.copy()
+            targets[task.unlabelled[reached], chosen[reached]] = 1
+            logits = fit_logits(self._matrix, targets, Fitting(seed=seed), equal_shares=False)
+            model = with_portable(Model.of(self._matrix, task.classes, logits), self._matrix, targets, seed)
+        given = self._target.take(self._target.rows_of(task.classes))
+        model = model.with_labels(given.texts, list(map(str, given.labels))) if given else model
+        return replace(model, notes={"method": f"propagate {self._settings.method}", "rows": str(len(task.texts))})
 
     @cached_property
-    def _design(self) -> FeatureMatrix:
+    def _matrix(self) -> FeatureMatrix:
         return read_features(self._views, self._task.texts)
 
     @cached_property
-    def _answers(self) -> Answers:
+    def _result(self) -> tuple[Answers, Model | None]:
         task, settings = self._task, self._settings
-        if not len(task.unlabelled):
-            log.info("every row with text has a label, so there is nothing to propagate to")
-            return Answers(np.zeros(0, np.intp), np.zeros(0), np.zeros(0, bool))
         log.info("propagating %d labels to %d rows", len(task.labelled), len(task.unlabelled))
-        if settings.method == "auto":
-            return label_automatically(task, self._design, self._rules, settings.seed)
+        if settings.method == "auto" and task.own:
+            return label_from_rules(task, self._matrix, self._rules, settings.seed)
+        if not len(task.unlabelled):
+            return Answers(np.zeros(0, np.intp), np.zeros(0), np.zeros(0, bool)), None
         from xlsenti.graph.thesis import label_by_graph  # auto does not wait for SciPy's solvers
 
-        return label_by_graph(task, self._rules, settings)
+        return label_by_graph(task, self._rules, settings), None

@@ -11,10 +11,12 @@ from xlsenti.graph.settings import GraphMethod, Parameters, Settings
 from xlsenti.graph.similarity import represent
 from xlsenti.learning.supervised import Training
 from xlsenti.learning.task import Answers, Task, answer
-from xlsenti.models import Fitting, fit_model, read_features
-from xlsenti.models.fitting import assign_folds
+from xlsenti.models import Fitting, read_features
+from xlsenti.models.fitting import fit_logits
+from xlsenti.models.folds import assign_folds
 from xlsenti.numeric import metrics, propagation
 from xlsenti.numeric.arrays import Floats, Rows, proportions
+from xlsenti.numeric.calibration import softmax
 from xlsenti.numeric.neighbours import Points
 from xlsenti.rules.classifier import Rules
 
@@ -123,5 +125,5 @@ class _Problem:
 
     def _predictions(self, rules: Rules, nodes: Rows) -> Floats:
         """Those of a linear model that has seen the labelled rows."""
-        task, design = self._task, read_features(Training().views(rules), self._task.texts)
-        return fit_model(design, task.labels, task.classes, Fitting(folds=0)).probabilities[nodes]
+        task, matrix = self._task, read_features(Training().views(rules), self._task.texts)
+        return softmax(fit_logits(matrix, task.labels, Fitting(folds=0)).values[nodes])

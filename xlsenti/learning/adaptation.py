@@ -9,31 +9,40 @@ import numpy as np
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
+from xlsenti.learning import tuning
 from xlsenti.learning.inputs import with_text
-from xlsenti.learning.self_training import Opinions, Student, Teacher, ask_rules, portable_model
+from xlsenti.learning.self_training import (
+    SelfTraining,
+    class_shares,
+    reliability,
+    rule_scores,
+    rule_signs,
+    unsupervised_model,
+)
+from xlsenti.learning.supervised import Training
 from xlsenti.lexicon import Entry, Lexicon
-from xlsenti.models import EncoderView, FeatureMatrix, Model, WordView, class_values, read_features
+from xlsenti.models import POLARITIES, Model, WordView, class_values, read_features
 from xlsenti.neural import EncoderLike
-from xlsenti.numeric.calibration import positive_share_of
 from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.verdicts import as_texts
 
-_LEAST_TRUST = 1 / 3
-"""However poor the rules are, nothing else says which side is which."""
-_SECOND_ROUND_BELOW = 0.75
-"""Of trust. A second round repeats the errors of a good lexicon, but corrects more of a poor one's."""
-_MORE_SAY = 4.0
-"""With no labels to correct the rules, what is learned with an encoder has to."""
+_MIN_USES, _MAX_WORDS = 3, 5000
+_MIN_SCORE = 0.2
+"""A learned word is listed if its weight is at least this share of the largest."""
+_CLEAR_LOG_ODDS = 1.0
+"""The log odds that a word alone must give in order to score 1."""
 
 
 class Adapted(NamedTuple):
+    """The result of `adapt`."""
+
     model: Model
     rows: int
-    positive_share: float
-    """Of the texts that are positive or negative, corrected for the model's errors."""
+    shares: dict[str, float]
+    """The share of the texts that the model puts in each class."""
     changed: float
-    """The share of texts to which the model gives another polarity than the rules."""
+    """The share of the texts that the model puts in another class than the rules do."""
 
 
 def adapt(
@@ -44,47 +53,24 @@ def adapt(
     positive_share: float | None = None,
     seed: int = 0,
 ) -> Adapted:
-    """Learn which words go with the rules' verdicts, and let them vote beside the rules."""
-    listed = with_text(Documents(as_texts(texts))).texts
-    opinions = ask_rules(rules, listed)
-    if not opinions.log_odds.any():
+    """Learn which words of `texts` go with the predictions of `rules`, and let them vote beside the rules.
+
+    `encoder`, `positive_share` and `seed` are as in `AdaptedClassifier`.
+    """
+    matrix = read_features(Training().views(rules, encoder), with_text(Documents(as_texts(texts))).texts)
+    anchor = rule_scores(matrix)
+    if not anchor.values[:, 0].any():
         raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check `lang=`")
-    design = read_features((WordView(rules.language), *EncoderView.of(rules.language, encoder)), listed)
-    student = self_train(design, opinions, positive_share, seed, _MORE_SAY)
-    model, odds = portable_model(student, design, seed=seed), student.log_odds
-    return Adapted(
-        replace(model, notes={"method": "adapt", "rows": str(len(listed))}),
-        len(listed),
-        positive_share_of(odds),
-        float(np.mean((odds >= 0) != (opinions.log_odds >= 0))),
-    )
-
-
-def self_train(
-    design: FeatureMatrix,
-    opinions: Opinions,
-    positive_share: float | None = None,
-    seed: int = 0,
-    more_say: float = Teacher.more_say,
-) -> Student:
-    """The rules' `opinions` of the design's rows, together with what a student learns from them."""
-    teacher = Teacher(opinions.log_odds, opinions, max(opinions.trust, _LEAST_TRUST), positive_share, seed, more_say)
-    student = teacher.teach(design)
-    if teacher.trust < _SECOND_ROUND_BELOW:
-        student = teacher.teach(design, student.log_odds)
-    return teacher.verdict(student)
-
-
-_FEWEST_USES = 3
-_WEAKEST = 0.2
-"""Beside the heaviest word."""
-_CLEAR = 1.0
-"""The log odds that a word alone must give in order to score 1."""
-_MOST_WORDS = 5000
+    learned = SelfTraining(matrix, anchor, reliability(matrix), positive_share, seed, tuning.ENCODER_GAIN).run()
+    model = unsupervised_model(matrix, learned.scores, seed)
+    predictions = model.predict(model.decisions(matrix.blocks)).predictions
+    changed = float(np.mean(predictions != np.array(POLARITIES, object)[rule_signs(anchor) + 1]))
+    notes = {"method": "adapt", "rows": str(len(matrix))}
+    return Adapted(replace(model, notes=notes), len(matrix), class_shares(predictions), changed)
 
 
 def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
-    """The words of `texts` to which the model gives most weight, each as it is most often typed.
+    """List the words of `texts` to which `model` gives most weight, each as it is most often typed.
 
     The heaviest scores 1 or -1, unless little was learned. Negators and function words are left out.
     """
@@ -94,9 +80,9 @@ def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
     chosen = _common_words(texts, language)
     block = words.read(chosen)
     leanings = block.values @ weights.of_units(block) @ model.calibration.slopes @ class_values(model.classes)
-    scores = np.round(leanings / np.abs(leanings).max(initial=_CLEAR), 3).tolist()
-    weakest = max(_WEAKEST * max(map(abs, scores), default=0), 0.001)
-    heaviest = sorted(zip(chosen, scores, strict=True), key=lambda pair: -abs(pair[1]))[:_MOST_WORDS]
+    scores = np.round(leanings / np.abs(leanings).max(initial=_CLEAR_LOG_ODDS), 3).tolist()
+    weakest = max(_MIN_SCORE * max(map(abs, scores), default=0), 0.001)
+    heaviest = sorted(zip(chosen, scores, strict=True), key=lambda pair: -abs(pair[1]))[:_MAX_WORDS]
     entries = [Entry(word, score, source="learned") for word, score in heaviest if abs(score) >= weakest]
     if not entries:
         raise InputError("no word is used often enough to be scored; give more rows")
@@ -104,7 +90,7 @@ def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:
 
 
 def _common_words(texts: Iterable[object], language: Language) -> list[str]:
-    """The commonest spelling of each word that is used often enough, and is not one of the grammar's."""
+    """List the commonest spelling of each word that is used often enough, and is not one of the grammar's."""
     pieces = Counter(piece for text in as_texts(texts) for piece in text.split())
     typed: Counter[str] = Counter()
     for piece, count in pieces.items():
@@ -115,7 +101,7 @@ def _common_words(texts: Iterable[object], language: Language) -> list[str]:
     taken = set(map(language.fold, (*cues, *grammar.function_words, *grammar.clause_words)))
     chosen = []
     for word, count in typed.most_common():
-        if count >= _FEWEST_USES and len(word) > 1 and language.fold(word) not in taken:
+        if count >= _MIN_USES and len(word) > 1 and language.fold(word) not in taken:
             taken.add(language.fold(word))
             chosen.append(word)
     return chosen

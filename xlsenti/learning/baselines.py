@@ -1,7 +1,6 @@
 """The theses' classifiers: Naive Bayes, a linear SVM and maximum entropy, over weighted and selected n-grams."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,16 +9,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from xlsenti.learning.supervised import Training
-from xlsenti.models import FeatureMatrix, Fitting
-from xlsenti.models.fitting import Margins
+from xlsenti.models import FeatureMatrix, Fitting, Scores
+from xlsenti.models.fitting import Decisions
 from xlsenti.numeric import feature_scores
 from xlsenti.numeric.arrays import TINY, Floats
 from xlsenti.numeric.calibration import Calibration, balanced
-from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN
+from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN, naive_bayes
 
 
 @dataclass(frozen=True)
@@ -28,10 +26,8 @@ class Baseline:
 
     training: Training
 
-    def __call__(
-        self, design: FeatureMatrix, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
-    ) -> Margins:
-        matrix = hstack([csr_array(block.values) @ block.parts for block in design.blocks], "csr", float)
+    def __call__(self, features: FeatureMatrix, targets: Floats, fitting: Fitting, fold: NDArray[np.intp]) -> Decisions:
+        matrix = hstack([csr_array(block.values) @ block.parts for block in features.blocks], "csr", float)
         weights, bias = self._fit(matrix, targets)
         decisions = matrix @ weights + bias
         for held in range(fitting.folds):
@@ -41,11 +37,11 @@ class Baseline:
             elif out.any():
                 own_weights, own_bias = self._fit(matrix[~out], targets[~out])
                 decisions[out] = matrix[out] @ own_weights + own_bias
-        plain = Calibration.plain(len(classes), LOG_ODDS_AT_MARGIN if self.training.classifier == "svm" else 1.0)
-        return Margins(weights.astype(np.float32), bias.astype(np.float32), decisions, plain)
+        plain = Calibration.plain(targets.shape[1], LOG_ODDS_AT_MARGIN if self.training.classifier == "svm" else 1.0)
+        return Decisions(Scores.of(features, decisions, weights, bias=bias), plain)
 
     def _fit(self, matrix: csr_array, targets: Floats) -> tuple[Floats, Floats]:
-        """Features by decisions, and the bias of each."""
+        """Fit the weights, features by decisions, and each decision's bias."""
         scales = self.scales((matrix > 0).T @ targets, targets.sum(axis=0))
         used, decisions = np.flatnonzero(scales), 1 if targets.shape[1] == 2 else targets.shape[1]
         weights, bias = np.zeros((len(scales), decisions)), np.zeros(decisions)
@@ -56,7 +52,7 @@ class Baseline:
         return weights, bias
 
     def scales(self, counts: Floats, sizes: Floats) -> Floats:
-        """Each feature's weight, or 0 if it is dropped. The arguments are as in `feature_scores`."""
+        """Give each feature's weight, or 0 if it is dropped. `counts` and `sizes` are as in `feature_scores`."""
         weighting, selection = self.training.weighting, self.training.selection
         scales = np.asarray(counts.any(axis=1), float)
         if selection != "all":
@@ -70,9 +66,9 @@ class Baseline:
 
     def _solve(self, matrix: csr_array, labels: NDArray[np.intp], row_weights: Floats) -> tuple[Any, Any]:
         if self.training.classifier == "nb":
-            bayes = MultinomialNB().fit(matrix, labels, row_weights)
-            weights, bias = bayes.feature_log_prob_, bayes.class_log_prior_
-            return (np.diff(weights, axis=0), np.diff(bias)) if len(bayes.classes_) == 2 else (weights, bias)
+            targets = np.equal.outer(labels, np.unique(labels)) * row_weights[:, None]
+            weights, bias = naive_bayes((matrix.T @ targets).T), np.log(targets.mean(axis=0))
+            return (np.diff(weights, axis=0), np.diff(bias)) if len(bias) == 2 else (weights, bias)
         is_svm, cost = self.training.classifier == "svm", self.training.cost
         solver = LinearSVC(C=cost, random_state=self.training.seed) if is_svm else LogisticRegression(max_iter=300)
         with warnings.catch_warnings():

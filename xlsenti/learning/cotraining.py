@@ -1,139 +1,40 @@
 """Learn from labelled texts in one language and unlabelled texts in another."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError, check_choice
+from xlsenti.learning import tuning
 from xlsenti.learning.inputs import MakeTranslator, has_lexicon, learnable, translated, translation_estimate, with_text
-from xlsenti.learning.self_training import Opinions, Student, Teacher, ask_rules, portable_model
-from xlsenti.learning.supervised import refuse_encoder
-from xlsenti.learning.wan import ModelPair, Round, Wan, cotrain_wan
-from xlsenti.models import POLAR, EncoderView, FeatureMatrix, Fitting, WordView, fit_model, one_hot, read_features
+from xlsenti.learning.self_training import SelfTraining, reliability, rule_scores, score_signs, unsupervised_model
+from xlsenti.learning.supervised import Training, refuse_encoder
+from xlsenti.learning.transfer import Source, Trust, refined, transfer
+from xlsenti.learning.wan import Round, Wan, cotrain_wan
+from xlsenti.models import (
+    POLAR,
+    POLARITIES,
+    EncoderView,
+    FeatureMatrix,
+    Model,
+    Scores,
+    one_hot,
+    read_features,
+)
+from xlsenti.models.classes import classes_of
+from xlsenti.models.fitting import fit_regression
 from xlsenti.neural import EncoderLike, as_encoder
-from xlsenti.numeric.arrays import Floats
-from xlsenti.numeric.calibration import balanced, log_odds, positive_share_of
+from xlsenti.numeric.arrays import proportions
 from xlsenti.rules.classifier import Rules
-from xlsenti.text import Language
 from xlsenti.translation import Estimate, Translator
 
 log = logging.getLogger(__name__)
-
-
-MOST_ROUNDS = 6
-_SETTLED = 0.01
-"""It stops when a round changes no more than this share of the labels, or over half as many as the round before."""
-_SOURCE_WEIGHT = 0.25
-"""Of a labelled row beside an unlabelled one, which is of the right domain."""
-_RELEVANT = 0.3
-"""The labelled rows weigh less where what they teach correlates less than this with the anchor."""
-_POOR_RATIO, _RATIO_RANGE = 0.55, 0.35
-"""Of the target's agreement to the source's. Trust starts at the first, and is whole at the sum of the two."""
-
-
-def cotrain(
-    labelled: Documents,
-    unlabelled: Documents,
-    source: Rules,
-    target: Rules,
-    *,
-    encoder: EncoderLike = None,
-    positive_share: float | None = None,
-    seed: int = 0,
-) -> Iterator[Round]:
-    """Each round, each language's learner is fitted to the labelled rows and to the other's view of the unlabelled.
-
-    The anchor is the target language's rules. As far as they are missing or not to be trusted, it is the source
-    language's rules on the translations, and failing those what the labelled rows teach.
-    """
-    rows, known = len(unlabelled), balanced(one_hot(labelled.labels, POLAR))
-    designs = _designs(labelled, unlabelled, source.language, target.language, encoder)
-    fits = (fit_model(d, np.vstack([np.zeros((rows, 2)), known]), POLAR, Fitting(folds=0)) for d in designs)
-    students = [Student(fit.model, log_odds(fit.probabilities[:rows])) for fit in fits]
-    yield _round(0, 0, students, designs[1], known, seed)
-
-    opinions = [
-        ask_rules(side, texts) if has_lexicon(side) else None
-        for side, texts in zip((source, target), (unlabelled.translations, unlabelled.texts), strict=True)
-    ]
-    transferred: Floats = (students[0].log_odds + students[1].log_odds) / 2
-    # Another domain's classifier ranks the rows well enough, but its cut may be anywhere.
-    transferred -= transferred.mean()
-    teachers = _teachers(opinions, transferred, positive_share, seed)
-    anchor = teachers[0].anchor
-    known = known * _source_weight(anchor, transferred)
-
-    before, changed, learned = anchor >= 0, 2 * rows, None
-    for number in range(1, MOST_ROUNDS + 1):
-        for side, teacher in enumerate(teachers):
-            students[side] = teacher.teach(designs[side], learned, known)
-            learned = students[side].log_odds
-        verdicts = [teacher.verdict(student) for teacher, student in zip(teachers, students, strict=True)]
-        now = verdicts[1].log_odds >= 0
-        before, earlier, changed = now, changed, int(np.count_nonzero(now != before))
-        yield _round(number, changed, verdicts, designs[1], known, seed)
-        if changed <= _SETTLED * rows or changed > earlier / 2:
-            return
-
-
-def _designs(
-    labelled: Documents, unlabelled: Documents, source: Language, target: Language, encoder: EncoderLike
-) -> tuple[FeatureMatrix, FeatureMatrix]:
-    """Each language's rows, the unlabelled first."""
-    in_source = read_features([WordView(source)], [*unlabelled.translations, *labelled.texts])
-    in_target = read_features([WordView(target)], [*unlabelled.texts, *labelled.translations])
-    if views := EncoderView.of(target, encoder):
-        # It needs no translation, so it reads each row as it was written.
-        in_target = in_target.beside(read_features(views, [*unlabelled.texts, *labelled.texts]))
-    return in_source, in_target
-
-
-def _teachers(
-    opinions: list[Opinions | None], transferred: Floats, positive_share: float | None, seed: int
-) -> list[Teacher]:
-    """One for each language, with the same anchor. `transferred` is what the labelled rows teach."""
-    trusts, anchor = _trusts(*opinions), transferred
-    if not any(trusts) and positive_share is None:
-        log.warning(
-            "with no lexicon to go by, half the rows are taken to be positive; `positive_share=` says otherwise"
-        )
-        positive_share = 0.5
-    for found, trust in zip(opinions, trusts, strict=True):
-        anchor = trust * found.log_odds + (1 - trust) * anchor if found else anchor
-    return [Teacher(anchor, *pair, positive_share, seed) for pair in zip(opinions, trusts, strict=True)]
-
-
-def _source_weight(anchor: Floats, transferred: Floats) -> float:
-    correlation = anchor @ transferred / max(float(len(anchor) * anchor.std() * transferred.std()), 1e-12)
-    return float(_SOURCE_WEIGHT * np.clip(correlation / _RELEVANT, 0, 1) ** 2)
-
-
-def _trusts(source: Opinions | None, target: Opinions | None) -> tuple[float, float]:
-    """The target's rules also lose trust where they hold together less well than the source's do on translations."""
-    if source and target:
-        ratio = target.agreement / max(source.agreement, 0.01)
-        return source.trust, min(target.trust, float(np.clip((ratio - _POOR_RATIO) / _RATIO_RANGE, 0, 1)))
-    return source.trust if source else 0, target.trust if target else 0
-
-
-def _round(
-    number: int, changed: int, students: Sequence[Student], design: FeatureMatrix, known: Floats, seed: int
-) -> Round:
-    """`design` is the target language's."""
-    source, target = students
-    odds = target.log_odds
-    notes = {"method": "cotrain auto", "rows": str(len(odds)), "rounds": str(number)}
-
-    def models() -> ModelPair:
-        return ModelPair(
-            *(replace(m, notes=notes) for m in (source.model, portable_model(target, design, known, seed)))
-        )
-
-    return Round(number, changed, models, lambda: positive_share_of(odds))
 
 
 CoTrainingMethod = Literal["auto", "wan"]
@@ -179,7 +80,7 @@ class CoTraining:
         rules = self.source_rules, self.target_rules
         if self.method == "wan":
             return cotrain_wan(*documents, *rules, self.wan or Wan())
-        return cotrain(*documents, *rules, encoder=encoder, positive_share=self.positive_share, seed=self.seed)
+        return self._weigh_evidence(*documents, encoder)
 
     def with_translations(self, documents: Documents, *, in_source: bool) -> Documents:
         """Fill in the translations of documents that are in the source language, or else in the target language."""
@@ -189,11 +90,81 @@ class CoTraining:
 
     def estimate(self, documents: Documents, *, in_source: bool) -> Estimate:
         """Count what would be sent to the engine for documents in the source language, or else in the target's."""
-        documents = documents.take(documents.rows_of(POLAR)) if in_source else documents
+        documents = documents.take(documents.rows_of(self._classes)) if in_source else documents
         return translation_estimate(documents, *self._codes(in_source), self.make_translator)
 
+    def _weigh_evidence(self, source: Documents, target: Documents, encoder: EncoderLike) -> Iterator[Round]:
+        """Run `auto`: the labels alone, then with both languages' rules, then with a student of them all."""
+        classes, rows, seed = classes_of(source.labels), np.arange(len(target)), self.seed
+        labels = one_hot(source.labels, classes)
+        # In each language's matrix the target's rows come first. An encoder reads each row as it was written.
+        in_source = read_features(Training().views(self.source_rules), target.translations + source.texts)
+        in_target = read_features(Training().views(self.target_rules), target.texts + source.translations)
+        if views := EncoderView.of(self.target_rules.language, encoder):
+            in_target = in_target.hstack(read_features(views, target.texts + source.texts))
+        own, translations = in_target.take(rows), in_source.take(rows)
+        learned, learned_in_source = (Source.of(matrix, labels, classes) for matrix in (in_target, in_source))
+        yield self._round(0, own, translations, learned.scores, learned_in_source.scores)
+
+        # The saved model cannot translate, so a model of the target's words imitates what the translations show.
+        foreign_rules, foreign_trust = rule_scores(translations), reliability(translations)
+        foreign = (
+            SelfTraining(translations, foreign_rules, foreign_trust, seed=seed).polarity()[0]
+            if foreign_trust
+            else foreign_rules[0]
+        )
+        seen = Scores.hstack(learned_in_source.scores, foreign_rules, foreign)
+        imitated = fit_regression(own, seen.values, tuning.IMITATION_PENALTY)
+        by_labels = learned.scores.standardised() + Scores.hstack(imitated[0], imitated[1]).standardised()
+        evidence = (learned if has_lexicon(self.target_rules) else learned_in_source)._replace(scores=by_labels)
+
+        anchor, trust, share = rule_scores(own), reliability(own), self.positive_share
+        if foreign_trust > trust:
+            borrowed = 1 - trust / foreign_trust
+            anchor = anchor * (1 - borrowed) + Scores.hstack(imitated[2], imitated[3]) * borrowed
+        elif not trust and not anchor.values[:, 0].any():
+            log.warning("neither language has a lexicon, so the target is taken to have the source's class shares")
+            anchor, evidence = by_labels * [1, 0], evidence._replace(resemblance=1.0)
+            share = share or float(proportions(evidence.shares[::2])[1])
+        adapted = SelfTraining(own, anchor, max(trust, foreign_trust), share, seed).run()
+        scores, weights = transfer(adapted, evidence, imitated[4], share)
+        yield self._round(1, own, translations, scores, None, learned.scores, weights)
+        yield self._round(
+            2, own, translations, refined(own, scores, tuning.LAST_STUDENT_WEIGHT, seed), None, scores, weights
+        )
+
+    def _round(
+        self,
+        number: int,
+        own: FeatureMatrix,
+        translations: FeatureMatrix,
+        scores: Scores,
+        in_source: Scores | None,
+        before: Scores | None = None,
+        trust: Trust | None = None,
+    ) -> Round:
+        notes = {"method": "cotrain auto", "rows": str(len(own)), "rounds": str(number)}
+
+        @cache
+        def target_model() -> Model:
+            return replace(unsupervised_model(own, scores, self.seed), notes=notes)
+
+        def source_model() -> Model:
+            found = in_source or fit_regression(translations, scores.values, tuning.SOURCE_MODEL_PENALTY)
+            return unsupervised_model(translations, found, self.seed)
+
+        def predictions() -> NDArray[np.object_]:
+            return target_model().predict(target_model().decisions(own.blocks)).predictions
+
+        changed = 0 if before is None else np.count_nonzero(score_signs(before) != score_signs(scores))
+        return Round(number, int(changed), source_model, target_model, predictions, trust)
+
     def _usable(self, source: Documents) -> Documents:
-        return learnable(source.take(source.rows_of(POLAR)))
+        return learnable(source.take(source.rows_of(self._classes)))
+
+    @property
+    def _classes(self) -> tuple[str, ...]:
+        return POLAR if self.method == "wan" else POLARITIES
 
     def _codes(self, in_source: bool) -> tuple[str, str]:
         source, target = self.source_rules.language.code, self.target_rules.language.code

@@ -49,7 +49,7 @@ def initial_rules(
 
 def has_lexicon(rules: Rules) -> bool:
     """Tell whether the rules know any word."""
-    return bool(rules.lexicon or rules.added)
+    return len(rules.index.names) > 0
 
 
 def learnable(documents: Documents) -> Documents:

@@ -1,206 +1,223 @@
-"""Learn from the rules' predictions for unlabelled text."""
+"""Self-training: learn from the rules' predictions for unlabelled text.
 
+The learners describe a text by two scores, kept as the two columns of a `Scores`. Its polarity is the log odds of
+positive against negative, for equal class shares. It is neutral if its neutrality is above the size of its polarity.
+
+The rules anchor the training. They keep a weight in every soft label and in the final model, and each student is
+calibrated against them afresh, so that it can neither move the boundary between the classes nor drift onto topic.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlsenti.errors import InputError
-from xlsenti.models import (
-    POLAR,
-    Block,
-    EncoderView,
-    FeatureMatrix,
-    Fitting,
-    Model,
-    RuleView,
-    WordView,
-    fit_model,
-    with_portable,
-)
-from xlsenti.models.model import NeutralBand, Weights
-from xlsenti.models.views import RULES_PRIOR
+from xlsenti.learning import tuning
+from xlsenti.models.classes import POLARITIES, class_values
+from xlsenti.models.fitting import Fitting, fit_logits, with_portable
+from xlsenti.models.matrix import FeatureMatrix, Scores
+from xlsenti.models.model import Model, Thresholds
+from xlsenti.models.views import RULES_PRIOR, EncoderView, RuleView, View, WordView
 from xlsenti.numeric.arrays import Floats
 from xlsenti.numeric.calibration import (
     Calibration,
     balanced,
     calibrate,
-    log_odds,
-    probabilities_of,
-    shares_of,
+    estimate_shares,
+    shift_to_share,
+    softmax,
+    two_class_probabilities,
     with_shares,
 )
-from xlsenti.rules.classifier import Rules
 
-_RULES_SLOPE = 3.5
-"""The log odds of a text that has much praise and no complaint."""
-_GOOD_AGREEMENT, _ASSUMED_TEXTS = 0.3, 30
-"""A few texts are no reason for doubt, so they are counted among so many that agree as a good lexicon's do."""
-_DISTRUSTED, _TRUST_RANGE = 0.05, 0.2
-"""Trust starts at the first agreement, and is whole at the sum of the two."""
+_SECOND_LESS_FIRST = np.array([[-1.0], [1.0]])
 
 
-class Opinions(NamedTuple):
-    view: RuleView
-    weights: Weights
-    """They give log odds."""
-    log_odds: Floats
-    agreement: float
-    """How much more often two terms of one text agree than disagree."""
+class SelfTrained(NamedTuple):
+    """The polarity and neutrality of some texts."""
 
-    @property
-    def trust(self) -> float:
-        """From 0, for a lexicon whose terms contradict each other, to 1."""
-        return float(np.clip((self.agreement - _DISTRUSTED) / _TRUST_RANGE, 0, 1))
+    scores: Scores
+    """Those of the ensemble of the rules and the students."""
+    students: Scores
+    """The log odds of the two students alone."""
+    student_share: float
+    """The students' part in the ensemble's polarity, from 0 to 1."""
 
 
-def ask_rules(rules: Rules, texts: list[str]) -> Opinions:
-    view = RuleView(rules)
-    return opinions_of(view, view.read(texts))
+def rule_scores(matrix: FeatureMatrix) -> Scores:
+    """Express the rules as two columns: their polarity, and 1 for a text that they call neutral, else 0."""
+    polarity = matrix.prior[:, None] * [tuning.RULES_LOG_ODDS / RULES_PRIOR, 0]
+    is_neutral = np.eye(matrix.signals.shape[1], 1) * [0, 1]
+    return Scores.of(matrix, np.zeros((0, 2)), polarity, is_neutral).on(matrix)
 
 
-def opinions_of(view: RuleView, block: Block) -> Opinions:
-    """For texts that the view has read already."""
-    assert block.prior is not None
-    sides = np.flatnonzero(block.prior)
-    sides = sides[np.argsort(block.keys[sides])]
-    weights = Weights(block.keys[sides], block.prior[sides, None] * np.float32(_RULES_SLOPE / RULES_PRIOR))
-    signs = weights.of_units(block)[:, 0] / _RULES_SLOPE
-    return Opinions(view, weights, _RULES_SLOPE * (block.values @ signs), _agreement(block, signs))
+def rule_signs(rules: Scores) -> NDArray[np.intp]:
+    """Convert `rule_scores` to each row's class: -1, 0 or 1."""
+    polarity, is_neutral = rules.values.T
+    return np.asarray(np.sign(polarity) * (is_neutral < 0.5), np.intp)
 
 
-def _agreement(block: Block, signs: Floats) -> float:
-    """The square of a text's sum, less its terms' own squares, leaves the products of its pairs of terms."""
-    total, size, squares = block.values @ signs, block.values @ signs**2, block.values**2 @ signs**2
-    scale = 1 / np.maximum(size, 1) ** 2
-    signed_pairs, all_pairs = scale @ (total**2 - squares), scale @ (size**2 - squares)
-    return float((signed_pairs + _GOOD_AGREEMENT * _ASSUMED_TEXTS) / (all_pairs + _ASSUMED_TEXTS))
+def score_signs(scores: Scores) -> NDArray[np.intp]:
+    """Convert polarity and neutrality to each row's class: -1, 0 or 1."""
+    polarity, neutrality = scores.values.T
+    return np.where(neutrality > np.abs(polarity), 0, np.where(polarity < 0, -1, 1))
 
 
-_TIE = 0.3
-"""Log odds that keep a tie positive, as the rules have it, unless what was learned is clear."""
-_OVERLAP = 0.85
-"""How much of a learner's evidence only repeats the rules'."""
-_ROWS_FOR_HALF_SAY = 100
-"""Of the smaller class."""
-_VECTORS_SHARE = 0.15
-"""Of an encoder's student beside the words'."""
-_FITTING = Fitting(penalty=3, ratio_share=0.8, hinge=False)
-_NEUTRAL = NeutralBand(with_opinion=0.25, without_opinion=0.65)
-
-
-class Student(NamedTuple):
-    """A model of what was learned, whose one decision is log odds, and those odds for each text, held out."""
-
-    model: Model
-    log_odds: Floats
+def reliability(matrix: FeatureMatrix) -> float:
+    """Rate the lexicon from 0 to 1, by how much more often two of its terms in one text agree than disagree."""
+    for block in matrix.only(RuleView).blocks:
+        signs = block.parts @ np.sign(block.prior)
+        # The square of a text's sum, less its terms' own squares, leaves the products of its pairs of terms.
+        total, size, squares = block.values @ signs, block.values @ signs**2, block.values**2 @ signs**2
+        scale, texts = 1 / np.maximum(size, 1) ** 2, tuning.TYPICAL_AGREEMENT_TEXTS
+        agreement = (scale @ (total**2 - squares) + tuning.TYPICAL_AGREEMENT * texts) / (
+            scale @ (size**2 - squares) + texts
+        )
+        if total.any():
+            return float(np.interp(agreement, (tuning.UNRELIABLE_AGREEMENT, tuning.RELIABLE_AGREEMENT), (0, 1)))
+    return 0.0
 
 
 @dataclass(frozen=True)
-class Teacher:
-    """Teaches from the `anchor`, which is log odds for each text. The rules' part in it is `trust` times theirs."""
+class SelfTraining:
+    """Trains students on the predictions of an anchor, and combines them with it.
 
-    anchor: Floats
-    opinions: Opinions | None
-    trust: float
+    Parameters
+    ----------
+    matrix : FeatureMatrix
+        The unlabelled texts.
+    anchor : Scores
+        The rules' predictions for them, in the form of `rule_scores`.
+    reliability : float
+        How far the anchor is trusted, from 0 to 1.
+    positive_share : float, optional
+        The share of positive texts among the positive and negative ones, if it is known.
+    seed : int
+        The seed for splitting the rows into folds.
+    encoder_gain : float
+        Extra weight for the student, if the matrix has an encoder.
+    """
+
+    matrix: FeatureMatrix
+    anchor: Scores
+    reliability: float
     positive_share: float | None = None
-    """Where the user states it."""
     seed: int = 0
-    more_say: float = 1.0
-    """Words and an encoder that have taught each other repeat the rules less. With many rows they gain this much."""
+    encoder_gain: float = 1.0
 
     def __post_init__(self) -> None:
         if self.positive_share is not None and not 0 < self.positive_share < 1:
             raise InputError(f"the positive share must be between 0 and 1, not {self.positive_share}")
 
+    def polarity(self) -> tuple[Scores, Scores, float]:
+        """Learn the polarity. Return the ensemble's, the student's alone, and the student's part in the ensemble."""
+        student, trust, weight = self._polarity_student(), self._trust, self._student_weight
+        if self.reliability < tuning.SECOND_ROUND_RELIABILITY:
+            student = self._polarity_student(student)
+        if self._has_encoder:
+            weight += self.encoder_gain * trust * weight**3
+        parts = (self.anchor[0] + tuning.TIE_LOG_ODDS) * trust, student * weight
+        polarity = (parts[0] + parts[1]) * (1 / (1 + tuning.STUDENT_OVERLAP * weight * trust))
+        return polarity + self._shift(polarity.values[:, 0]), student, float(spread_shares(parts)[1])
+
+    def run(self) -> SelfTrained:
+        """Learn the polarity, and then the neutrality."""
+        polarity, student, share = self.polarity()
+        by_rules, neutral_student = self.anchor[1] * tuning.NEUTRAL_BY_RULES + tuning.NEUTRAL_BIAS, student * 0
+        for _ in range(tuning.NEUTRAL_ROUNDS):
+            odds = by_rules.values + tuning.NEUTRAL_FEEDBACK * neutral_student.values - np.abs(polarity.values)
+            targets = two_class_probabilities(tuning.NEUTRAL_SHARPNESS * odds[:, 0])
+            neutral_student = train_student(self.matrix, targets, self.seed)
+        neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * self._student_weight)
+        deference = np.interp(self.anchor.values[:, 1].mean(), tuning.MOSTLY_NEUTRAL, (0, tuning.MOSTLY_NEUTRAL_WEIGHT))
+        neutrality += (self.anchor[1] * 2 + -1) * deference
+        return SelfTrained(Scores.hstack(polarity, neutrality), Scores.hstack(student, neutral_student), share)
+
+    def _polarity_student(self, previous: Scores | None = None) -> Scores:
+        """Train words and encoder vectors apart, each from the other, as in one fit the words drown the vectors."""
+        words = self._student(WordView, previous)
+        if not self._has_encoder:
+            return words
+        vectors = self._student(EncoderView, words)
+        return self._student(WordView, words + vectors) * (1 - tuning.ENCODER_SHARE) + vectors * tuning.ENCODER_SHARE
+
+    def _student(self, kind: type[View], previous: Scores | None) -> Scores:
+        targets, weight = self._anchor_targets, self._student_weight
+        if previous is not None:
+            odds = (self.anchor.values[:, 0] + weight * previous.values[:, 0]) / (1 + tuning.STUDENT_OVERLAP * weight)
+            targets = self._soft_labels(odds)
+        return calibrated(train_student(self.matrix, targets, self.seed, kind), self._anchor_targets)
+
+    @property
+    def _trust(self) -> float:
+        return max(self.reliability, tuning.MIN_RELIABILITY)
+
+    @property
+    def _has_encoder(self) -> bool:
+        return bool(self.matrix.only(EncoderView).views)
+
     @cached_property
-    def say(self) -> float:
-        """The weight of what is learned. Beside trusted rules it grows with the rows of the smaller class."""
-        fewer = float(self._anchor_targets.sum(axis=0).min())
-        return 1 - self.trust * _ROWS_FOR_HALF_SAY / (fewer + _ROWS_FOR_HALF_SAY)
-
-    def teach(self, design: FeatureMatrix, learned: Floats | None = None, known: Floats | None = None) -> Student:
-        """Fit to the anchor and to what another has `learned`. The design's last rows have the targets `known`.
-
-        Words and an encoder's vectors are learned apart, each from the other. In one fit the words drown the vectors.
-        """
-        words, vectors = design.only(WordView), design.only(EncoderView)
-        first = self._teach(words, learned, known)
-        if not vectors.views:
-            return first
-        second = self._teach(vectors, first.log_odds, known)
-        last = self._teach(words, first.log_odds + second.log_odds, known)
-        return _together((last, 1 - _VECTORS_SHARE), (second, _VECTORS_SHARE))
-
-    def _teach(self, design: FeatureMatrix, learned: Floats | None, known: Floats | None) -> Student:
-        targets = self._anchor_targets
-        if learned is not None:
-            targets = self._targets((self.anchor + self.say * learned) / (1 + _OVERLAP * self.say))
-        if known is not None:
-            targets = np.vstack([balanced(targets), known])
-        tested = np.arange(len(design)) < len(self.anchor)
-        fit = fit_model(design, targets, POLAR, replace(_FITTING, seed=self.seed), tested=tested)
-        decisions = log_odds(fit.probabilities[tested])[:, None]
-        slope, bias = calibrate(decisions, balanced(self._anchor_targets), Calibration.of_log_odds()).as_log_odds()
-        return Student(_in_log_odds(fit.model, slope, bias), slope * decisions[:, 0] + bias)
-
-    def verdict(self, student: Student) -> Student:
-        """The student together with the rules."""
-        if self.opinions is None:
-            return student
-        say = self.say + student.model.has_encoder * self.more_say * self.trust * self.say**3
-        scale, opinions = 1 / (1 + _OVERLAP * say * self.trust), self.opinions
-        odds = self.trust * (opinions.log_odds + _TIE) + say * student.log_odds
-        shift = self._shift(scale * odds)
-        model = _in_log_odds(student.model, scale * say, scale * self.trust * _TIE + shift)
-        views, weights = (*model.views, opinions.view), (*model.weights, opinions.weights.times(scale * self.trust))
-        return Student(replace(model, views=views, weights=weights, neutral=_NEUTRAL), scale * odds + shift)
+    def _student_weight(self) -> float:
+        smaller_class, half = float(self._anchor_targets.sum(axis=0).min()), tuning.STUDENT_HALF_WEIGHT_ROWS
+        return 1 - self._trust * half / (smaller_class + half)
 
     @cached_property
     def _shares(self) -> Floats:
         if self.positive_share is None:
-            return shares_of(self.anchor)
+            return estimate_shares(two_class_probabilities(self.anchor.values[:, 0]))
         return np.array([1 - self.positive_share, self.positive_share])
 
     @cached_property
     def _anchor_targets(self) -> Floats:
-        return self._targets(self.anchor)
+        return self._soft_labels(self.anchor.values[:, 0])
 
-    def _targets(self, odds: Floats) -> Floats:
-        """A text of which nothing is known teaches nothing."""
-        return np.asarray(with_shares(probabilities_of(odds + self._shift(odds)), self._shares) * (odds != 0)[:, None])
+    def _soft_labels(self, odds: Floats) -> Floats:
+        """Convert log odds to soft labels. A text of which nothing is known gets no label."""
+        probabilities = with_shares(two_class_probabilities(odds + self._shift(odds)), self._shares)
+        return np.asarray(probabilities * (odds != 0)[:, None])
 
     def _shift(self, odds: Floats) -> float:
-        """The correction of some log odds that makes them agree with the stated share."""
-        if self.positive_share is None:
-            return 0.0
-        from scipy.optimize import brentq
-
-        def excess(shift: float) -> float:
-            return float(with_shares(probabilities_of(odds + shift), self._shares)[:, 1].mean() - self._shares[1])
-
-        return float(brentq(excess, -odds.max() - 1, -odds.min() + 1))
+        return 0.0 if self.positive_share is None else shift_to_share(odds, self.positive_share)
 
 
-def portable_model(student: Student, design: FeatureMatrix, known: Floats | None = None, seed: int = 0) -> Model:
-    """The student's model, which passes its verdicts on to a model for other languages if the design has an encoder."""
-    targets = probabilities_of(student.log_odds)
-    targets = targets if known is None else np.vstack([targets, known])
-    return with_portable(student.model, design, targets, Fitting(seed=seed))
+def train_student(matrix: FeatureMatrix, targets: Floats, seed: int, kind: type[View] = WordView) -> Scores:
+    """Fit the log odds of the second of two classes to soft `targets`, from the features of one `kind` of view."""
+    fitting = Fitting(tuning.STUDENT_PENALTY, tuning.STUDENT_RATIO_SHARE, hinge=False, seed=seed, kinds=(kind,))
+    return fit_logits(matrix, targets, fitting, tested=np.ones(len(matrix), bool)) @ _SECOND_LESS_FIRST
 
 
-def _together(*says: tuple[Student, float]) -> Student:
-    """The weighted sum of some students."""
-    models = [_in_log_odds(student.model, say, 0) for student, say in says]
-    views = tuple(view for model in models for view in model.views)
-    weights = tuple(table for model in models for table in model.weights)
-    calibration = Calibration.of_log_odds(sum(model.calibration.as_log_odds()[1] for model in models))
-    return Student(Model(views, POLAR, weights, calibration), np.sum([say * p.log_odds for p, say in says], axis=0))
+def calibrated(score: Scores, targets: Floats) -> Scores:
+    """Scale and shift one column of scores to the log odds of the second class of `targets`, for equal class shares."""
+    slopes, bias = calibrate(score.values, balanced(targets), Calibration.plain(2))
+    return (score @ slopes + bias) @ _SECOND_LESS_FIRST
 
 
-def _in_log_odds(model: Model, slope: float, bias: float) -> Model:
-    """A model whose decision and bias are `slope` times the log odds of this one of two classes, plus `bias`."""
-    own_slope, own_bias = model.calibration.as_log_odds()
-    weights = tuple(table.times(slope * own_slope) for table in model.weights)
-    return replace(model, weights=weights, calibration=Calibration.of_log_odds(slope * own_bias + bias))
+def spread_shares(parts: Sequence[Scores]) -> Floats:
+    """Share out 1 among the `parts` of a sum of scores, in proportion to their standard deviations."""
+    spreads = np.array([part.values.std() for part in parts])
+    return np.asarray(spreads / max(spreads.sum(), 1e-12))
+
+
+def class_logits(classes: Sequence[str]) -> Floats:
+    """Make the matrix that converts polarity and neutrality to the logits of `classes`."""
+    values = class_values(classes)
+    return np.array([(np.sign(values) + values) / 4, (values == 0) / 2])
+
+
+def unsupervised_model(matrix: FeatureMatrix, scores: Scores, seed: int) -> Model:
+    """Make a model of three classes that decides by `scores`, with probabilities for the class shares of `matrix`."""
+    logits = scores @ class_logits(POLARITIES)
+    neutral = (np.sum(score_signs(scores) == 0) + 1) / (len(matrix) + 3)
+    negative, positive = (1 - neutral) * estimate_shares(two_class_probabilities(scores.values[:, 0]))
+    offsets = np.log([negative, neutral, positive])
+    model = replace(Model.of(matrix, POLARITIES, logits + offsets), thresholds=Thresholds(offsets, offsets))
+    return with_portable(model, matrix, softmax(2 * logits.values), seed)
+
+
+def class_shares(predictions: NDArray[np.object_]) -> dict[str, float]:
+    """Count the share of `predictions` that each of the three classes has."""
+    return {name: float(np.mean(predictions == name)) for name in POLARITIES}

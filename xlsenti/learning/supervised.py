@@ -9,28 +9,31 @@ import numpy as np
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError, check_choice
+from xlsenti.learning import tuning
 from xlsenti.learning.inputs import has_lexicon, learnable
+from xlsenti.learning.self_training import rule_scores, rule_signs
+from xlsenti.learning.stacking import fit_to_labels, has_neutral, label_weights, with_thresholds
 from xlsenti.models import (
+    POLAR,
+    POLARITIES,
     EncoderView,
     FeatureMatrix,
-    Fit,
     Fitting,
     Model,
     RuleView,
     View,
     WordView,
-    fit_model,
     one_hot,
     read_features,
-    with_portable,
 )
 from xlsenti.models.classes import classes_of
-from xlsenti.models.fitting import Learner
-from xlsenti.models.matrix import usual_fewest
+from xlsenti.models.fitting import Learner, fit_logits, with_portable
+from xlsenti.models.matrix import default_min_count
+from xlsenti.models.model import Thresholds
 from xlsenti.neural import EncoderLike
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats
-from xlsenti.numeric.calibration import balanced
+from xlsenti.numeric.calibration import balanced, softmax
 from xlsenti.rules.classifier import Rules
 from xlsenti.text.features import FeatureSettings, Form, word_lists
 
@@ -41,26 +44,21 @@ Selection = Literal["all", "ig", "lr", "wllr"]
 
 @dataclass(frozen=True)
 class Training:
-    """`auto` sees words, their runs of letters and the rules. The theses' classifiers see words alone."""
+    """The settings of supervised training. `SupervisedClassifier` describes each of them."""
 
     classifier: Method = "auto"
     use_lexicon: bool = True
     form: Form = "folded"
     ngrams: Literal[1, 2] = 2
     stop_words: bool = False
-    """Whether to remove them."""
     negation: bool = False
     replace_numbers: bool = False
     min_count: int | None = None
-    """The fewest rows that must have a feature. By default 1, or 2 from a thousand rows on."""
     weighting: Weighting = "binary"
     selection: Selection = "all"
     keep: int = 1000
-    """How many features a selection keeps."""
     cost: float = 0.05
-    """The C of `svm`. The theses' libraries have 1, which overfits."""
     balanced: bool = True
-    """Whether each class counts the same, however many rows it has."""
     calibrated: bool = True
     seed: int = 0
 
@@ -80,6 +78,7 @@ class Training:
         return self.use_lexicon and self.classifier == "auto"
 
     def views(self, rules: Rules, encoder: EncoderLike = None) -> tuple[View, ...]:
+        """Make the views in which the classifier reads a text, from the language's `rules` and any `encoder`."""
         language = rules.language
         stop_words, negators = word_lists(language)
         features = FeatureSettings(
@@ -94,14 +93,9 @@ class Training:
 
 
 def refuse_encoder(encoder: EncoderLike, method: str) -> None:
-    """The theses' methods are kept as they were published."""
+    """Refuse an `encoder` for a thesis's `method`, which is kept as it was published."""
     if encoder and method != "auto":
         raise InputError(f"{method} has no use for an encoder; leave out `encoder=`, or choose auto")
-
-
-_EXPANSION_WEIGHTS = (0.02, 0.15, 1.0)
-_STANDARD_ERRORS = 1.5
-"""By how many an expansion must lower the held-out error."""
 
 
 class Trial(NamedTuple):
@@ -120,63 +114,98 @@ class Trained(NamedTuple):
     """With an expansion, the first is without it."""
 
 
-class _Weighted(NamedTuple):
-    """The user's own rows, and after them any of the expansion, whose targets are scaled by its weight."""
-
-    design: FeatureMatrix
-    targets: Floats
-
-
 def train(
     examples: Documents,
     views: Sequence[View],
     training: Training | None = None,
     expansion: Documents | None = None,
     expansion_weight: float | None = None,
+    *,
+    binary: bool | None = None,
 ) -> Trained:
-    """`views` are usually `training.views(rules)`. The texts of `expansion` must be in the same language.
+    """Learn a model from labelled texts.
 
-    Each of its rows counts `expansion_weight` times as much as an example. By default cross-validation decides.
+    Parameters
+    ----------
+    examples : Documents
+        The texts and their labels. Unlabelled ones are skipped.
+    views : sequence of View
+        How to read a text: usually `training.views(rules)`.
+    training : Training, optional
+        The classifier and its settings.
+    expansion : Documents, optional
+        More labelled texts in the same language, which are added as far as they help.
+    expansion_weight : float, optional
+        The weight of a row of `expansion`, where an example's is 1. By default cross-validation chooses it.
+    binary : bool, optional
+        Whether labels that are all positive or negative give a model of two classes, or else keep the rules' neutral
+        class. By default they give two if they plainly come from a task with two classes.
     """
     if expansion_weight is not None and not 0 <= expansion_weight < np.inf:
         raise InputError(f"the weight of the expansion must be a number from 0 up, not {expansion_weight!r}")
     training, own = training or Training(), learnable(examples)
-    classes = classes_of(own.labels)
-    fitting = Fitting(balanced=training.balanced, seed=training.seed)
-    if not training.calibrated and expansion is None:
-        fitting = replace(fitting, folds=0)
-    targets, learner = one_hot(own.labels, classes), _learner(training)
+    matrix, classes = read_features(views, own.texts, training.min_count), classes_of(own.labels)
+    if not matrix.frequencies.size:
+        raise InputError("no feature is left; lower `min_count=`, or give more rows")
+    if set(classes) <= set(POLARITIES) and matrix.only(RuleView).views and training.calibrated:
+        classes = POLARITIES if has_neutral(own.labels, rule_signs(rule_scores(matrix)), binary) else POLAR
+    targets = one_hot(own.labels, classes)
 
-    def fit(rows: _Weighted, fitting: Fitting) -> Fit:
-        if not rows.design.frequencies.size:
-            raise InputError("no feature is left; lower `min_count=`, or give more rows")
-        tested = np.arange(len(rows.design)) < len(targets)
-        return fit_model(*rows, classes, fitting, learner=learner, tested=tested)
-
-    by_weight = {0.0: _Weighted(read_features(views, own.texts, training.min_count), targets)}
+    by_weight = {0.0: (matrix, targets)}
     if expansion is not None:
         added = expansion.take(expansion.rows_of(classes))
         if not added.texts:
             raise InputError(f"the expansion has no row labelled {' or '.join(classes)}; give one that has")
-        design = read_features(views, [*own.texts, *added.texts], training.min_count or usual_fewest(len(targets)))
-        foreign = balanced(one_hot(added.labels, classes))
-        for weight in filter(None, _EXPANSION_WEIGHTS if expansion_weight is None else [expansion_weight]):
-            by_weight[weight] = _Weighted(design, np.vstack([targets, weight * foreign]))
-    fits = {weight: fit(rows, fitting) for weight, rows in by_weight.items()}
-    held_out = {weight: found.probabilities[: len(targets)] for weight, found in fits.items()}
-    trials = {weight: Trial(weight, _balanced_accuracy(targets, found)) for weight, found in held_out.items()}
-    weight = _supported(targets, held_out) if expansion_weight is None or expansion is None else expansion_weight
+        matrix = read_features(views, own.texts + added.texts, training.min_count or default_min_count(len(own)))
+        for weight in filter(None, tuning.EXPANSION_WEIGHTS if expansion_weight is None else [expansion_weight]):
+            by_weight[weight] = matrix, np.vstack([targets, weight * balanced(one_hot(added.labels, classes))])
+    holds_out = training.calibrated or expansion is not None
+    fits = {weight: _fit(*rows, classes, len(own), training, holds_out) for weight, rows in by_weight.items()}
+    trials = {weight: Trial(weight, _balanced_accuracy(targets, *fit)) for weight, fit in fits.items()}
+    weight = _clearly_best(targets, fits) if expansion_weight is None or expansion is None else expansion_weight
 
     model = fits[weight].model
-    if fitting.folds and not training.calibrated:  # rows were held out only to choose the weight
-        model = fit(by_weight[weight], replace(fitting, folds=0)).model
-    model = with_portable(model, *by_weight[weight], fitting)
+    if holds_out and not training.calibrated:  # rows were held out only to choose the weight
+        model = _fit(*by_weight[weight], classes, len(own), training, False).model
+    model = with_portable(model, *by_weight[weight], training.seed)
     return Trained(
-        replace(model, notes={"method": f"train {training.classifier}", "rows": str(len(targets))}),
-        len(targets),
-        trials[weight] if fitting.folds else None,
+        replace(model, notes={"method": f"train {training.classifier}", "rows": str(len(own))}),
+        len(own),
+        trials[weight] if holds_out else None,
         () if expansion is None else tuple(trials.values()),
     )
+
+
+class _Fit(NamedTuple):
+    model: Model
+    logits: Floats
+    """Those of the user's own rows, out of fold."""
+
+
+def _fit(
+    matrix: FeatureMatrix, targets: Floats, classes: tuple[str, ...], own: int, training: Training, holds_out: bool
+) -> _Fit:
+    """Fit to all the rows, calibrating on the first `own` of them if `holds_out`."""
+    tested = np.arange(len(matrix)) < own
+    if training.classifier == "auto" and holds_out:
+        rules = rule_scores(matrix)
+        weights = label_weights(targets * tested[:, None], classes, rule_signs(rules))
+        initial = rules * [1, tuning.RULES_NEUTRALITY]
+        logits, polar_prior = fit_to_labels(matrix, targets, classes, weights, initial, training.seed)
+        model = Model.of(matrix, classes, logits)
+        if training.balanced:
+            model = with_thresholds(model, logits.values[:own], weights[:own], polar_prior)
+        return _Fit(model, logits.values[:own])
+    fitting = Fitting(folds=Fitting.folds * holds_out, seed=training.seed)
+    logits = fit_logits(
+        matrix, targets, fitting, learner=_learner(training), tested=tested, equal_shares=training.balanced
+    )
+    if not (training.balanced and holds_out):
+        return _Fit(Model.of(matrix, classes, logits), logits.values[:own])
+    # The probabilities hold for the labels' class shares, and the decision for equal ones.
+    prior = np.log(targets[:own].mean(axis=0))
+    model = replace(Model.of(matrix, classes, logits + prior), thresholds=Thresholds(prior, prior))
+    return _Fit(model, logits.values[:own] + prior)
 
 
 def _learner(training: Training) -> Learner | None:
@@ -187,15 +216,20 @@ def _learner(training: Training) -> Learner | None:
     return Baseline(training)
 
 
-def _balanced_accuracy(targets: Floats, probabilities: Floats) -> float:
-    table = metrics.confusion_table(targets.argmax(axis=1), probabilities.argmax(axis=1), targets.shape[1])
+def _balanced_accuracy(targets: Floats, model: Model, logits: Floats) -> float:
+    table = metrics.confusion_table(targets.argmax(axis=1), model.margins(logits).argmax(axis=1), targets.shape[1])
     return float(metrics.balanced_accuracy(table))
 
 
-def _supported(targets: Floats, held_out: dict[float, Floats]) -> float:
-    """The weight that is surest to lower the Brier score, which is steadier than accuracy on few rows; or else 0."""
+def _clearly_best(targets: Floats, fits: dict[float, _Fit]) -> float:
+    """Choose the weight that clearly lowers the Brier score, which is steadier than accuracy on few rows, or else 0."""
+    held_out = {weight: softmax(model.margins(logits)) for weight, (model, logits) in fits.items()}
     row_weights = balanced(targets).sum(axis=1)
     errors = {weight: row_weights * ((found - targets) ** 2).sum(axis=1) for weight, found in held_out.items()}
     gains = {weight: errors[0] - error for weight, error in errors.items()}
-    clear = [w for w, gain in gains.items() if gain.mean() > _STANDARD_ERRORS * gain.std() / np.sqrt(len(gain))]
+    clear = [
+        w
+        for w, gain in gains.items()
+        if gain.mean() > tuning.EXPANSION_STANDARD_ERRORS * gain.std() / np.sqrt(len(gain))
+    ]
     return max(clear, key=lambda weight: gains[weight].mean(), default=0.0)

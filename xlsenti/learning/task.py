@@ -13,9 +13,12 @@ from xlsenti.corpus import Documents, parse_number
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.vocabulary import LABEL_WORDS
 from xlsenti.errors import InputError
-from xlsenti.models.classes import POLAR, STARS, class_values, classes_of, one_hot, polarity
+from xlsenti.learning.inputs import has_lexicon
+from xlsenti.learning.stacking import has_neutral
+from xlsenti.models.classes import POLAR, POLARITIES, STARS, class_values, classes_of, one_hot, polarity
 from xlsenti.numeric.arrays import Floats, Rows
 from xlsenti.numeric.balancing import Balance, Classes, class_mass_normalisation, decide
+from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import DECIMALS, NEUTRAL
 
 _PRIORS_EXAMPLE = "write them like positive=0.9,negative=0.1"
@@ -29,22 +32,23 @@ class Task:
 
     documents: Documents
     own: int
-    """How many are the target's."""
+    """The number of rows that are the target's."""
     classes: tuple[str, ...]
     priors: Floats | None
 
     @classmethod
     def of(
-        cls,
-        target: Documents,
-        source: Documents,
-        binary: bool,
-        priors: Mapping[str, float] | None,
-        from_rules: bool,
+        cls, target: Documents, source: Documents, binary: bool, priors: Mapping[str, float] | None, rules: Rules | None
     ) -> Self:
+        """Join the usable rows of `target` and `source`. With `rules` to start from, a class needs no label."""
         own = target.take(usable_rows(target, binary))
         documents = own + source.take(row for row in usable_rows(source, binary) if source.labels[row])
-        classes = _classes(classes_of(documents.labels), binary, priors, from_rules)
+        classes = _labelled_classes(documents, binary, from_rules=rules is not None)
+        if rules and classes[0] not in STARS:
+            keeps_neutral = NEUTRAL in (*classes, *(priors or ())) or not (
+                priors or binary or _is_two_class(own, rules)
+            )
+            classes = POLARITIES if keeps_neutral and not binary else POLAR
         return cls(documents, len(own), classes, _shares(priors, classes) if priors else None)
 
     @property
@@ -72,11 +76,6 @@ class Task:
     def has_source(self) -> bool:
         return len(self.documents) > self.own
 
-    @property
-    def polarities(self) -> NDArray[np.intp]:
-        """-1, 0 or 1 for each class."""
-        return np.sign(class_values(self.classes)).astype(np.intp)
-
 
 def usable_rows(documents: Documents, binary: bool) -> list[int]:
     """Find the rows that take part: those with a text, but with `binary` not those that are labelled neutral."""
@@ -99,20 +98,21 @@ def parse_priors(text: str) -> dict[str, float]:
     return priors
 
 
-def _classes(
-    labelled: tuple[str, ...], binary: bool, priors: Mapping[str, float] | None, from_rules: bool
-) -> tuple[str, ...]:
+def _is_two_class(documents: Documents, rules: Rules) -> bool:
+    labelled = documents.take(documents.rows_of(POLAR))
+    signs = class_values(rules.judge(labelled.texts).predictions).astype(np.intp)
+    return not has_neutral(labelled.labels, signs if has_lexicon(rules) else None)
+
+
+def _labelled_classes(documents: Documents, binary: bool, from_rules: bool) -> tuple[str, ...]:
+    labelled = classes_of(documents.labels)
     if not labelled:
         problem = f"no row with text has a label{' other than neutral' * binary}"
         raise InputError(f"{problem}; label some rows or give `source=`. With no labels, use classify or adapt.")
     are_stars = labelled[0] in STARS
     if any((name in STARS) != are_stars for name in labelled):
         raise InputError("some labels are ratings and others polarities; give them all one scale")
-    if from_rules and not are_stars:
-        # Labels of one polarity do not say that no row is neutral, so the rules' three classes stay.
-        may_be_neutral = NEUTRAL in priors if priors else not set(POLAR) <= set(labelled)
-        return classes_of([*labelled, *POLAR, *[NEUTRAL] * (may_be_neutral and not binary)])
-    if len(labelled) < 2:
+    if len(labelled) < 2 and (are_stars or not from_rules):
         remedy = "" if are_stars else ", or use the method auto"
         raise InputError(f"every label is {labelled[0]!r}; label some rows of another class{remedy}")
     return labelled
@@ -129,18 +129,18 @@ def _shares(priors: Mapping[str, float], classes: tuple[str, ...]) -> Floats:
 
 
 class Answers(NamedTuple):
-    """For each unlabelled row."""
+    """The class number and score of each unlabelled row."""
 
     chosen: Classes
     scores: Floats
     reached: NDArray[np.bool_]
-    """False for a row that nothing speaks for. It is a tie: its score is 0, and its class the mildest."""
+    """False for a row about which there is no evidence. Its score is 0, and its class the mildest."""
 
 
 def answer(
     probabilities: Floats, classes: Sequence[str], priors: Floats | None, balance: Balance, hierarchical: bool
 ) -> Answers:
-    """A row of zeros is one that was not reached. A score has the sign of its row's class."""
+    """Decide each row's class, and give it a score of that class's sign. A row of zero `probabilities` is unreached."""
     values, reached = class_values(classes), probabilities.sum(axis=1) > 0
     known = probabilities[reached]
     if priors is not None and balance == "cmn":

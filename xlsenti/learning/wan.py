@@ -11,20 +11,13 @@ from scipy.sparse import csr_array
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning.inputs import has_lexicon
-from xlsenti.learning.self_training import ask_rules
 from xlsenti.learning.supervised import Training
-from xlsenti.models import POLAR, FeatureMatrix, Model, one_hot, read_features
+from xlsenti.learning.transfer import Trust
+from xlsenti.models import POLAR, FeatureMatrix, Model, Scores, one_hot, read_features
 from xlsenti.numeric.arrays import Floats
-from xlsenti.numeric.calibration import Calibration, positive_share_of
+from xlsenti.numeric.calibration import Calibration
+from xlsenti.numeric.linear import naive_bayes
 from xlsenti.rules.classifier import Rules
-
-
-class ModelPair(NamedTuple):
-    """A classifier for each language. That of the target language is the one to keep."""
-
-    source: Model
-    target: Model
 
 
 @dataclass(frozen=True)
@@ -34,9 +27,13 @@ class Round:
     number: int
     changed: int
     """How many unlabelled rows got a label in this round, or another label than before."""
-    models: Callable[[], ModelPair]
-    positive_share: Callable[[], float]
-    """Of the unlabelled rows, corrected for the classifier's errors."""
+    source_model: Callable[[], Model]
+    target_model: Callable[[], Model]
+    """Each makes a classifier for its language. That of the target language is the one to keep."""
+    predictions: Callable[[], NDArray[np.object_]]
+    """The target model's class for each unlabelled row."""
+    trust: Trust | None = None
+    """How far each kind of evidence counts, for the method that weighs them."""
 
 
 class Bayes(NamedTuple):
@@ -47,18 +44,15 @@ class Bayes(NamedTuple):
 
     @classmethod
     def of(cls, counts: Floats, sizes: Floats) -> "Bayes":
-        """From classes by features, with Laplace's smoothing. A feature that no labelled row has is unknown."""
-        negative, positive = counts
-        seen = negative + positive > 0
-        known = np.count_nonzero(seen)
-        ratios = (positive + 1) / (negative + 1) * ((negative.sum() + known) / (positive.sum() + known))
-        return cls(np.log(ratios) * seen, float(np.log(sizes[1] / sizes[0])))
+        """Fit to `counts`, classes by features, and to the classes' `sizes` in rows."""
+        negative, positive = naive_bayes(counts)
+        return cls(positive - negative, float(np.log(sizes[1] / sizes[0])))
 
 
 def wan_rounds(
     views: Sequence[csr_array], targets: Floats, rounds: int, positives: int, negatives: int
 ) -> Iterator[tuple[int, list[Bayes]]]:
-    """At the start and after each round, how many rows it labelled and each view's classifier.
+    """Yield, at the start and after each round, how many rows it labelled and each view's classifier.
 
     The first rows of each view have the one-hot `targets`, and the rest are unlabelled. A row that is picked with both
     labels is dropped. The counts grow by the new rows, so that nothing is fitted twice.
@@ -85,7 +79,7 @@ def wan_rounds(
 
 
 def _surest(odds: Floats, most: int) -> NDArray[np.intp]:
-    """The rows with the highest odds, as far as these are above 0. Of equals, the earliest."""
+    """Pick the `most` rows with the highest `odds` above 0. A tie goes to the earlier row."""
     lowest = np.partition(odds, -most)[-most] if 0 < most < len(odds) else 0
     rows = np.flatnonzero((odds >= lowest) & (odds > 0))
     return rows[np.argsort(-odds[rows], kind="stable")[:most]]
@@ -113,33 +107,23 @@ def cotrain_wan(
 ) -> Iterator[Round]:
     """Run Algorithm 1 on documents that have their translations."""
     rows, labels = len(target), source.labels
-    designs = [
-        read_features(_FEATURES.views(source_rules), source.texts + target.translations, fewest=1),
-        read_features(_FEATURES.views(target_rules), source.translations + target.texts, fewest=1),
+    features = [
+        read_features(_FEATURES.views(source_rules), source.texts + target.translations, min_count=1),
+        read_features(_FEATURES.views(target_rules), source.translations + target.texts, min_count=1),
     ]
-    matrices = [block.values @ block.parts for design in designs for block in design.blocks]
+    matrices = [block.values @ block.parts for matrix in features for block in matrix.blocks]
     positives, negatives = (max(rows // _ROWS_PER_PICK, 1) if n is None else n for n in (wan.positives, wan.negatives))
     states = wan_rounds(matrices, one_hot(labels, POLAR), wan.rounds, positives, negatives)
     for number, (added, classifiers) in enumerate(states):
         notes = {"method": "cotrain wan", "rows": str(rows), "rounds": str(number)}
-        share = partial(_positive_share, matrices, rows, classifiers)
-        if has_lexicon(target_rules):
-            share = partial(_share_by_rules, target_rules, target.texts)
-        yield Round(number, added, partial(_models, designs, classifiers, notes), share)
+        source_model, target_model = (partial(_model, *pair, notes) for pair in zip(features, classifiers, strict=True))
+        yield Round(number, added, source_model, target_model, partial(_predictions, matrices[1], rows, classifiers[1]))
 
 
-def _models(designs: list[FeatureMatrix], classifiers: Sequence[Bayes], notes: dict[str, str]) -> ModelPair:
-    models = (
-        Model.of(design, POLAR, weights[:, None].astype(np.float32), Calibration.of_log_odds(bias))
-        for design, (weights, bias) in zip(designs, classifiers, strict=True)
-    )
-    return ModelPair(*(replace(model, notes=notes) for model in models))
+def _model(matrix: FeatureMatrix, bayes: Bayes, notes: dict[str, str]) -> Model:
+    log_odds = Scores.of(matrix, np.zeros((0, 1)), bayes.weights[:, None], bias=bayes.bias)
+    return replace(Model.of(matrix, POLAR, log_odds @ Calibration.plain(2).slopes), notes=notes)
 
 
-def _share_by_rules(rules: Rules, texts: list[str]) -> float:
-    return positive_share_of(ask_rules(rules, texts).log_odds)
-
-
-def _positive_share(matrices: list[csr_array], rows: int, classifiers: Sequence[Bayes]) -> float:
-    odds = [matrix[-rows:] @ bayes.weights for matrix, bayes in zip(matrices, classifiers, strict=True)]
-    return positive_share_of(np.mean(odds, axis=0))
+def _predictions(matrix: csr_array, rows: int, bayes: Bayes) -> NDArray[np.object_]:
+    return np.array(POLAR, object)[(matrix[-rows:] @ bayes.weights + bayes.bias >= 0).astype(int)]

@@ -1,29 +1,29 @@
-"""The linear model that every learning method ends in: its views of a text, its fitting and its file.
+"""The linear model that every learner ends in: its features, its fitting and its file.
 
-    design = read_features([WordView(rules.language), RuleView(rules)], texts)
-    fit = fit_model(design, targets, ("negative", "positive"))  # a row of zeros in `targets` is unlabelled
-    save_model(fit.model, path)
+    matrix = read_features([WordView(rules.language), RuleView(rules)], texts)
+    model = fit_model(matrix, targets, ("negative", "positive"), Fitting())  # a row of zeros is unlabelled
+    save_model(model, path)
 
 Nothing here imports scikit-learn.
 """
 
-from xlsenti.models.classes import POLAR, class_values, one_hot, star_label
-from xlsenti.models.encoding import EncoderView
-from xlsenti.models.fitting import Fit, Fitting, fit_model, with_portable
-from xlsenti.models.matrix import FeatureMatrix, read_features
+from xlsenti.models.classes import POLAR, POLARITIES, class_values, one_hot, star_label
+from xlsenti.models.fitting import Fitting, fit_model
+from xlsenti.models.matrix import FeatureMatrix, Scores, read_features
 from xlsenti.models.model import Model
 from xlsenti.models.storage import load_model, save_model
-from xlsenti.models.views import Block, RuleView, View, WordView
+from xlsenti.models.views import Block, EncoderView, RuleView, View, WordView
 
 __all__ = [
     "POLAR",
+    "POLARITIES",
     "Block",
     "EncoderView",
     "FeatureMatrix",
-    "Fit",
     "Fitting",
     "Model",
     "RuleView",
+    "Scores",
     "View",
     "WordView",
     "class_values",
@@ -33,5 +33,4 @@ __all__ = [
     "read_features",
     "save_model",
     "star_label",
-    "with_portable",
 ]

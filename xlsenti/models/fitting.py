@@ -1,4 +1,4 @@
-"""Fit a calibrated linear model to labels or soft labels."""
+"""Fit calibrated linear models to labels, soft labels or real values."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,161 +8,184 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError
-from xlsenti.models.encoding import EncoderView
-from xlsenti.models.matrix import FeatureMatrix
+from xlsenti.models.folds import assign_folds
+from xlsenti.models.matrix import FeatureMatrix, Scores
 from xlsenti.models.model import Model
+from xlsenti.models.views import EncoderView, View
 from xlsenti.numeric.arrays import Floats, Singles
 from xlsenti.numeric.calibration import Calibration, balanced, calibrate
-from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN, fit_svms
+from xlsenti.numeric.linear import LOG_ODDS_AT_MARGIN, fit_svms, naive_bayes
 
 _RATIO_SCALE = 1.5
-"""From a feature's Naive Bayes log ratio to its size."""
+"""Converts a feature's Naive Bayes log ratio to the prior standard deviation of its weight."""
 _BAYES_SCALE = 0.4
-"""From that ratio to a weight whose decisions are about as large as a machine's."""
+"""Makes the decisions of Naive Bayes about as large as those of an SVM."""
+_PORTABLE_PENALTY = 0.3
+_PORTABLE_CONFIDENCE = 0.6
+"""The share of an encoder model's log odds that still holds in another language and domain."""
 
 
 @dataclass(frozen=True)
 class Fitting:
+    """The settings of the default learner, an SVM with Naive Bayes features (Wang and Manning 2012).
+
+    Parameters
+    ----------
+    penalty : float
+        The L2 penalty on the weights.
+    ratio_share : float
+        How much of a feature's scale comes from its Naive Bayes log ratio, from 0 to 1.
+    hinge : bool
+        Whether the loss is the squared hinge. If not, it is least squares.
+    folds : int
+        The folds for out-of-fold decisions. With 0 no row is held out, and the model is not calibrated.
+    seed : int
+        The seed for splitting the rows into folds.
+    kinds : tuple of View types
+        If given, only the features of these views are used.
+    """
+
     penalty: float = 1.3
-    """On the squares of the weights, as in `fit_svms`."""
     ratio_share: float = 0.5
-    """How much of a feature's size comes from its Naive Bayes log ratio, from 0 to 1."""
     hinge: bool = True
-    """Whether rows beyond the margin are left alone. If not, the fit is by least squares."""
     folds: int = 4
-    """With 0, no row is held out and the model is not calibrated."""
-    balanced: bool = True
-    """Whether the probabilities hold for equal class shares, and not for those of the labelled rows."""
     seed: int = 0
+    kinds: tuple[type[View], ...] = ()
 
 
-class Fit(NamedTuple):
-    model: Model
-    probabilities: Floats
-    """Rows by classes, each row's from a model that did not see its label."""
+class Decisions(NamedTuple):
+    """A learner's uncalibrated scores, and the calibration to assume until held-out rows show a better one."""
 
-
-class Margins(NamedTuple):
-    """Uncalibrated linear machines, one for each column."""
-
-    weights: Singles
-    bias: Singles
-    decisions: Singles
-    """Each row's, from machines that did not see its label."""
+    scores: Scores
     calibration: Calibration
-    """What turns the decisions into probabilities, until rows show otherwise."""
 
 
-Learner: TypeAlias = Callable[[FeatureMatrix, Floats, Sequence[str], Fitting, NDArray[np.intp]], Margins]
-"""Takes the design, targets, classes and settings, and each row's fold. A fold of `fitting.folds` is never left out."""
+Learner: TypeAlias = Callable[[FeatureMatrix, Floats, Fitting, NDArray[np.intp]], Decisions]
+"""Takes the matrix, the targets, the settings, and each row's fold from `split_rows`."""
 
 
-def fit_model(
-    design: FeatureMatrix,
+def fit_model(matrix: FeatureMatrix, targets: Floats, classes: Sequence[str], fitting: Fitting) -> Model:
+    """Fit a model of `classes` with `fit_logits`."""
+    return Model.of(matrix, classes, fit_logits(matrix, targets, fitting))
+
+
+def fit_logits(
+    matrix: FeatureMatrix,
     targets: Floats,
-    classes: Sequence[str],
-    fitting: Fitting | None = None,
+    fitting: Fitting,
     *,
     learner: Learner | None = None,
     tested: NDArray[np.bool_] | None = None,
-) -> Fit:
-    """`targets` are each row's weight for each class: a one-hot label, probabilities, or zeros for no label.
+    equal_shares: bool = True,
+) -> Scores:
+    """Fit a logit for each class, and calibrate them on out-of-fold decisions.
 
-    Only the `tested` rows, by default all that have labels, are held out in turn and calibrate the model.
+    Parameters
+    ----------
+    matrix : FeatureMatrix
+        The texts.
+    targets : ndarray of shape (rows, classes)
+        Each row's weight for each class: a one-hot label, probabilities, or zeros for no label.
+    fitting : Fitting
+        The settings.
+    learner : callable, optional
+        A learner in place of `fit_svm`.
+    tested : ndarray of bool, optional
+        The rows that are held out in turn and calibrate the logits. By default, all that have a label.
+    equal_shares : bool
+        Whether to calibrate for equal class shares, or else for those of the tested rows.
     """
-    fitting = fitting or Fitting()
-    if len(classes) < 2 or not targets.any():
+    fold = split_rows(matrix, targets, fitting, tested)
+    scores, calibration = (learner or fit_svm)(matrix, targets, fitting, fold)
+    if fitting.folds:
+        weights = calibration_weights(matrix, targets, fold, fitting.folds)
+        calibration = calibrate(scores.values, balanced(weights) if equal_shares else weights, calibration)
+    return scores @ calibration.slopes + calibration.bias
+
+
+def split_rows(
+    matrix: FeatureMatrix, targets: Floats, fitting: Fitting, tested: NDArray[np.bool_] | None = None
+) -> NDArray[np.intp]:
+    """Give each `tested` row a fold. The other rows get `fitting.folds`, a fold that is never held out."""
+    if targets.shape[1] < 2 or not targets.any():
         raise InputError("learning needs two classes and some labelled rows; label some")
-    tested = targets.sum(axis=1) > 0 if tested is None else tested
-    fold = np.full(len(design), fitting.folds)
+    tested = targets.any(axis=1) if tested is None else tested
+    fold = np.full(len(matrix), fitting.folds)
     if fitting.folds:
-        strata = targets[tested].argmax(axis=1)
-        fold[tested] = assign_folds(design.fingerprints[tested], strata, fitting.folds, fitting.seed)
-    margins = (learner or _fit_machines)(design, targets, classes, fitting, fold)
-    calibration = margins.calibration
-    if fitting.folds:
-        weights = balanced(targets[tested]) if fitting.balanced else targets[tested]
-        calibration = calibrate(margins.decisions[tested], weights, calibration)
-    # The model keeps one decision for each class but the first: its log odds against that class.
-    against_first = calibration.slopes[:, 1:] - calibration.slopes[:, :1]
-    kept = Calibration(np.eye(len(classes))[1:] - 1 / len(classes), calibration.logits(margins.bias[None])[0])
-    model = Model.of(design, classes, margins.weights @ against_first.astype(np.float32), kept)
-    return Fit(model, calibration.probabilities(margins.decisions))
+        fold[tested] = assign_folds(matrix.groups[tested], targets[tested].argmax(axis=1), fitting.folds, fitting.seed)
+    return fold
 
 
-def _fit_machines(
-    design: FeatureMatrix, targets: Floats, classes: Sequence[str], fitting: Fitting, fold: NDArray[np.intp]
-) -> Margins:
-    """Support vector machines for all the labelled rows and for each fold's complement, side by side.
+def calibration_weights(matrix: FeatureMatrix, targets: Floats, fold: NDArray[np.intp], folds: int) -> Floats:
+    """Weigh the `targets` of the held-out rows so that a group of copies counts once. Other rows get zeros."""
+    _, group = np.unique(matrix.groups, return_inverse=True)
+    counts = (fold < folds) & targets.any(axis=1)
+    return np.asarray(targets * (counts / np.maximum(np.bincount(group, counts), 1)[group])[:, None])
 
-    The classes are in order, so there is a machine for each step from one to the next: is the class above the step?
-    Naive Bayes answers the same questions, and has as much say as calibration finds that it deserves.
+
+def fit_svm(
+    matrix: FeatureMatrix,
+    targets: Floats,
+    fitting: Fitting,
+    fold: NDArray[np.intp],
+    offsets: Floats | None = None,
+    prior_variance: float = 1.0,
+) -> Decisions:
+    """Fit SVMs and Naive Bayes to ordered classes: one of each for every step from a class to the next.
+
+    The first four arguments are those of a `Learner`. With `offsets`, rows by steps, the SVMs learn only a correction
+    to those decisions. `prior_variance` is that of the intercept, and of the weights for which the matrix has a prior.
     """
-    known = np.flatnonzero(targets.any(axis=1))
-    rows = design if len(known) == len(design) else design.take(known)
-    count = len(classes) - 1
-    # There are `count` columns for each fold that is left out, and last those of the machines that see every row.
+    known, steps = np.flatnonzero(targets.any(axis=1)), targets.shape[1] - 1
+    rows, usable = matrix.take(known), matrix.features_of(*fitting.kinds or [object])  # type: ignore[list-item]
+    # There are `steps` columns for each fold that is held out, and then those that are fitted to all the rows.
     weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
-    is_above = np.triu(np.ones((count, count + 1)), 1)
+    is_above = np.triu(np.ones((steps, steps + 1)), 1)
     above, below = (np.hstack([w @ side.T for w in weights]).astype(np.float32) for side in (is_above, 1 - is_above))
-    ratios = _log_ratios(rows, above, below)
-    # A feature is larger where it is rare, and where it is far commoner on one side than on the other.
-    sizes = (
-        design.rarity[:, None] * (1 - fitting.ratio_share + _RATIO_SCALE * fitting.ratio_share * np.abs(ratios)) ** 2
-    )
-    sizes[~design.counted] = 1
+    ratios = _log_ratios(rows, above, below, usable & matrix.is_sparse)
+    # A weight is freer where its feature is rare, and where it is far commoner on one side than on the other.
+    variances = (1 - fitting.ratio_share + _RATIO_SCALE * fitting.ratio_share * np.abs(ratios)) ** 2
+    variances[~matrix.is_sparse] = 1
+    variances *= (matrix.idf * usable * np.where(matrix.prior, prior_variance, 1))[:, None]
+    variances = np.vstack([variances, np.full(variances.shape[1], prior_variance)], dtype=np.float32)
+    prior = (matrix.prior * usable * (offsets is None))[:, None]
+    start = rows.dot(prior) if offsets is None else np.tile(offsets[known], fitting.folds + 1)
+    found = fit_svms(rows.with_intercept(), variances, above, below, start, fitting.penalty, fitting.hinge)
 
-    def held_out(by_feature: Singles, bias: Singles | int) -> Singles:
-        by_fold = (design.dot(by_feature) + bias).reshape(len(design), -1, count)
-        return np.asarray(by_fold[np.arange(len(design)), fold])
+    def scores(features: Singles, bias: Singles) -> Scores:
+        by_fold = (matrix.dot(features) + bias).reshape(len(matrix), -1, steps)
+        return Scores.of(matrix, by_fold[np.arange(len(matrix)), fold], features[:, -steps:], bias=bias[-steps:])
 
-    features, start = rows.features(np.ones((len(rows), 1))), rows.dot(design.prior[:, None])
-    with_bias = np.vstack([sizes, np.ones(sizes.shape[1])], dtype=np.float32)
-    found = fit_svms(features, with_bias, above, below, start, fitting.penalty, fitting.hinge)
-    fitted, bias = found[:-1] + design.prior[:, None], found[-1]
-    ratios *= _BAYES_SCALE * design.rarity[:, None]
-    slopes = LOG_ODDS_AT_MARGIN / count * (is_above - is_above.mean(axis=1, keepdims=True))
-    return Margins(
-        np.hstack([fitted[:, -count:], ratios[:, -count:]]),
-        np.append(bias[-count:], np.zeros(count, np.float32)),
-        np.hstack([held_out(fitted, bias), held_out(ratios, 0)]),
-        Calibration(np.vstack([slopes, 0 * slopes]), np.zeros(count + 1)),
-    )
+    bayes = scores(ratios * (_BAYES_SCALE * matrix.idf[:, None]), 0 * found[-1])
+    slopes = LOG_ODDS_AT_MARGIN / steps * (is_above - is_above.mean(axis=1, keepdims=True))
+    calibration = Calibration(np.vstack([slopes, 0 * slopes]), np.zeros(steps + 1))
+    return Decisions(Scores.hstack(scores(found[:-1] + prior, found[-1]), bayes), calibration)
 
 
-def assign_folds(fingerprints: NDArray[np.uint32], strata: NDArray[np.intp], folds: int, seed: int) -> NDArray[np.intp]:
-    """Deal each stratum's rows out evenly, in an order that only their texts and the seed decide.
+def fit_regression(matrix: FeatureMatrix, values: Floats, penalty: float) -> Scores:
+    """Find weights that imitate some `values`, rows by columns, by ridge regression. The scores keep those values."""
+    mean, variances = values.mean(axis=0), np.tile(np.append(matrix.idf, 1)[:, None], values.shape[1])
+    # Equal weights for -1 and 1 draw each decision to 0, so the weights come to cancel the start.
+    half, start = np.full(values.shape, 0.5, np.float32), (mean - values).astype(np.float32)
+    found = fit_svms(matrix.with_intercept(), variances.astype(np.float32), half, half, start, penalty, hinge=False)
+    return Scores.of(matrix, values, found[:-1], bias=found[-1] + mean)
 
-    Equal texts go to one fold, so that none is judged by a model that saw its twin.
+
+def with_portable(model: Model, matrix: FeatureMatrix, targets: Floats, seed: int) -> Model:
+    """Add a second model for other languages, fitted to `targets` from the encoder alone, if `matrix` has an encoder.
+
+    The encoder's weights in the first model would not do, as they only make up for the errors of the word features.
     """
-    _, first, group = np.unique(fingerprints, return_index=True, return_inverse=True)
-    order = np.lexsort((np.random.default_rng(seed).random(len(first)), strata[first]))
-    return np.argsort(order)[group] % folds
-
-
-def _log_ratios(rows: FeatureMatrix, above: Singles, below: Singles) -> Singles:
-    """Naive Bayes' weights: how much commoner each feature is on one side of each machine than on the other."""
-    counts = [rows.counts(side) * rows.counted[:, None] for side in (above, below)]
-    totals = [np.maximum(count.sum(axis=0), 1e-6) for count in counts]
-    ups, downs = (
-        count * ((totals[0] + totals[1]) / 2 / total) + 1 for count, total in zip(counts, totals, strict=True)
-    )
-    return np.asarray(np.log(ups / downs), np.float32)
-
-
-_PENALTY = 0.3
-_CONFIDENCE = 0.6
-"""How much of the held-out log odds still holds in another language and domain."""
-
-
-def with_portable(model: Model, design: FeatureMatrix, targets: Floats, fitting: Fitting) -> Model:
-    """The model with a second one for other languages, if the design has an encoder.
-
-    The encoder's weights beside the words would not do: they only make up for the words' errors.
-    """
-    vectors = design.only(EncoderView)
+    vectors = matrix.only(EncoderView)
     if not vectors.views:
         return model
-    alone = fit_model(vectors, targets, model.classes, replace(fitting, penalty=_PENALTY)).model
-    calibration = Calibration(*(_CONFIDENCE * part for part in alone.calibration))
-    return replace(model, portable=replace(alone, calibration=calibration))
+    logits = fit_logits(vectors, targets, Fitting(_PORTABLE_PENALTY, seed=seed))
+    return replace(model, portable=Model.of(vectors, model.classes, logits * _PORTABLE_CONFIDENCE))
+
+
+def _log_ratios(rows: FeatureMatrix, above: Singles, below: Singles, counted: NDArray[np.bool_]) -> Singles:
+    """Compute Naive Bayes weights for each column, after scaling its two sides to the same total count."""
+    counts = np.stack([rows.transposed_dot(side, np.ones_like) * counted[:, None] for side in (below, above)])
+    totals = np.maximum(counts.sum(axis=1, keepdims=True), 1e-6)
+    lower, upper = naive_bayes(counts * (totals.mean(axis=0) / totals))
+    return np.asarray(upper - lower, np.float32)

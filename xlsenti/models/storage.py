@@ -17,15 +17,14 @@ from xlsenti import __version__
 from xlsenti.corpus import atomic_output
 from xlsenti.errors import InputError
 from xlsenti.models.classes import classes_of
-from xlsenti.models.encoding import EncoderView
-from xlsenti.models.model import Model, NeutralBand, Weights
-from xlsenti.models.views import RuleView, View, WordView
+from xlsenti.models.model import Model, NeutralBand, Thresholds, Weights
+from xlsenti.models.views import SIGNALS, VIEWS, EncoderView, RuleView, View
+from xlsenti.numeric.arrays import Floats
 from xlsenti.numeric.calibration import Calibration
 from xlsenti.text import Language
 from xlsenti.text.grammar import whole_settings
 
-FORMAT = 1
-VIEWS: dict[str, type[View]] = {"words": WordView, "rules": RuleView, "encoder": EncoderView}
+FORMAT = 2
 MOST_BYTES = 1 << 30
 MOST_JSON_BYTES = 1 << 26
 MOST_JSON_MARKS = 8_000_000
@@ -58,13 +57,16 @@ class _Archive(io.FileIO):
 
 def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
     """Write the file whole or not at all, and never over one of `inputs`. The same model gives the same bytes."""
+    added: dict[str, Any] = {} if model.signal_weights is None else {"signals": model.signal_weights.tolist()}
+    added |= {"thresholds": np.array(model.thresholds).tolist()} if model.thresholds else {}
     head = {
         "name": _NAME,
-        "format": FORMAT,
+        "format": FORMAT if added or "texts" in (view.kind for view in model.views) else 1,
         "version": __version__,
         "notes": dict(model.notes),
         "classes": model.classes,
         **_calibration_settings(model),
+        **added,
         "neutral": model.neutral._asdict(),
         "language": whole_settings(model.language.grammar),
         "views": [{"kind": view.kind, "settings": view.settings()} for view in model.views],
@@ -126,6 +128,11 @@ def _model(archive: zipfile.ZipFile) -> Model:
     if _PORTABLE in head:
         [encoder] = (view for view in views if isinstance(view, EncoderView))
         model = replace(model, portable=_linear(archive, head[_PORTABLE], classes, {_PORTABLE: encoder}))
+    if "signals" in head:
+        shape = SIGNALS * sum(isinstance(view, RuleView) for view in views), len(model.calibration.slopes)
+        model = replace(model, signal_weights=_array(head["signals"], shape))
+    if "thresholds" in head:
+        model = replace(model, thresholds=Thresholds(*_array(head["thresholds"], (2, len(classes)))))
     neutral = NeutralBand(*(float(head["neutral"][name]) for name in NeutralBand._fields))
     if not _is_moderate(neutral) or not all(isinstance(note, str) for note in head["notes"].values()):
         raise ValueError("its neutral band or notes make no sense")
@@ -164,6 +171,12 @@ def _weights(archive: zipfile.ZipFile, name: str, decisions: int) -> Weights:
     if not _is_moderate(values):
         raise ValueError("its weights make no sense")
     return Weights(keys, values)
+
+
+def _array(numbers: ArrayLike, shape: tuple[int, int]) -> Floats:
+    if not _is_moderate(array := np.array(numbers, float).reshape(shape)):
+        raise ValueError("its signals or thresholds make no sense")
+    return array
 
 
 def _is_moderate(numbers: ArrayLike) -> bool:

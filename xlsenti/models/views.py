@@ -1,4 +1,4 @@
-"""The ways in which a model sees a text. A new one is a class, and a row in `storage.VIEWS`."""
+"""The views of a text: the kinds of feature that a model can have. A new one is a class and a row in `VIEWS`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -9,9 +9,10 @@ import scipy
 from numpy.typing import NDArray
 
 from xlsenti.lexicon import Entry, Lexicon
+from xlsenti.neural import Encoder, EncoderLike, Identity, as_encoder, load_encoder
 from xlsenti.numeric.arrays import Rows, Singles, distinct
 from xlsenti.rules.classifier import Rules
-from xlsenti.rules.decision import OPINION
+from xlsenti.rules.decision import OPINION, is_neutral
 from xlsenti.text import Language
 from xlsenti.text.arrays import Keys, lazy
 from xlsenti.text.features import FeatureSettings, NgramReader, Ngrams, letter_runs, name_keys
@@ -21,15 +22,16 @@ from xlsenti.verdicts import Evidence
 Matrix: TypeAlias = "scipy.sparse.csr_array | Singles"
 """SciPy loads `sparse` on first use, so a command that fits and applies no model does not wait for it."""
 
-_LETTER_RUN = 0.5
-_ENTRY = 0.35
-"""These are the sizes of features beside a word's. A smaller feature's weight is held nearer to its prior."""
+_LETTER_RUN, _ENTRY, _VECTOR = 0.5, 0.35, 0.5
+"""The scales of a character n-gram, a lexicon entry and an encoder's vector, where a word's is 1."""
+SIGNALS = 4
+"""The number of summaries that the rules give: neutrality, total opinion, conflicting opinion and length."""
 RULES_PRIOR = 0.6
 """The weight of the rules' praise, and negated of their complaints, before any label is seen."""
 
 
 class Clue(NamedTuple):
-    """One use of a unit: its row, the unit, its value there, and how to show it."""
+    """One occurrence of a unit in a text, with its value there and the evidence to show for it."""
 
     row: int
     unit: int
@@ -41,7 +43,7 @@ class Clue(NamedTuple):
 class Block:
     """Some texts in one view. Their features are `values @ parts`, a product that is never formed.
 
-    A unit is what occurs in a text, such as a word. Its parts are its features, such as itself and its runs of letters.
+    A unit is what occurs in a text, such as a word. Its parts are its features, such as itself and its n-grams.
     """
 
     values: Matrix
@@ -53,10 +55,13 @@ class Block:
     """How far each feature is believed to lean positive before any label is seen."""
     silent: NDArray[np.bool_] | None = None
     """The texts in which the view finds no opinion, if it can tell."""
+    signals: Singles | None = None
+    """Texts by a few dense summaries. The first is 1 for a text that the rules call neutral."""
 
     def take(self, rows: Rows | list[int]) -> "Block":
-        """Some of the texts, with the same features."""
-        return replace(self, values=self.values[rows], silent=None if self.silent is None else self.silent[rows])
+        """Select some `rows`, keeping all the features."""
+        silent, signals = (None if part is None else part[rows] for part in (self.silent, self.signals))
+        return replace(self, values=self.values[rows], silent=silent, signals=signals)
 
 
 class View(Protocol):
@@ -68,17 +73,17 @@ class View(Protocol):
     def read(self, texts: Sequence[str]) -> Block: ...
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
-        """What the values of `read` are made of. What is left out is explained as the rest."""
+        """List what the values of `read` are made of. What is left out is explained as the rest."""
 
     def settings(self) -> dict[str, Any]:
-        """All that `from_settings` needs, as JSON data."""
+        """Give all that `from_settings` needs, as JSON data."""
 
     @classmethod
     def from_settings(cls, language: Language, settings: Mapping[str, Any]) -> Self: ...
 
 
 class WordView:
-    """Words and pairs of words. By default also their runs of letters, and with values that shrink in long texts."""
+    """Words and pairs of words. By default also their character n-grams, and with values that shrink in long texts."""
 
     kind: ClassVar[str] = "words"
 
@@ -95,7 +100,7 @@ class WordView:
         self.letters, self.presence, self.by_length = letters, presence, by_length
 
     def read(self, texts: Sequence[str]) -> Block:
-        """A unit is a term. Its parts are itself and, for a word, its runs of letters."""
+        """A unit is a term. Its parts are itself and, for a word, its character n-grams."""
         ngrams = self.reader.read(texts)
         values = ngrams.counts(presence=self.presence)
         values.data *= np.repeat(self._scales(ngrams), np.diff(values.indptr))
@@ -128,7 +133,7 @@ class WordView:
         return cls(language, **{**settings, "features": FeatureSettings(**features)})
 
     def _scales(self, ngrams: Ngrams) -> Singles:
-        """The value of a term in each text. Stored models were fitted to it, as they were to `RuleView._scaled`."""
+        """Compute the value of a term in each text. Stored models depend on this, and on `RuleView._scaled`."""
         lengths = ngrams.lengths
         return np.asarray(0.5 / np.sqrt(lengths + 2) if self.by_length else np.ones(len(lengths)), np.float32)
 
@@ -142,21 +147,25 @@ class RuleView:
         self.rules, self.language = rules, rules.language
 
     def read(self, texts: Sequence[str]) -> Block:
-        row, unit, value = self._found(texts)
+        row, unit, value, neutral = self._found(texts)
+        scaled = self._scaled(row, value)
+        complaint, praise = np.bincount(2 * row + unit % 2, scaled, 2 * len(texts)).reshape(-1, 2).T
+        length = np.log1p(np.fromiter(map(len, texts), float, len(texts)))
         units, unit = np.unique(unit, return_inverse=True)
         count, own = len(units), np.arange(len(units))
         sizes = np.repeat(np.array([_ENTRY, 1], np.float32), count)
         parts = scipy.sparse.csr_array((sizes, (np.tile(own, 2), np.append(own + 2, units % 2))), (count, count + 2))
         return Block(
-            scipy.sparse.csr_array((self._scaled(row, value), (row, unit)), (len(texts), count)),
+            scipy.sparse.csr_array((scaled, (row, unit)), (len(texts), count)),
             parts,
             name_keys(["-", "+", *(self._names[unit // 2] + "-+"[unit % 2] for unit in units.tolist())]),
             prior=np.append([-RULES_PRIOR, RULES_PRIOR], np.zeros(count)).astype(np.float32),
             silent=np.bincount(row, np.abs(value) >= OPINION, len(texts)) == 0,
+            signals=np.array([neutral, praise + complaint, np.minimum(praise, complaint), length], np.float32).T,
         )
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
-        row, unit, value = self._found(texts)
+        row, unit, value, _ = self._found(texts)
         evidence = (part for verdict in self.rules.judge(texts, explain=True) for part in verdict.evidence)
         unit = np.unique(unit, return_inverse=True)[1]
         return map(Clue, row.tolist(), unit.tolist(), self._scaled(row, value).tolist(), evidence)
@@ -180,7 +189,7 @@ class RuleView:
 
     @staticmethod
     def keys_of(terms: Iterable[str]) -> Keys:
-        """Those of the features that the terms have to themselves."""
+        """Give the keys of the features that belong to these `terms` alone."""
         return name_keys(term + side for term in terms for side in "-+")
 
     @lazy
@@ -188,19 +197,96 @@ class RuleView:
         """The first stands for the cues that have a score but no entry."""
         return ["?", *self.rules.index.names.tolist()]
 
-    def _found(self, texts: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
-        """The row, unit and value of each match that counts. A unit is twice its place in `_names`, +1 for praise."""
-        found, done = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))], 0
-        for analysed, matches, weighing in self.rules.score(texts):
-            counts = np.flatnonzero(values := weighing.values)
-            found.append(
-                (done + matches.row[counts], 2 * (matches.entry[counts] + 1) + (values[counts] > 0), values[counts])
-            )
-            done += len(analysed.tokens)
-        row, unit, value = map(np.concatenate, zip(*found, strict=True))
-        return row, unit, value
+    def _found(self, texts: Sequence[str]) -> tuple[NDArray[Any], ...]:
+        """List the row, unit and value of each match that counts, and whether each text is neutral.
+
+        A unit is twice its entry's place in `_names`, plus 1 for praise.
+        """
+        scored = next(self.rules.score(tokenise(texts)))
+        matches, values = scored.matches, scored.weighing.values
+        counts = np.flatnonzero(values)
+        units = 2 * (matches.entry[counts].astype(np.int64) + 1) + (values[counts] > 0)
+        return matches.row[counts], units, values[counts], is_neutral(self.rules.tally(scored))
 
     @staticmethod
     def _scaled(row: NDArray[np.int64], value: NDArray[np.float64]) -> Singles:
-        """The sizes of the values, so scaled that those of a text with many have a length of about 1."""
+        """Scale the absolute values so that those of a text with many matches have a norm of about 1."""
         return np.asarray(np.abs(value) / np.sqrt(np.bincount(row, value**2) + 0.5)[row], np.float32)
+
+
+class EncoderView:
+    """A text's vector, which means the same in every language that the encoder knows."""
+
+    kind: ClassVar[str] = "encoder"
+
+    def __init__(self, language: Language, encoder: Encoder | Identity) -> None:
+        """An encoder that is only named is loaded when it is first needed."""
+        self.language, self._given = language, encoder
+
+    @classmethod
+    def of(cls, language: Language, encoder: EncoderLike) -> tuple[Self, ...]:
+        """Make a tuple of the view, which is empty without an encoder."""
+        return () if (loaded := as_encoder(encoder)) is None else (cls(language, loaded),)
+
+    def in_language(self, language: Language) -> "EncoderView":
+        return EncoderView(language, self._given)
+
+    @lazy
+    def encoder(self) -> Encoder:
+        return load_encoder(*self._given) if isinstance(self._given, Identity) else self._given
+
+    def read(self, texts: Sequence[str]) -> Block:
+        vectors = self.encoder.encode(list(texts))
+        count = vectors.shape[1]
+        parts = _VECTOR * scipy.sparse.eye_array(count, dtype=np.float32, format="csr")
+        return Block(vectors, parts, np.arange(count, dtype=np.uint64))
+
+    def clues(self, texts: list[str]) -> Iterator[Clue]:
+        """List nothing, as no part of a vector belongs to one word."""
+        return iter(())
+
+    def settings(self) -> dict[str, Any]:
+        return (self._given if isinstance(self._given, Identity) else self._given.identity)._asdict()
+
+    @classmethod
+    def from_settings(cls, language: Language, settings: Mapping[str, Any]) -> Self:
+        return cls(language, Identity(*(str(settings[name]) for name in Identity._fields)))
+
+
+class WholeTextView:
+    """Each text as one feature, by which a model remembers the labels that it was given."""
+
+    kind: ClassVar[str] = "texts"
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def read(self, texts: Sequence[str]) -> Block:
+        identity = scipy.sparse.eye_array(len(texts), dtype=np.float32, format="csr")
+        return Block(identity, identity, name_keys(" ".join(text.split()) for text in texts))
+
+    def clues(self, texts: list[str]) -> Iterator[Clue]:
+        evidence = Evidence("", 0, 0, Entry("(a given label)", 0, source="model"), (), 0)
+        return (Clue(row, row, 1.0, evidence) for row in range(len(texts)))
+
+    def settings(self) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def from_settings(cls, language: Language, settings: Mapping[str, Any]) -> Self:
+        return cls(language)
+
+
+VIEWS: dict[str, type[View]] = {"words": WordView, "rules": RuleView, "encoder": EncoderView, "texts": WholeTextView}
+
+
+def read_blocks(views: Sequence[View], texts: Sequence[str]) -> list[Block]:
+    """Read `texts` in each of the `views`, splitting them into tokens only once."""
+    tokens = tokenise(texts)
+    return [view.read(tokens) for view in views]
+
+
+def signals_of(blocks: Sequence[Block]) -> Singles:
+    """Join the `signals` of the blocks that have any."""
+    none = np.zeros((blocks[0].values.shape[0], 0), np.float32)
+    return np.hstack([none, *(block.signals for block in blocks if block.signals is not None)])

@@ -243,7 +243,7 @@ def run_cotraining(setup: Setup) -> Findings:
             tested = [*rounds[:-1:_EVERY], rounds[-1]] if column == "thesis" else [rounds[0], rounds[-1]]
             for test, part in zip(_CORPORA, (english_test, turkish_test), strict=True):
                 examiner = Examiner(part, in_source=True)
-                by_classifier = zip(*(examiner.examine(state.models()) for state in tested), strict=True)
+                by_classifier = zip(*(examiner.examine(state) for state in tested), strict=True)
                 for name, accuracies in zip(_COTRAINING_CLASSIFIERS, by_classifier, strict=True):
                     table.add(f"{test} test, {name}, before", accuracies[0], seed, column)
                     table.add(f"{test} test, {name}, after", accuracies[-1], seed, column)

@@ -1,0 +1,131 @@
+"""Learn from any number of labels, starting from the rules, so that a few labels do no harm.
+
+An SVM learns a correction to the initial scores. A multinomial logistic regression then combines the two, with Naive
+Bayes and the rules' summaries, on out-of-fold predictions. Its prior is the initial scores, which it leaves only as
+far as the labels justify.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlsenti.learning import tuning
+from xlsenti.learning.self_training import class_logits
+from xlsenti.models.classes import POLAR, class_values
+from xlsenti.models.fitting import Fitting, calibration_weights, fit_svm, split_rows
+from xlsenti.models.matrix import FeatureMatrix, Scores
+from xlsenti.models.model import Model, Thresholds
+from xlsenti.numeric.arrays import Floats, proportions
+from xlsenti.numeric.calibration import Calibration, calibrate, f1_thresholds
+from xlsenti.verdicts import NEUTRAL
+
+_MAX_THRESHOLD_ROWS = 5000
+
+
+def has_neutral(labels: Sequence[str | None], rule_signs: NDArray[np.intp] | None, binary: bool | None = None) -> bool:
+    """Tell whether a task with these `labels` has a neutral class, given the rules' class for each row as -1, 0 or 1.
+
+    It has if some label is neutral. If none is, `binary` decides. By default the task has two classes only if that is
+    plain: there are labels of both, and they are too many to have missed the neutral rows or to be mere corrections.
+    """
+    rows = [row for row, label in enumerate(labels) if label]
+    given = [str(labels[row]) for row in rows]
+    if NEUTRAL in given or binary is not None:
+        return NEUTRAL in given or not binary
+    confirmed = np.inf if rule_signs is None else np.sum(class_values(given) == rule_signs[rows])
+    is_sample = confirmed >= tuning.TWO_CLASS_CONFIRMATIONS or len(given) >= tuning.TWO_CLASS_LABELS
+    return not (set(given) == set(POLAR) and is_sample)
+
+
+def label_weights(targets: Floats, classes: Sequence[str], rule_signs: NDArray[np.intp]) -> Floats:
+    """Weigh each label, from 0 to 1, by how likely it is to be from a random sample and not a correction of the rules.
+
+    Corrections teach which words mislead, but not how often the rules err or how large the classes are. They show as
+    more disagreements with `rule_signs` than the agreements can account for, or as labels of a single class.
+    """
+    polarities, weights = np.sign(class_values(classes)), targets.any(axis=1).astype(float)
+    if targets.any(axis=0).sum() < 2:
+        return 0 * weights
+    comparable = targets.any(axis=1) & np.isin(rule_signs, polarities) & rule_signs.any()
+    wrong = comparable & (polarities[targets.argmax(axis=1)] != rule_signs)
+    plausible = tuning.MAX_ERROR_ODDS[3 if 0 in polarities else 2] * np.sum(comparable & ~wrong)
+    weights[wrong] = min(max(plausible, wrong.sum() - tuning.MAX_CORRECTIONS) / max(wrong.sum(), 1), 1)
+    return weights
+
+
+def fit_to_labels(
+    matrix: FeatureMatrix,
+    targets: Floats,
+    classes: Sequence[str],
+    weights: Floats,
+    initial: Scores,
+    seed: int,
+    *hints: Scores,
+) -> tuple[Scores, Floats]:
+    """Fit calibrated logits for the classes.
+
+    Parameters
+    ----------
+    matrix : FeatureMatrix
+        The texts, labelled or not.
+    targets : ndarray of shape (rows, classes)
+        One-hot labels, or zeros for no label.
+    classes : sequence of str
+        The classes, from the most negative up.
+    weights : ndarray of shape (rows,)
+        Each label's weight in the calibration, as from `label_weights`.
+    initial : Scores
+        The polarity and neutrality of the texts before any label.
+    seed : int
+        The seed for splitting the rows into folds.
+    *hints : Scores
+        Further inputs for the calibration.
+
+    Returns
+    -------
+    logits : Scores
+        They hold for the class shares of the labels.
+    polar_prior : ndarray of shape (classes,)
+        The part of the logits that comes from the labels' ratio of positive to negative.
+    """
+    fitting, to_logits, count = Fitting(seed=seed), class_logits(classes), len(classes)
+    fold = split_rows(matrix, targets, fitting, targets.max(axis=1) == 1)
+    is_above = np.triu(np.ones((count - 1, count)), 1)
+    offsets = initial.values @ to_logits @ (proportions(is_above) - proportions(1 - is_above)).T
+    sample_share = float(weights.sum() / max(np.sum(fold < fitting.folds), 1))
+    svm, svm_prior = fit_svm(matrix, targets, fitting, fold, tuning.LOG_ODDS_TO_MARGIN * offsets, sample_share**2)
+
+    signals = Scores.of(matrix, matrix.signals, signals=np.eye(matrix.signals.shape[1]))
+    extra = Scores.hstack(signals, *hints).standardised()
+    inputs = Scores.hstack(initial, svm.centred(), extra)
+    sample = calibration_weights(matrix, targets, fold, fitting.folds) * weights[:, None]
+    prior = polar_prior(sample.sum(axis=0) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1)) + 1, classes)
+    slopes = np.vstack(
+        [to_logits, tuning.CORRECTION_SLOPE * svm_prior.slopes, np.zeros((extra.values.shape[1], count))]
+    )
+    variances = np.repeat(
+        [tuning.INITIAL_VARIANCE, tuning.SVM_VARIANCE, tuning.SIGNAL_VARIANCE, tuning.BIAS_VARIANCE],
+        [2, len(svm_prior.slopes), extra.values.shape[1], 1],
+    )
+    found = calibrate(inputs.values, sample, Calibration(slopes, prior), variances)
+    return inputs @ found.slopes + found.bias, prior
+
+
+def polar_prior(sizes: Floats, classes: Sequence[str]) -> Floats:
+    """Give the logits of `classes` that express these `sizes` of the negative and the positive side."""
+    return np.asarray(np.log(sizes[1] / sizes[0]) / 2 * np.sign(class_values(classes)))
+
+
+def with_thresholds(model: Model, logits: Floats, weights: Floats, prior: Floats) -> Model:
+    """Set the thresholds of `model` from its `logits` for some rows that have these `weights`.
+
+    Between positive and negative alone they undo the `prior`, which is best for balanced accuracy. Among more classes
+    they give the best expected macro F1.
+    """
+    step = len(logits) // _MAX_THRESHOLD_ROWS + 1
+    usual = (
+        prior if model.classes == POLAR else f1_thresholds(logits[::step], weights[::step], tuning.THRESHOLD_PENALTY)
+    )
+    return replace(model, thresholds=Thresholds(usual, prior))

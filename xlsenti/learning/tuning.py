@@ -1,0 +1,92 @@
+"""The tuned numbers of the learners.
+
+Each group names the part of `python -m benchmarks.learning` by which it was chosen, on the even rows of the corpora.
+`--set NAME=VALUE` runs a part with another value.
+"""
+
+# Self-training: `adapt` and `robustness`.
+
+RULES_LOG_ODDS = 3.5
+"""The log odds of a text in which the rules find much praise and no complaint."""
+TIE_LOG_ODDS = 0.3
+"""Added to the rules' log odds, so that a tie stays positive unless what was learned is clear."""
+TYPICAL_AGREEMENT, TYPICAL_AGREEMENT_TEXTS = 0.3, 30
+"""A prior for the agreement of a lexicon's terms within a text: its mean, and its weight in texts."""
+UNRELIABLE_AGREEMENT, RELIABLE_AGREEMENT = 0.05, 0.25
+"""A lexicon's reliability rises from 0 to 1 between these agreements."""
+MIN_RELIABILITY = 1 / 3
+"""Even poor rules keep this much, as nothing else tells which class is which."""
+SECOND_ROUND_RELIABILITY = 0.75
+"""Run a second round when the lexicon's reliability is below this."""
+STUDENT_PENALTY, STUDENT_RATIO_SHARE = 3.0, 0.8
+"""The `Fitting` of a student, the model that is trained on predictions."""
+STUDENT_OVERLAP = 0.85
+"""The share of a student's evidence that only repeats the rules."""
+STUDENT_HALF_WEIGHT_ROWS = 100
+"""Beside reliable rules, a student gets half its full weight when the smaller class has so many rows."""
+NEUTRAL_BIAS, NEUTRAL_BY_RULES, NEUTRAL_BY_STUDENT = 0.5, 0.4, 0.35
+"""Neutrality is this bias, plus these weights times the rules' neutral flag and the student's log odds."""
+MOSTLY_NEUTRAL, MOSTLY_NEUTRAL_WEIGHT = (0.5, 0.7), 3.0
+"""As the rules' neutral share rises between these, their word on neutrality gains up to this much weight.
+
+Such a file has few opinions, or else the lexicon has few of its words. Either way the students have little to go on.
+"""
+NEUTRAL_ROUNDS = 2
+NEUTRAL_SHARPNESS, NEUTRAL_FEEDBACK = 2.0, 0.8
+"""For the neutral student's soft labels: the slope of their sigmoid, and the weight of the previous student."""
+
+# Self-training with an encoder: `python -m benchmarks.encoder`.
+
+ENCODER_SHARE = 0.15
+"""Weight of the encoder model in the ensemble of students."""
+ENCODER_GAIN = 4.0
+"""Extra weight for a student that has an encoder, since it repeats the rules less."""
+
+# Transfer from a source's labels: `cotrain`.
+
+SHARES_DISTANCE = 0.125
+"""The source resembles the target less as the rules' class shares in the two differ by this Hellinger distance."""
+SOURCE_BY_RESEMBLANCE, SOURCE_BY_WEAKNESS = 0.9, 2.7
+"""The weight of the source's model grows by these with its resemblance, and with the target student's weakness."""
+SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.45, 2.7
+"""The weight of the source language's rules on the translations, and its growth with that weakness."""
+SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 1.7, 2.2
+"""The weight of the source's model of neutral texts, and its growth with the resemblance."""
+SOURCE_SHARES_WEIGHT = 1.6
+"""How fast the target's class shares move to the source's, as resemblance and agreement grow."""
+LAST_STUDENT_WEIGHT = 0.12
+"""Weight of the student that is trained on the whole ensemble."""
+SOURCE_MODEL_PENALTY = 1.0
+"""The ridge penalty of the source language's model, which is only for testing."""
+IMITATION_PENALTY = 0.05
+"""The ridge penalty of the model that stands in for the source language's, so that nothing need be translated later."""
+
+# Learning from labels, starting from the rules: `labels` and `train`.
+
+RULES_NEUTRALITY = 2.5
+"""The neutrality of a text that the rules call neutral, where they are not adapted first."""
+LOG_ODDS_TO_MARGIN = 0.2
+"""Converts the initial log odds to the SVM decisions from which the labels start."""
+CORRECTION_SLOPE = 0.8
+"""The weight of the SVM's correction before calibration."""
+INITIAL_VARIANCE, SVM_VARIANCE, SIGNAL_VARIANCE, BIAS_VARIANCE = 0.01, 0.15, 0.02, 0.25
+"""Prior variances of the calibration's slopes for the initial scores, the learners and the signals, and of its bias."""
+THRESHOLD_PENALTY = 0.3
+"""A threshold must raise the expected macro F1 by this, over the number of rows, for each unit that it moves."""
+MAX_ERROR_ODDS = {2: 0.7, 3: 1.5}
+"""By number of polarities, the most errors of the rules per right answer that a random sample plausibly has."""
+MAX_CORRECTIONS = 100
+"""No more labels than this are taken for corrections."""
+TWO_CLASS_CONFIRMATIONS, TWO_CLASS_LABELS = 12, 100
+"""Labels without a neutral one come from a two-class task if so many agree with the rules, or if they are so many."""
+EXPANSION_WEIGHTS, EXPANSION_STANDARD_ERRORS = (0.02, 0.15, 1.0), 1.5
+"""The weights to try for added rows, and by how much they must lower the held-out error: `expansion`."""
+
+# Labelling a whole file: `labels`, and `python -m benchmarks.graph few cross`.
+
+TITLE_WEIGHT = 2.5
+"""The log odds added for a title that the rules score as 1."""
+COPIES_PER_LABEL = 6
+"""A label weighs as much as so many unlabelled copies of its text."""
+THIN_COVERAGE, THIN_STUDENT_WEIGHT = 0.7, 1.0
+"""Self-train from the labels too, with up to this weight, as the share of rows with an opinion falls below this."""
