@@ -44,7 +44,7 @@ def test_a_model_does_not_read_the_shipped_language_files(tmp_path, monkeypatch)
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"head": {"format": 2}}, "format is 2.*upgrade"),
+        ({"head": {"format": 3}}, "format is 3.*upgrade"),
         ({"head": {"name": "other"}}, "not an xlsenti model"),
         ({"head": {"views": [{"kind": "os.system", "settings": {}}]}}, "not known here"),
         ({"head": {"views": []}}, "damaged"),

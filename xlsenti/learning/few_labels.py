@@ -1,6 +1,5 @@
 """Label a whole corpus from a few labels: adapt the rules to it, add what a source teaches, and then the labels."""
 
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,6 @@ from xlsenti.learning.transfer import Source, polarity_and_neutrality, refined, 
 from xlsenti.models import FeatureMatrix, Model, Scores, class_values
 from xlsenti.models.classes import STARS
 from xlsenti.models.fitting import with_portable
-from xlsenti.models.model import Thresholds
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.calibration import estimate_shares, softmax
 from xlsenti.rules.classifier import Rules
@@ -52,9 +50,8 @@ def label_from_rules(task: Task, matrix: FeatureMatrix, rules: Rules, seed: int)
     sides = softmax(logits.values) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1))
     prior = polar_prior(estimate_shares(proportions(sides)), classes) if sides.any(axis=0).all() else prior
     logits += prior
-    model = replace(Model.of(own, classes, logits), thresholds=Thresholds(prior, prior))
-    if weights.any():
-        model = with_thresholds(model, logits.values, np.ones(task.own), prior)
+    model = Model.of(own, classes, logits)
+    model = with_thresholds(model, logits.values, np.full(task.own, weights.sum() / task.own), prior)
     model = with_portable(model, own, softmax(2 * model.margins(logits.values)), seed)
     return _answers(task, model, logits.values, _is_linked(matrix)[: task.own]), model
 

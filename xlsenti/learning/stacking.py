@@ -124,8 +124,7 @@ def with_thresholds(model: Model, logits: Floats, weights: Floats, prior: Floats
     Between positive and negative alone they undo the `prior`, which is best for balanced accuracy. Among more classes
     they give the best expected macro F1.
     """
-    step = len(logits) // _MAX_THRESHOLD_ROWS + 1
-    usual = (
-        prior if model.classes == POLAR else f1_thresholds(logits[::step], weights[::step], tuning.THRESHOLD_PENALTY)
-    )
+    step, usual = len(logits) // _MAX_THRESHOLD_ROWS + 1, prior
+    if model.classes != POLAR:
+        usual = f1_thresholds(logits[::step], weights[::step] * step, prior, tuning.THRESHOLD_PENALTY)
     return replace(model, thresholds=Thresholds(usual, prior))

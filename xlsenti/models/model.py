@@ -123,6 +123,10 @@ class Model:
     def language(self) -> Language:
         return self.views[0].language
 
+    @property
+    def has_encoder(self) -> bool:
+        return any(isinstance(view, EncoderView) for view in self.views)
+
     def in_language(self, lang: str) -> "Model":
         """Give the model for texts in `lang`. For any language but its own, it must have been made with an encoder."""
         if (language := get_language(lang)).code == self.language.code:

@@ -126,11 +126,11 @@ def shift_to_share(log_odds: Floats, share: float) -> float:
     return float(low + high) / 2
 
 
-def f1_thresholds(logits: Floats, weights: Floats, penalty: float) -> Floats:
+def f1_thresholds(logits: Floats, weights: Floats, start: Floats, penalty: float) -> Floats:
     """Find what to subtract from each class's calibrated `logits` so that the largest gives the best macro F1.
 
     The F1 is the one that the probabilities lead one to expect, over rows with these `weights`, so no label is needed.
-    Each unit that a threshold moves must gain `penalty` over the total weight.
+    Each unit that a threshold moves from `start` must gain `penalty` over the total weight.
     """
     expected, classes = softmax(logits) * weights[:, None], np.eye(logits.shape[1])
     sizes, cost = expected.sum(axis=0), penalty / (weights.sum() + TINY)
@@ -139,9 +139,9 @@ def f1_thresholds(logits: Floats, weights: Floats, penalty: float) -> Floats:
         chosen = (logits - thresholds).argmax(axis=1)
         hits = np.bincount(chosen, expected[np.arange(len(chosen)), chosen], len(classes))
         f1 = 2 * hits / (np.bincount(chosen, weights, len(classes)) + sizes + TINY)
-        return float(f1.mean() - cost * np.abs(thresholds).sum())
+        return float(f1.mean() - cost * np.abs(thresholds - start).sum())
 
-    best = np.zeros(len(classes))
+    best = start
     for direction in (*classes, *classes / 2):
         best = max((best + step * direction for step in _THRESHOLD_STEPS), key=gain)
     return best
