@@ -106,7 +106,7 @@ class WordView:
         values.data *= np.repeat(self._scales(ngrams), np.diff(values.indptr))
         words, own = ngrams.words if self.letters else [], ngrams.keys
         del ngrams  # each use of each term would be held through the peak below
-        owners, runs = letter_runs(words)
+        owners, runs = letter_runs(self.reader.spelt_out(words))
         runs, run = distinct(runs)
         terms, keys = np.arange(len(own), dtype=np.int32), np.append(own, runs)
         sizes = np.repeat(np.array([1, _LETTER_RUN], np.float32), [len(terms), len(owners)])

@@ -219,6 +219,11 @@ class Strings(Ragged):
         keys: Keys = self._running_keys[1:] - self._running_keys[self.offsets[:-1]].repeat(self.lengths)
         return keys
 
+    @staticmethod
+    def extended_keys(keys: Keys, length: int, letters: NDArray[Any]) -> Keys:
+        """The keys of strings that have one length, once each has a letter added."""
+        return np.asarray(keys + letters * _POWERS[length % len(_POWERS)], np.uint64)
+
     def deletion_keys(self) -> tuple[Ints, Keys]:
         """The keys of each string and of what is left of it without each letter but the first, and whose they are."""
         rows, cut = self.owners, self.places + 1

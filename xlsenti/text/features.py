@@ -17,6 +17,7 @@ from xlsenti.shipped import DATA
 from xlsenti.text.analysis import Analyser
 from xlsenti.text.arrays import GOLDEN, Ints, Keys, Ragged, Strings, lazy, numbered
 from xlsenti.text.language import Language
+from xlsenti.text.segmentation import character_clusters
 from xlsenti.text.tokens import INLINE_TAG, TEXT_END, Tokens, split_tokens, symbol, tokenise
 from xlsenti.text.words import LONGEST_WORD, split_words, with_repeats
 
@@ -29,6 +30,7 @@ _NUMBER = "0"
 _NEGATION_REACH = 4
 _LETTER_RUNS = range(3, 6)
 _HASHTAG = re.compile(r"#(?<=\t#)(?=\w)")
+_SYLLABLE = re.compile("[\u1200-\u1357\uac00-\ud7a3]")
 _STRETCH = re.compile(r"(\D)\1\1+")
 """As in "sooo", which is read with the letter twice."""
 
@@ -82,6 +84,8 @@ class Ngrams:
     row: Indices
     token: Indices
     """For each use of a word, its token, as an index of `Tokens.token`."""
+    extents: Indices | None = None
+    """Where each use of a word begins, and in a second row ends, within its token. None if no token was cut."""
 
     @lazy
     def keys(self) -> Keys:
@@ -96,8 +100,9 @@ class Ngrams:
     def characters(self, tokens: Tokens) -> tuple[Ints, Ints]:
         """Where each use of a term begins and ends in its text."""
         left = _pair_starts(self.row[: len(self.token)]) if len(self.pairs) else np.zeros(0, np.intp)
-        first, last = np.append(self.token, self.token[left]), np.append(self.token, self.token[left + 1])
-        return tokens.in_texts(first, 0 * first), tokens.in_texts(last, tokens.distinct.lengths[tokens.token[last]])
+        whole = 0 * self.token, tokens.distinct.lengths[tokens.token[self.token]]
+        start, end = (tokens.in_texts(self.token, at) for at in (whole if self.extents is None else self.extents))
+        return np.append(start, start[left]), np.append(end, end[left + 1])
 
     def counts(self, *, presence: bool = False) -> "scipy.sparse.csr_array":
         """Texts by terms."""
@@ -109,7 +114,11 @@ class Ngrams:
 
 
 class NgramReader:
-    """Finds the words and pairs of words in texts."""
+    """Finds the words and pairs of words in texts.
+
+    In a script without spaces each character counts as a word, with its vowels and marks. Pairs of those classify as
+    well as a dictionary's words do, and a stored model then depends on no dictionary.
+    """
 
     def __init__(self, language: Language, settings: FeatureSettings | None = None) -> None:
         self.language, self.settings = language, settings or FeatureSettings()
@@ -129,7 +138,7 @@ class NgramReader:
 
     def read(self, texts: Sequence[str]) -> Ngrams:
         tokens = tokenise(texts)
-        words, word, token = self._words(tokens)
+        words, word, token, extents = self._words(tokens)
         kept = (word != 0) & ~self._among(words, (*self.settings.stop_words, INLINE_TAG))[word]
         if self.settings.negators:
             tagged = self._negated(words, word) & kept
@@ -147,14 +156,28 @@ class NgramReader:
             term=np.append(word, pair + len(words)),
             row=np.append(row, row[left]),
             token=token.astype(np.int32),
+            extents=None if extents is None else extents[:, kept],
         )
 
-    def _words(self, tokens: Tokens) -> tuple[list[str], Indices, Ints]:
-        """The distinct words, of which the first is a text's end; and for each use of one, its number and its token."""
-        forms, of_token = self._forms(tokens.distinct.tolist())
+    def spelt_out(self, words: list[str]) -> list[str]:
+        """The words as `letter_runs` should read them: Hangul and Ethiopic syllables as consonants and vowels."""
+        if not (self.language.grammar.ignore_diacritics and _SYLLABLE.search("".join(words))):
+            return words
+        folded = self.language.fold_words(words)
+        return [sounds if _SYLLABLE.search(word) else word for word, sounds in zip(words, folded, strict=True)]
+
+    def _words(self, tokens: Tokens) -> tuple[list[str], Indices, Ints, Indices | None]:
+        """The distinct words, of which the first is a text's end; and each use's word, token and extent in that."""
+        parts = character_clusters(tokens.distinct) if self.language.grammar.word_boundaries else None
+        forms, of_piece = self._forms((tokens if parts is None else parts).distinct.tolist())
         words, number = numbered(forms)
-        token, member = of_token.members(tokens.token)
-        return words, number.astype(np.int32)[of_token.values][member], token
+        word = number.astype(np.int32)[of_piece.values]
+        if parts is None:
+            token, member = of_piece.members(tokens.token)
+            return words, word[member], token, None
+        token, part = parts.of_token.members(tokens.token)
+        use, member = of_piece.members(parts.of_token.values[part])
+        return words, word[member], token[use], parts.extents.astype(np.int32)[:, part[use]]
 
     def _forms(self, tokens: list[str]) -> tuple[list[str], Ragged]:
         """Some words in the form of the settings, and the numbers of each token's."""
@@ -163,6 +186,7 @@ class NgramReader:
         if settings.replace_numbers:
             spelt = [_NUMBER if token[0].isdigit() else token for token in spelt]
         if settings.form == "folded":
+            spelt = self.language.lower_words(spelt) if self.language.grammar.transliteration else spelt
             forms = self.language.fold(_HASHTAG.sub("# ", "\t".join(spelt))).split("\t")[: len(spelt)]
             for i in with_repeats(Strings.of(forms), 3).tolist():
                 forms[i] = _STRETCH.sub(r"\1\1", forms[i]) if forms[i][-1].isalpha() else forms[i]

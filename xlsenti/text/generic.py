@@ -215,8 +215,7 @@ class GenericMorphology:
     def _by_beginning(self, rests: Strings, is_common: Bools) -> list[_Candidates]:
         """The terms whose root begins a word, and those whose root does so without its last vowel."""
         letter, grammar = (rests.places > 0).nonzero()[0], self._grammar
-        cuts, ends = rests.owners[letter], rests.places[letter] + 1
-        keys = rests.slice_keys(cuts, 0, ends)
+        cuts, ends, keys = rests.owners[letter], rests.places[letter] + 1, rests.beginning_keys()[letter]
 
         row = self._beginnings.find(keys)
         cut, end, row = cuts[row != MISSING], ends[row != MISSING], row[row != MISSING]
