@@ -23,7 +23,7 @@ from xlsenti.text.arrays import MISSING, Bools, Ints, count_before, ranges
 from xlsenti.text.tokens import Tokens
 from xlsenti.verdicts import Verdicts
 
-_WEIGHTS = ("complaint", "concession", "contrast", "despite", "repetition")
+_WEIGHTS = ("complaint", "concession", "contrast", "despite", "guess", "repetition")
 """Rules that say how much an opinion counts in its text, not whether it is held."""
 _DOUBTS = ("condition", "hearsay", "hope", "question", "unreal", "wish")
 _FAINT = 0.15

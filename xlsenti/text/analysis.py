@@ -127,7 +127,7 @@ class Analyser:
     def read_tokens(self, tokens: Strings) -> tuple[Words, Bools, Ragged, Ints]:
         """Some words and symbols; which are words; the numbers of each token's; and their extents within it."""
         parts = self._segmenter.parts(tokens)
-        is_word, typed, symbols = _words_and_symbols(parts)
+        is_word, typed, symbols = _words_and_symbols(parts, self.language.grammar.word_boundaries)
         read, of_typed = self._morphology.read(typed)
         words = Words.concatenate([read, Words.plain(Strings.of(symbols))])
         owners = np.append(is_word.nonzero()[0][of_typed.owners], (~is_word).nonzero()[0])
@@ -144,7 +144,7 @@ class Analyser:
         """For each term, the bases that consecutive words must have in order to match it."""
         tokens = Tokens(terms)
         parts = self._segmenter.parts(tokens.distinct)
-        is_word, typed, symbols = _words_and_symbols(parts)
+        is_word, typed, symbols = _words_and_symbols(parts, self.language.grammar.word_boundaries)
         spellings = np.empty(len(is_word), object)
         spellings[is_word], spellings[~is_word] = self._morphology.standard(typed), symbols
         spelt = " ".join(spellings[parts.of_token.take(tokens.token).values].tolist())
@@ -163,13 +163,17 @@ def parts_of_speech(words: Sequence[str], language: Language) -> list[str]:
     return [tag if word[:1].isalpha() else "other" for word, tag in zip(words, tags, strict=True)]
 
 
-def _words_and_symbols(parts: Parts) -> tuple[Bools, Strings, list[str]]:
+def _words_and_symbols(parts: Parts, any_script: bool) -> tuple[Bools, Strings, list[str]]:
     """Which parts of tokens are words; those as typed; and the usual forms of the others, such as links and numbers."""
     typed = parts.distinct
     is_word = typed.letter_values(str.isalpha)[typed.offsets[:-1]] & (typed.lengths <= LONGEST_WORD)
     is_word &= ~typed.having((typed.values == ord(".")) | (typed.values == ord(":")))
     words, others = typed.take(is_word.nonzero()[0]), typed.take((~is_word).nonzero()[0])
-    return is_word, Strings(_ONE_APOSTROPHE(words.values), words.offsets), list(map(symbol, others.tolist()))
+    return (
+        is_word,
+        Strings(_ONE_APOSTROPHE(words.values), words.offsets),
+        [symbol(mark, any_script) for mark in others.tolist()],
+    )
 
 
 class _SurfaceForms:

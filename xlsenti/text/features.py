@@ -181,8 +181,8 @@ class NgramReader:
 
     def _forms(self, tokens: list[str]) -> tuple[list[str], Ragged]:
         """Some words in the form of the settings, and the numbers of each token's."""
-        settings = self.settings
-        spelt = [token[:LONGEST_WORD] if token[0].isalpha() else symbol(token) for token in tokens]
+        settings, any_script = self.settings, self.language.grammar.word_boundaries
+        spelt = [token[:LONGEST_WORD] if token[0].isalpha() else symbol(token, any_script) for token in tokens]
         if settings.replace_numbers:
             spelt = [_NUMBER if token[0].isdigit() else token for token in spelt]
         if settings.form == "folded":

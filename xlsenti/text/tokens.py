@@ -193,7 +193,7 @@ def _distinct_pieces(text: str) -> tuple[Strings, Ints]:
     return pieces, as_numpy(encoded.indices).astype(np.intp)
 
 
-def symbol(token: str) -> str:
+def symbol(token: str, any_script: bool = True) -> str:
     """The usual form of a token that is no word. `:-)))` is `:)`, and any script's stops are `.`, `?`, `!` or `,`."""
     first = token[0]
     if first in ".!?…":
@@ -203,7 +203,7 @@ def symbol(token: str) -> str:
         return token.rstrip(token[-1]) + token[-1]
     if first.isascii() or first.isalnum() or "\U0001f1e6" <= first <= "\U0001f1ff":
         return token.lower()
-    if _pattern(r"(?!\p{Emoji})\p{Terminal_Punctuation}").match(first):
+    if any_script and _pattern(r"(?!\p{Emoji})\p{Terminal_Punctuation}").match(first):
         name = unicodedata.name(first, "")
         is_stop = _pattern(r"\p{Sentence_Terminal}").match(first) or "SHAD" in name
         return "?" if "QUESTION" in name else "!" if "EXCLAMATION" in name else "." if is_stop else ","
