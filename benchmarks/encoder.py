@@ -34,7 +34,7 @@ from xlsenti.corpus import Documents, write_table
 from xlsenti.evaluation.lexicons import agreement, read_gold
 from xlsenti.evaluation.scoring import evaluate
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import Settings
+from xlsenti.graph.methods import Settings
 from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining
 from xlsenti.learning.inputs import initial_rules

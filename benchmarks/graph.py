@@ -23,7 +23,7 @@ from benchmarks.speed.peers import label_spreading, poisson_learning
 from xlsenti.corpus import Documents, ReadOptions, read_corpus
 from xlsenti.graph.domains import Divergences, compare_domains
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import Settings
+from xlsenti.graph.methods import Settings
 from xlsenti.graph.similarity import HYBRID, represent
 from xlsenti.learning.inputs import translated
 from xlsenti.models import POLAR, star_label

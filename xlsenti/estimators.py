@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from xlsenti.corpus import Documents, titled
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import GraphMethod, Settings
+from xlsenti.graph.methods import GraphMethod, Settings
 from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
 from xlsenti.learning.inputs import initial_rules, learnable, translated
@@ -30,9 +30,9 @@ from xlsenti.lexicon import ScoreRange
 from xlsenti.models import POLAR, Model, class_values, save_model
 from xlsenti.models.classes import POLARITIES, Scale, classes_of
 from xlsenti.neural import EncoderLike
-from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.calibration import softmax
 from xlsenti.numeric.neighbours import Search
+from xlsenti.numeric.propagation import Balance, Combination
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.running.choice import Choice
 from xlsenti.text.features import Form

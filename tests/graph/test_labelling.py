@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xlsenti import InputError
+from xlsenti import InputError, load_model
 from xlsenti.corpus import Documents
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import GraphMethod, Settings
+from xlsenti.graph.methods import GraphMethod, Settings
 from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.task import parse_priors
-from xlsenti.models import class_values
+from xlsenti.models import class_values, save_model
 from xlsenti.rules.classifier import load_rules
 
 
@@ -198,3 +198,21 @@ def test_priors_as_people_write_them():
     assert parse_priors("1=0.2,5=0.8") == {"1": 0.2, "5": 0.8}
     with pytest.raises(InputError, match="like positive="):
         parse_priors("0.9")
+
+
+@every_method
+def test_the_saved_model_keeps_every_given_label(method, tmp_path):
+    target = [*SEEDS, Example("superb lid", "negative"), Example("awful lid", "positive"), *reviews("good", "poor")]
+    save_model(Labelling(RULES, documents(target), None, Settings(method)).model(), tmp_path / "model")
+    verdicts = load_model(tmp_path / "model").judge([f" {row.text}" for row in target[:4]], explain=True)
+    assert verdicts.predictions.tolist() == [row.label for row in target[:4]]
+    assert verdicts[2].evidence[0].entry.term == "(a given label)"
+
+
+@every_method
+def test_held_out_rows_are_judged_without_their_labels(method):
+    target = [*reviews("good", label="positive"), *reviews("poor", label="negative"), Example("superb cup", "negative")]
+    target[0] = Example("good good kettle", "negative")
+    found = Labelling(RULES, documents([*target, Example("good mug")]), None, Settings(method)).held_out().predictions
+    assert (found[0], found[-1]) == ("positive", None)
+    assert np.mean(found[1:20] == [row.label for row in target[1:20]]) > 0.8

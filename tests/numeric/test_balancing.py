@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xlsenti.numeric.balancing import class_mass_normalisation, decide, label_bidding
+from xlsenti.numeric.propagation import class_mass_normalisation, decide, label_bidding
 
 
 @given(st.integers(0, 1000), st.floats(0.05, 0.95))

@@ -13,14 +13,14 @@ from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.terminal import output_verdicts
 from xlsenti.corpus import Batch, ReadOptions, open_corpus, read_documents
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import GraphMethod, Settings
+from xlsenti.graph.methods import GraphMethod, Settings
 from xlsenti.graph.similarity import COMPONENTS, HYBRID
 from xlsenti.learning.inputs import read_source, translated, translation_estimate
 from xlsenti.learning.task import parse_priors
 from xlsenti.models import save_model
 from xlsenti.models.classes import Scale, labels_on
-from xlsenti.numeric.balancing import Balance, Combination
 from xlsenti.numeric.neighbours import Search
+from xlsenti.numeric.propagation import Balance, Combination
 from xlsenti.text.language import language_code
 from xlsenti.verdicts import Verdicts
 

@@ -1,6 +1,5 @@
 """Label a whole corpus from a few labels: adapt the rules to it, add what a source teaches, and then the labels."""
 
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,41 +18,56 @@ from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import DECIMALS
 
 
-def label_from_rules(task: Task, matrix: FeatureMatrix, rules: Rules, seed: int) -> tuple[Answers, Model]:
-    """Answer the unlabelled rows of `task`, whose features are `matrix`, and make a model for further texts."""
-    own, classes = matrix.take(np.arange(task.own)), task.classes
-    adapted = _adapted(own, task.titles[: task.own], rules, seed)
-    scores, targets, hints = adapted.scores, task.labels, [adapted.students]
-    has_rules = bool(scores.values[:, 0].any())
-    if task.has_source and has_rules:
-        scores = transfer(adapted, Source.of(matrix, targets[task.own :], classes))[0]
-    if task.has_source and (classes[0] in STARS or not has_rules):
-        # Only labels tell a strong rating from a mild one, so here the source's rows count as labelled rows too.
-        scores, hints = Scores(scores.weights, np.vstack([scores.values, scores.on(matrix).values[task.own :]])), []
-    else:
-        matrix, targets = own, targets[: task.own]
+class FewLabels:
+    """The default method of `propagate`. What does not depend on the target's labels is learned once, here.
 
-    by_rules = rule_signs(rule_scores(matrix))
-    logits, prior = scores @ class_logits(classes), np.zeros(len(classes))
-    weights = label_weights(targets, classes, by_rules)
-    if targets.any():
-        logits, prior = fit_to_labels(matrix, targets, classes, weights, scores, seed, *hints)
-    logits = Scores(logits.weights, logits.values[: task.own]) + -prior
-    thinness = 1 - np.mean(by_rules[: task.own] != 0) / tuning.THIN_COVERAGE
-    if thinness > 0 and weights.any() and task.own >= MIN_UNLABELLED_ROWS:
-        before = logits @ polarity_and_neutrality(classes)
-        logits += (refined(own, before, thinness * tuning.THIN_STUDENT_WEIGHT, seed) + before * -1) @ class_logits(
-            classes
-        )
+    Parameters
+    ----------
+    task : Task
+        The rows of the target and of any source.
+    matrix : FeatureMatrix
+        Their features.
+    rules : Rules
+        The rules to start from, whose lexicon may be empty.
+    seed : int
+        The seed for splitting the rows into folds.
+    """
 
-    # The labels need not be a sample of the corpus, so its ratio of positive to negative is estimated afresh.
-    sides = softmax(logits.values) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1))
-    prior = polar_prior(estimate_shares(proportions(sides)), classes) if sides.any(axis=0).all() else prior
-    logits += prior
-    model = Model.of(own, classes, logits)
-    model = with_thresholds(model, logits.values, np.full(task.own, weights.sum() / task.own), prior)
-    model = with_portable(model, own, softmax(2 * model.margins(logits.values)), seed)
-    return _answers(task, model, logits.values, _is_linked(matrix)[: task.own]), model
+    def __init__(self, task: Task, matrix: FeatureMatrix, rules: Rules, seed: int) -> None:
+        self._own, self._seed, self._is_linked = matrix.take(np.arange(task.own)), seed, _is_linked(matrix)[: task.own]
+        adapted = _adapted(self._own, task.titles[: task.own], rules, seed)
+        self._matrix, self._initial, self._hints = self._own, adapted.scores, [adapted.students]
+        has_rules = bool(adapted.scores.values[:, 0].any())
+        if task.has_source and has_rules:
+            self._initial = transfer(adapted, Source.of(matrix, task.labels[task.own :], task.classes))[0]
+        if task.has_source and (task.classes[0] in STARS or not has_rules):
+            # Only labels can tell these classes apart, so the source's rows count as labelled rows too.
+            values = np.vstack([self._initial.values, self._initial.on(matrix).values[task.own :]])
+            self._matrix, self._initial, self._hints = matrix, Scores(self._initial.weights, values), []
+        self._by_rules = rule_signs(rule_scores(self._matrix))
+
+    def fit(self, task: Task) -> tuple[Answers, Model]:
+        """Answer the unlabelled rows of `task`, which may have lost some labels since, and make a model."""
+        own, classes, seed, targets = self._own, task.classes, self._seed, task.labels[: len(self._matrix)]
+        logits, prior = self._initial @ class_logits(classes), np.zeros(len(classes))
+        weights = label_weights(targets, classes, self._by_rules)
+        if targets.any():
+            logits, prior = fit_to_labels(self._matrix, targets, classes, weights, self._initial, seed, *self._hints)
+        logits = Scores(logits.weights, logits.values[: task.own]) + -prior
+        thinness = 1 - np.mean(self._by_rules[: task.own] != 0) / tuning.THIN_COVERAGE
+        if thinness > 0 and weights.any() and task.own >= MIN_UNLABELLED_ROWS:
+            before = logits @ polarity_and_neutrality(classes)
+            after = refined(own, before, thinness * tuning.THIN_STUDENT_WEIGHT, seed)
+            logits += (after + before * -1) @ class_logits(classes)
+
+        # The labels need not be a sample of the corpus, so its ratio of positive to negative is estimated afresh.
+        sides = softmax(logits.values) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1))
+        prior = polar_prior(estimate_shares(proportions(sides)), classes) if sides.any(axis=0).all() else prior
+        logits += prior
+        row_weights = np.full(task.own, weights.sum() / task.own)
+        model = with_thresholds(Model.of(own, classes, logits), logits.values, row_weights, prior)
+        model = with_portable(model, own, softmax(2 * model.margins(logits.values)), seed)
+        return _answers(task, model, logits.values, self._is_linked), model
 
 
 def _adapted(matrix: FeatureMatrix, titles: list[str], rules: Rules, seed: int) -> SelfTrained:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ from xlsenti.learning.inputs import has_lexicon
 from xlsenti.learning.stacking import has_neutral
 from xlsenti.models.classes import POLAR, POLARITIES, STARS, class_values, classes_of, one_hot, polarity
 from xlsenti.numeric.arrays import Floats, Rows
-from xlsenti.numeric.balancing import Balance, Classes, class_mass_normalisation, decide
+from xlsenti.numeric.propagation import Balance, Classes, class_mass_normalisation, decide
 from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import DECIMALS, NEUTRAL
 
@@ -50,6 +50,12 @@ class Task:
             )
             classes = POLARITIES if keeps_neutral and not binary else POLAR
         return cls(documents, len(own), classes, _shares(priors, classes) if priors else None)
+
+    def without_labels(self, rows: Rows) -> Self:
+        """Make a copy in which these `rows` are unlabelled."""
+        labels = np.array(self.documents.labels, object)
+        labels[rows] = None
+        return replace(self, documents=replace(self.documents, labels=labels.tolist()))
 
     @property
     def texts(self) -> list[str]:

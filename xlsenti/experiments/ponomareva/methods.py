@@ -23,9 +23,8 @@ from xlsenti.experiments.data import DataFolder, Reviews
 from xlsenti.experiments.formats import SO_CAL_STRONGEST, read_so_cal, so_cal_files
 from xlsenti.experiments.results import Column, read_toml
 from xlsenti.graph.labelling import Labelling
-from xlsenti.graph.settings import GraphMethod, Parameters, Settings
+from xlsenti.graph.methods import GraphMethod, Known, Parameters, Settings, infer
 from xlsenti.graph.similarity import HYBRID, represent
-from xlsenti.graph.thesis import Known, infer
 from xlsenti.learning.baselines import Baseline
 from xlsenti.learning.supervised import Training
 from xlsenti.learning.task import answer
@@ -34,9 +33,8 @@ from xlsenti.models import POLAR, class_values
 from xlsenti.models.classes import classes_of
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import Floats, Rows, proportions
-from xlsenti.numeric.balancing import Balance, decide
 from xlsenti.numeric.neighbours import Points, nearest
-from xlsenti.numeric.propagation import Graph
+from xlsenti.numeric.propagation import Balance, Graph, decide
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.text import Language, get_language
 from xlsenti.text.features import NEGATED, FeatureSettings, Form, NgramReader, word_lists

@@ -27,9 +27,8 @@ from xlsenti.experiments.ponomareva.methods import (
 )
 from xlsenti.experiments.results import Column, Findings, PlotBuilder, TableBuilder
 from xlsenti.experiments.setup import Setup
-from xlsenti.graph.settings import Parameters
+from xlsenti.graph.methods import GRID, Parameters
 from xlsenti.graph.similarity import HYBRID, UNITS
-from xlsenti.graph.thesis import GRID
 from xlsenti.lexicon import Lexicon
 from xlsenti.lexicon.mining import Domain, mine_markers
 from xlsenti.numeric.neighbours import label_difference
