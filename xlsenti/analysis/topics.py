@@ -77,7 +77,7 @@ class Topics:
         """
         counts = self.count(kept)
         both = counts[NEGATIVE] + counts[POSITIVE]
-        is_known = np.bincount(self.topic, self.category > 0, len(self.names)) > np.bincount(self.topic) / 2
+        is_known = self.specificity > 0.9
         rarity = np.where(is_known, 1, np.maximum(1 - (both - 1) / (_EVERYWHERE * max(kept.sum(), 100)), 0.05))
         return {side: self.specificity * rarity * np.sqrt((own + 1) / (both + 2)) for side, own in counts.items()}
 

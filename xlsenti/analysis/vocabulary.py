@@ -151,8 +151,7 @@ class TopicVocabulary:
         words, file = texts.words, self.file
         spellings = words.forms.take(words.spelling)
         is_noun, is_name, key = *self._parts_of_speech(words), self._keys(words)
-        is_word = np.fromiter(map(str.isalpha, spellings.tolist()), bool, len(words)) & (spellings.lengths > 1)
-        is_noun &= is_word & ~_isin(words, self._stop) & ~key.isin(self._stop)
+        is_noun &= texts.is_word & (spellings.lengths > 1) & ~_isin(words, self._stop) & ~key.isin(self._stop)
         is_bare = is_noun & ((words.spelling == words.lemma) | (spellings.keys == key.keys) | words.has_tag("genitive"))
         is_owned = words.has_tag("possessed", "mine", "yours")
         is_head = is_owned | words.has_tag("accusative") | _isin(words, file.listed("bare_heads"))
@@ -178,9 +177,10 @@ class TopicVocabulary:
         matched = words.forms.keys[words.bases.values[shipped.base]]
         lemmas = words.forms.take(words.lemma) if self.file.nouns_from == "brill" else kinds.key
         is_own = (matched == lemmas.keys[last]) | (matched == words.forms.keys[words.spelling[last]])
-        is_own |= shipped.end - shipped.start > 1
+        is_phrase = shipped.end - shipped.start > 1
+        is_own, is_noun = is_own | is_phrase, kinds.is_noun[last] | is_phrase | ~texts.is_word[last]
         shipped = shipped.take(
-            np.where(self._describes[shipped.term], is_own | ~words.is_pos("noun")[last], is_own & ~shipped.negated)
+            np.where(self._describes[shipped.term], is_own | ~words.is_pos("noun")[last], is_own & is_noun & ~shipped.negated)
         )
         if not users:
             return shipped
@@ -211,6 +211,7 @@ class TopicVocabulary:
         is_verb = words.is_pos("verb", "adverb", "adjective") & (
             words.has_tag("finite", "converb", "negative") | words.is_pos("adjective")
         )
+        is_participle = words.has_tag("participle", "verbal-noun")[owners] & (words.forms.keys[bases] == words.forms.keys[words.lemma[owners]])
         is_plain = words.forms.keys[bases] == words.forms.keys[words.spelling[owners]]
         forms, is_listed = words.forms, words.forms.isin(self.file.listed("nouns"))[bases]
         added = (forms.lengths[bases] - forms.lengths[words.lemma[owners]]) * words.is_pos("noun")[owners]
@@ -218,7 +219,7 @@ class TopicVocabulary:
             rows = np.flatnonzero(added == length)
             ends = forms.lengths[bases[rows]]
             is_listed[rows] |= forms.slices(bases[rows], ends - length, ends).isin(self.file.listed("derived"))
-        rows = np.flatnonzero(is_listed & (is_plain | ~is_verb[owners]))[::-1]
+        rows = np.flatnonzero(is_listed & (is_plain | ~(is_verb[owners] | is_participle)))[::-1]
         found = np.full(len(words), MISSING)
         found[owners[rows]] = bases[rows]
         return found
@@ -242,6 +243,7 @@ def _shipped_terms(file: TopicFile, users: set[str]) -> list[Term]:
     """List the file's synonyms and category terms. With a user's categories, these lose their own."""
     category_of = {term: name for name, terms in file.categories.items() for term in _split(terms) if not users}
     found = {term: Term(term, term) for terms in file.categories.values() for term in _split(terms)}
+    found |= {term: Term(term, term) for term in file.listed("aspects")}
     for topic, terms in file.synonyms.items():
         if users.isdisjoint(group := [topic, *_split(terms)]):
             found |= {term: Term(term, topic) for term in group}
