@@ -109,6 +109,11 @@ def test_a_users_terms_are_inflected_in_other_languages(lang, text, term):
     assert found[found["category"] == "mine"][["topic", "polarity"]].to_numpy().tolist() == [[term, "negative"]]
 
 
+def test_a_users_compound_matches_whoever_owns_it():
+    found = xlsenti.topics(["Kredi kartımı aldım", "kredi kartlarına baktım"], categories={"kart": "kredi kartı"})
+    assert list(found["topic"]) == ["kredi kartı"] * 2
+
+
 def test_a_term_without_an_opinion_takes_the_stored_prediction():
     found = xlsenti.topics({"text": ["Kargoyu açtım"], "prediction": ["negative"]})
     assert list(found["polarity"]) == ["negative"]
