@@ -177,7 +177,12 @@ class Rows:
 
     def scan(self, finder: "MentionFinder | None" = None) -> Iterator[Scanned]:
         """Give the verdicts on one batch of rows after another, with the mentions that a `finder` finds."""
-        judging, stored, done, languages = Judging(self.classifier), self.stored, 0, Counter[str]()
+        judging, stored, done, languages = (
+            Judging(self.classifier, workers=self.settings.workers),
+            self.stored,
+            0,
+            Counter[str](),
+        )
         # The user's terms change how words are read, which must not change the verdicts.
         is_shared = finder is not None and finder.rules is self.classifier and self.settings.categories is None
 
@@ -186,7 +191,7 @@ class Rows:
             by_rules, mentions = finder.find(texts, binary=self.settings.binary) if finder else (None, None)
             return texts, by_rules if is_shared or stored is not None else self.classify(texts), by_rules, mentions
 
-        batches = ((None, self.corpus.strings(batch)) for batch in self.table.batches(judging.batch_rows))
+        batches = judging.batches([(None, self.corpus)])
         workers = 1 if getattr(self.classifier, "has_encoder", False) else self.settings.workers
         with closing(map_batches(work, batches, workers)) as results:
             for _, (texts, verdicts, by_rules, mentions) in results:

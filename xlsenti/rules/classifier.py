@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 LexiconLike: TypeAlias = Lexicon | Mapping[str, float] | str | Path
 
 COMPILED_INDEX = "index.arrow"
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 6_000_000
 _CLASSES = np.array([NEGATIVE, NEUTRAL, POSITIVE], object)
 
 

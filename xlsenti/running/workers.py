@@ -5,15 +5,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
-
-import numpy as np
 
 from xlsenti.cores import available_cores
 from xlsenti.corpus import Batch, Corpus
 from xlsenti.corpus.cells import Column, Strings, column_size, join_columns
-from xlsenti.corpus.table import BATCH_SIZE
 from xlsenti.errors import InputError
 from xlsenti.rules.multilingual import MultilingualRules
 from xlsenti.verdicts import Classifier, Verdicts, as_texts
@@ -23,8 +20,13 @@ _Result = TypeVar("_Result")
 
 MOST_WORKERS = 4
 """The most threads by default, as each holds a batch's arrays."""
-_MOST_JOINED_BYTES = 10_000_000
+_CHARACTERS_AT_ONCE = 9_000_000
+"""Of the texts that all the threads analyse together. Larger batches take less time for each text, and more memory."""
+_FEWEST_CHARACTERS = 300_000
+"""A smaller batch does not repay a thread."""
+_MOST_JOINED_BYTES = 20_000_000
 """Rows with large other columns are not joined beyond this size."""
+_PIECE_ROWS = 2000
 _MOST_PENDING_CHARACTERS = 30_000_000
 
 
@@ -146,11 +148,47 @@ class Judging(NamedTuple):
     def judge(self, texts: Iterable[object]) -> Verdicts:
         """Give the verdicts on a list or column of texts of any length."""
         strings = as_texts(texts)
-        sizes = np.fromiter(map(len, strings), np.int64, len(strings))
-        shares = np.maximum(sizes / BATCH_SIZE, 1 / self.batch_rows)
-        cuts = np.flatnonzero(np.diff(np.cumsum(shares).astype(int))) + 1
-        batches = ((None, strings[start:stop]) for start, stop in pairwise([0, *cuts.tolist(), len(strings)]))
+        step = min(self.batch_rows, _PIECE_ROWS // 10)
+        pieces = (strings[start : start + step] for start in range(0, max(len(strings), 1), step))
+        groups = self.grouped((piece, len(piece), sum(map(len, piece)), 0) for piece in pieces)
+        batches = ((None, list(chain.from_iterable(group))) for group in groups)
         return Verdicts.concatenate([verdicts for _, verdicts in self.run(batches)])
+
+    def batches(
+        self, corpora: Iterable[tuple[_Key, Corpus]]
+    ) -> Iterator[tuple[list[tuple[_Key, Batch, Strings]], Column]]:
+        """Join the rows of some corpora into batches for `map_batches`: the pieces of each, and all their texts."""
+        pieces = (
+            (key, batch, corpus.strings(batch))
+            for key, corpus in corpora
+            for batch in corpus.table.batches(min(self.batch_rows, _PIECE_ROWS))
+        )
+        for group in self.grouped((piece, len(piece[2]), piece[2].nbytes, piece[1].size) for piece in pieces):
+            yield group, join_columns([texts for *_, texts in group])
+
+    def grouped(self, pieces: Iterable[tuple[_Key, int, int, int]]) -> Iterator[list[_Key]]:
+        """Group pieces, given with their rows, characters and bytes, into a large batch of one size for each thread.
+
+        A word is analysed once in each batch, so the fewer there are the better, as long as no thread is idle.
+        """
+        count = MOST_WORKERS if self.scheduler is not None else max(self.workers or usable_cores(), 1)
+        characters = _CHARACTERS_AT_ONCE / max(count, 2)
+
+        def dealt(held: list[tuple[_Key, float]], load: float) -> Iterator[list[_Key]]:
+            groups, done = min(max(int(load * characters / _FEWEST_CHARACTERS), 1), count), 0.0
+            parts: list[list[_Key]] = [[] for _ in range(groups)]
+            for piece, own in held:
+                parts[min(int(groups * (done + own / 2) / (load or 1)), groups - 1)].append(piece)
+                done += own
+            return filter(None, parts)
+
+        held, load = [], 0.0
+        for piece, rows, letters, size in pieces:
+            held.append((piece, max(rows / self.batch_rows, letters / characters, size / _MOST_JOINED_BYTES)))
+            if (load := load + held[-1][1]) >= count:
+                yield from dealt(held, load)
+                held, load = [], 0.0
+        yield from dealt(held, load)
 
 
 class Judged(NamedTuple, Generic[_Key]):
@@ -164,30 +202,9 @@ class Judged(NamedTuple, Generic[_Key]):
 
 def judge_corpora(judging: Judging, corpora: Iterable[tuple[_Key, Corpus]]) -> Generator[Judged[_Key], None, None]:
     """Classify the rows of one corpus after another, each given with a key. Small ones are classified together."""
-    pieces = (
-        (key, batch, corpus.strings(batch))
-        for key, corpus in corpora
-        for batch in corpus.table.batches(judging.batch_rows)
-    )
-    joined = ((group, join_columns([texts for *_, texts in group])) for group in _grouped(pieces, judging.batch_rows))
-    with closing(judging.run(joined)) as judged:
+    with closing(judging.run(judging.batches(corpora))) as judged:
         for group, verdicts in judged:
             done = 0
             for key, batch, texts in group:
                 yield Judged(key, batch, texts, verdicts[done : done + len(texts)])
                 done += len(texts)
-
-
-def _grouped(
-    pieces: Iterable[tuple[_Key, Batch, Strings]], most_rows: int
-) -> Iterator[list[tuple[_Key, Batch, Strings]]]:
-    """Group batches until they have enough text, rows or bytes, as a word is analysed once in each group."""
-    group, rows, characters, size = [], 0, 0, 0
-    for key, batch, texts in pieces:
-        group.append((key, batch, texts))
-        rows, characters, size = rows + len(texts), characters + texts.nbytes, size + batch.size
-        if rows >= most_rows or 3 * characters >= 2 * BATCH_SIZE or size >= _MOST_JOINED_BYTES:
-            yield group
-            group, rows, characters, size = [], 0, 0, 0
-    if group:
-        yield group

@@ -1,7 +1,7 @@
 """What a language's morphology says about words."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, product, repeat
@@ -24,6 +24,7 @@ TAGS = (
 )
 """The grammatical features that a word can have. docs/languages.md explains them."""
 
+_WORDS_AT_ONCE = 16_000
 _MOST_STRETCHES = 3
 _RUN = re.compile(r"(.)\1+")
 
@@ -124,6 +125,18 @@ class Morphology(Protocol):
 
     def standard(self, tokens: Strings) -> list[str]:
         """Each token of a term as the bases of other words spell it, with spaces where it is several words."""
+
+
+def read_in_parts(read: Callable[[Strings], tuple[Words, Ragged]], tokens: Strings) -> tuple[Words, Ragged]:
+    """Call a morphology's `read` on parts whose arrays fit the processor's cache, and join the results."""
+    if len(tokens) <= _WORDS_AT_ONCE:
+        return read(tokens)
+    rows = np.array_split(np.arange(len(tokens)), len(tokens) // _WORDS_AT_ONCE + 1)
+    words, numbers = zip(*(read(tokens.take(part)) for part in rows), strict=True)
+    shifted = zip(numbers, count_before(lengths_of(words)), strict=False)
+    return Words.concatenate(words), Ragged.concatenate(
+        [Ragged(own.values + shift, own.offsets) for own, shift in shifted]
+    )
 
 
 def tag_bits(tags: Iterable[str]) -> int:

@@ -32,7 +32,7 @@ from xlsenti.text.turkish.parser import (
     harmonise,
     is_infinitive,
 )
-from xlsenti.text.words import PARTS_OF_SPEECH, Words, split_words, unstretched, with_repeats
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, read_in_parts, split_words, unstretched, with_repeats
 
 _DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
@@ -86,7 +86,7 @@ class TurkishMorphology:
         typed = self._typed(Strings.concatenate([tokens, Strings.of(heads)]))
         first, number = numbered_keys(typed.keys)
         typed = typed.take(first)
-        words, of_typed = self._read(typed)
+        words, of_typed = read_in_parts(self._read, typed)
         # A case or possessive ending after an apostrophe marks a name, such as Güven'in; Süper'di is no name.
         first = of_typed.values[of_typed.offsets[number[marked]]]
         is_split = ~words.has_tag("finite")[first] | (words.pos[first] == _NAME)
