@@ -205,7 +205,7 @@ class Strings(Ragged):
 
     @lazy
     def keys(self) -> Keys:
-        totals = self._running_keys[self.offsets]
+        totals = Strings(self.values, self.offsets)._running_keys[self.offsets]  # a copy, so that they are not kept
         return totals[1:] - totals[:-1]
 
     def slice_keys(self, rows: Ints, begin: Ints | int, end: Ints) -> Keys:
