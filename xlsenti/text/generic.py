@@ -21,9 +21,11 @@ _SHORTEST_ROOT = 3
 """The fewest letters that must be left of a word without a prefix, an infinitive's ending or its last vowel."""
 _LONGEST_CUT, _LONGEST_NEW_PREFIX = 3, 7
 """The most letters that a word may lack of a term's end, and may have before a term if they are no listed prefix."""
+_LONGEST_INFLECTION = 2
+"""A stemmer that takes more letters from a term has probably taken a part of its meaning."""
 _SHORTEST_JOINED = 5
 """The fewest letters of a phrase that is also found when it is typed without its space."""
-_VOWELS = r"[aeiouyəɛɔıаеиоуыэюяієьәөүұαεηιουωაეიოუኧኡኢአኤኦ\p{Indic_Syllabic_Category=Vowel_Dependent}\u1161-\u1175]"
+_VOWELS = r"[aeiouwyəɛɔıаеиоуыэюяієьәөүұαεηιουωაეიოუኧኡኢአኤኦ\p{Indic_Syllabic_Category=Vowel_Dependent}\u1161-\u1175]"
 
 
 class _Method(IntEnum):
@@ -55,7 +57,7 @@ class _Candidates(NamedTuple):
     distance: Ints
     """Ranks the terms that one method found, the likeliest first."""
     shared: Ints
-    """The number of letters that the match rests on."""
+    """The number of letters that the match rests on, less a penalty for those of the term that the word lacks."""
     listed: Bools
     """Whether the language's files account for all that differs at the end."""
 
@@ -207,10 +209,14 @@ class GenericMorphology:
         form[prefixed] = len(spellings) + np.arange(len(rests))
         cut, term = self._by_stem.find_all(stemmed.keys[form])
         form, term = form[cut], term + self._first_term
-        length, shared = self._vocabulary.lengths[term], _shared_letters(typed, form, self._vocabulary, term)
-        allowed = ~is_common[cut] | (length < typed.lengths[form])
-        stem = stemmed.lengths[form]
-        return _Candidates.of(allowed, cut, term, _Method.SAME_STEM, length - 2 * shared, stem, stem > _SHORTEST_ROOT)
+        length, stem = self._vocabulary.lengths[term], stemmed.lengths[form]
+        distance = length - 2 * _shared_letters(typed, form, self._vocabulary, term)
+        # A stemmer also removes the suffixes that make new words, and `salud` is no form of `saludable`.
+        is_inflection, evidence = length - stem <= _LONGEST_INFLECTION, stem - (length - stem)
+        allowed = is_inflection | (evidence >= _LONGEST_INFLECTION) | (not self._grammar.sure_stem)
+        allowed &= ~is_common[cut] | (length < typed.lengths[form])
+        listed = is_inflection & (stem > _SHORTEST_ROOT)
+        return _Candidates.of(allowed, cut, term, _Method.SAME_STEM, distance, evidence, listed)
 
     def _by_beginning(self, rests: Strings, is_common: Bools) -> list[_Candidates]:
         """The terms whose root begins a word, and those whose root does so without its last vowel."""
@@ -226,14 +232,15 @@ class GenericMorphology:
         allowed = ~is_term | (listed | is_long | self._is_infinitive[term]) & ~is_common[cut]
         method = np.where(is_term, _Method.SAME_BEGINNING, _Method.CUE_WITH_ENDING)
         listed |= (end == length) & self._is_root[row]
-        whole = _Candidates.of(allowed, cut, term, method, -2 * end, end, listed)
+        whole = _Candidates.of(allowed, cut, term, method, -2 * end, end * self._is_root[row], listed)
 
         row = self._without_vowel.find(keys)
         inside = (row != MISSING) & (ends < rests.lengths[cuts])
         cut, end, term = cuts[inside], ends[inside], self._vowel_terms[row[inside]]
         (is_vowel,) = letter_classes(rests.values[rests.offsets[cut] + end], _VOWELS)
         listed = self._is_listed_ending(rests, cut, end)
-        allowed = is_vowel & (listed | (end >= grammar.stem_before_new_vowel)) & ~is_common[cut]
+        is_long = (end >= grammar.stem_before_new_vowel) & (2 * end > rests.lengths[cut])
+        allowed = is_vowel & (listed | is_long) & ~is_common[cut]
         listed &= end > _SHORTEST_ROOT
         return [whole, _Candidates.of(allowed, cut, term, _Method.SAME_BEGINNING, 1 - 2 * end, end, listed)]
 
@@ -241,6 +248,7 @@ class GenericMorphology:
         """Whether each word goes on from `begin` with a whole listed suffix, or with a negative one and any more."""
         lengths, negative = words.lengths[rows], _table(self._negative_suffixes)
         listed = self._suffixes.find(words.slice_keys(rows, begin, lengths)) != MISSING
+        listed &= begin >= _SHORTEST_ROOT
         for length in set(map(len, self._negative_suffixes)):
             listed |= negative.find(words.slice_keys(rows, begin, np.minimum(begin + length, lengths))) != MISSING
         return np.asarray(listed)

@@ -37,7 +37,7 @@ _TOKEN = regex.compile(
     | [:;=]'?-?(?:\)++|\(++(?!\w)) | (?:(?<!\d)[:;=]-?[Dd]++|(?<!\w)[:;=]-?(?:[PpSs]++|[/|*]))(?![\w/])
     | [\d\#*]\ufe0f?\u20e3 | \d++(?:[.,/:]\d++)*+
     | \n(?!\p{Ll})  # Before a small letter, a line break only wraps a sentence.
-    | \u2029 | [\U0001F1E6-\U0001F1FF]{2}
+    | ፡{2,}+ | \u2029 | [\U0001F1E6-\U0001F1FF]{2}
     | [^\s\p{M}\p{C}\p{Emoji_Modifier}](?:[\ufe0f\p{Emoji_Modifier}\U000E0020-\U000E007F]|\u200d\p{So})*+
     )""",
     regex.VERBOSE,
@@ -194,8 +194,13 @@ def _distinct_pieces(text: str) -> tuple[Strings, Ints]:
 
 
 def symbol(token: str, any_script: bool = True) -> str:
-    """The usual form of a token that is no word. `:-)))` is `:)`, and any script's stops are `.`, `?`, `!` or `,`."""
+    """The usual form of a token that is no word. `:-)))` is `:)`, and any script's stops are `.`, `?`, `!` or `,`.
+
+    Without `any_script` other scripts' marks stay as typed, as models of format 1 learned them.
+    """
     first = token[0]
+    if token.startswith("፡፡"):  # two Ethiopic word spaces, typed for a full stop
+        return "." if any_script else " ".join(token)
     if first in ".!?…":
         return "?" if "?" in token else "!" if "!" in token else "."
     if first in ":;=<" and len(token) > 2:
