@@ -30,8 +30,7 @@ _TENSES = {"Past", "Narr", "Prog1", "Prog2", "Aor", "Fut", "Cop", "Neces"}
 _PARTS_OF_SPEECH = {"Noun": "noun", "Adj": "adjective", "Adv": "adverb"}
 _MORPHEME_TAGS = {
     "condition": "Cond",
-    "necessity": "Neces",
-    "plural": "A3pl",
+    "plural": "A1pl A2pl A3pl",
     "past": "Past Narr",
     "progressive": "Prog1 Prog2",
     "unable": "Unable",
@@ -207,6 +206,8 @@ def _features(chain: Chain, is_verb: bool) -> tuple[str, int]:
         "denial": negative and finite and "Neces" not in present,
         "wish": "Desr" in present and "Past" not in present,
         "unreal": "Past" in present and bool(present & {"Desr", "Neces"} or present >= {"Able", "Aor"}),
+        # `olmalı` is also `olma` with `-lı`, which zeyrek's words make the likelier parse.
+        "necessity": "Neces" in present or present >= {"Inf2", "With"},
         "third-person": finite and present.isdisjoint({"A1sg", "A1pl", "A2sg", "A2pl"}),
     }
     return pos, tag_bits(tag for tag, holds in tags.items() if holds)

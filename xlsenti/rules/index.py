@@ -109,7 +109,7 @@ class LexiconIndex:
     def match(self, texts: AnalysedTexts, grammar: Grammar) -> Matches:
         """From the left, the longest entry or cue at each place. Fillers may stand inside a phrase."""
         words, word = texts.words, texts.word
-        tagged = _tag_bits(words, grammar.rules)
+        tagged = _tag_bits(words, [rule.tags for rule in grammar.rules])
         negation = sum(("negated" in rule.tags) << bit for bit, rule in enumerate(grammar.rules))
         single, phrases = self.matcher.find(texts, texts.is_filler if grammar.rules else None)
         own_entry, own_cues = self._meanings(single, single.start, words, tagged, negation)
@@ -145,7 +145,8 @@ class LexiconIndex:
         words, listed = texts.words, np.zeros(len(texts.words), np.int64)
         np.bitwise_or.at(listed, single.start, self.classes[single.term] * ~single.negated)
         phrases = phrases.take((self.classes[phrases.term] != 0) & ~phrases.negated)
-        tagged, last = _tag_bits(words, grammar.classes), phrases.end - 1
+        tagged, last = _tag_bits(words, [group.tags for group in grammar.classes]), phrases.end - 1
+        allowed = ~_tag_bits(words, [group.without for group in grammar.classes])
         is_member = (listed | tagged != 0).take(texts.word)
         is_member[last] = True
         places = is_member.nonzero()[0]
@@ -153,7 +154,7 @@ class LexiconIndex:
         classes = listed[word]
         classes[of_phrase] = 0
         np.bitwise_or.at(classes, of_phrase, self.classes[phrases.term])
-        return Members(tuple(group.name for group in grammar.classes), places, classes | tagged[word])
+        return Members(tuple(group.name for group in grammar.classes), places, (classes | tagged[word]) & allowed[word])
 
     def _meanings(self, hits: Hits, group: Ints, words: Words, tagged: Ints, negation: int) -> tuple[Ints, Ints]:
         """For each word or phrase, the most specific entry among its hits, and the cues of them all."""
@@ -180,12 +181,12 @@ def _term_bits(analyser: Analyser, groups: Sequence[Rule | WordClass]) -> dict[T
     return bits
 
 
-def _tag_bits(words: Words, groups: Sequence[Rule | WordClass]) -> Ints:
-    """For each word, a bit for each rule or class whose tags it has."""
+def _tag_bits(words: Words, groups: Sequence[Sequence[str]]) -> Ints:
+    """For each word, a bit for each group of tag patterns that it fits one of."""
     bits = np.zeros(len(words), np.int64)
-    for bit, group in enumerate(groups):
-        if group.tags:
-            bits[words.fits(group.tags)] |= 1 << bit
+    for bit, patterns in enumerate(groups):
+        if patterns:
+            bits[words.fits(patterns)] |= 1 << bit
     return bits
 
 

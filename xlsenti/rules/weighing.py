@@ -160,21 +160,23 @@ def _nearest(places: Ints, cues: Ints, side: int, rule: Rule, matches: Matches) 
 
 def _score_by_subject(cues: Ints, rule: Rule, matches: Matches, weighing: Weighing) -> None:
     """Score a word of change by what changes, which then has no score of its own: `unemployment fell`."""
-    members = {name: matches.members.of(name) for name in rule.subjects}
-    places = matches.members.of(*rule.subjects)
-    (before, gap_before), (after, gap_after) = (_nearest(places, cues, side, rule, matches) for side in (-1, 1))
-    clause = matches.spans["clause"]
-    is_after = (gap_after < np.minimum(rule.after, gap_before)) & (clause[after] == clause[matches.start[cues]])
-    found = is_after | (gap_before < rule.before)
-    cues, place = cues[found], np.where(is_after, after, before)[found]
-    subjects = matches.start.searchsorted(place, "right") - 1
-    weighing.values[subjects] = 0
-    weighing.values[cues] = rule.score
-    weighing.hints.append((rule, cues))
-    weighing.cues[rule.name] = cues
-    for name, factor in rule.subjects.items():
-        own = np.isin(place, members[name], kind="table")
-        weighing.multiply(name, cues[own], np.full(own.sum(), factor), subjects[own])
+    clause, scored = matches.spans["clause"], []
+    for size in sorted(set(map(abs, rule.subjects.values())), reverse=True):
+        factors = {name: factor for name, factor in rule.subjects.items() if abs(factor) == size}
+        places = matches.members.of(*factors)
+        (before, gap_before), (after, gap_after) = (_nearest(places, cues, side, rule, matches) for side in (-1, 1))
+        is_after = (gap_after < np.minimum(rule.after, gap_before)) & (clause[after] == clause[matches.start[cues]])
+        found, place = is_after | (gap_before < rule.before), np.where(is_after, after, before)
+        for name, factor in factors.items():
+            own = found & np.isin(place, matches.members.of(name))
+            subjects = matches.start.searchsorted(place[own], "right") - 1
+            weighing.values[subjects] = 0
+            weighing.values[cues[own]] = rule.score
+            weighing.multiply(name, cues[own], np.full(len(subjects), factor), subjects)
+        scored.append(cues[found])
+        cues = cues[~found]
+    weighing.cues[rule.name] = np.concatenate(scored)
+    weighing.hints.append((rule, weighing.cues[rule.name]))
 
 
 def _extent(cues: Ints, rule: Rule, matches: Matches) -> tuple[Ints, Ints]:

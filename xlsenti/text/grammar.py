@@ -32,6 +32,8 @@ class WordClass:
     name: str
     words: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    """Tags that keep a word out of the class."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,10 @@ class Rule:
     gap: int = 0
     """How many words may stand between the cue and a word that it `follows` or `precedes`."""
     subjects: dict[str, float] = field(default_factory=dict)
-    """Word classes and their factors. The cue takes `score` times the factor of the nearest such word in reach."""
+    """Word classes and their factors. The cue takes `score` times the factor of the nearest such word in reach.
+
+    Classes with factors nearer to 0 are used only where no other is in reach.
+    """
     request: bool = False
     """Whether the cue makes a request of its span."""
     last: bool = False
