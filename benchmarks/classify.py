@@ -1,19 +1,49 @@
-"""The rule classifier's accuracy, beside vaderSentiment's in English.
+"""The rule classifier's accuracy, and the choice of its thresholds.
 
-Run from the checkout: python -m benchmarks.classify accuracy, with XLSENTI_DATA set.
+Run from the checkout: python -m benchmarks.classify COMMAND, with XLSENTI_DATA set.
 """
 
+import csv
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 
 import click
+import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from benchmarks.data import HELD_OUT, WHOLE, data_option
+from benchmarks.data import DEVELOPMENT, HELD_OUT, WHOLE, data_option
 from xlsenti import classify, read_corpus
 from xlsenti.evaluation.scoring import evaluate
-from xlsenti.verdicts import Verdict
+from xlsenti.rules.classifier import load_rules
+from xlsenti.rules.decision import is_neutral
+from xlsenti.text.grammar import Thresholds
+from xlsenti.text.tokens import tokenise
+from xlsenti.verdicts import NEUTRAL, Verdict, class_numbers
+
+SENTENCES = Path(__file__).parent / "sentences"
+FACTS, NEUTRAL_FACTS = "tr_facts", 0.91
+"""The thresholds must leave this share of the encyclopaedia's sentences neutral."""
+GRID = {
+    "opinion": (0.2, 0.25, 0.3, 0.35, 0.4),
+    "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04),
+    "margin": (0.05, 0.1, 0.15, 0.2, 0.25),
+    "hedge": (0, 0.2, 0.4, 0.6, 0.8),
+    "praise": (0, 0.5, 1, 1.5, 2),
+    "complaint": (0, 0.25, 0.5, 1, 1.5),
+}
 
 main = click.Group(help=__doc__)
+
+
+def _corpora(data: Path) -> Iterator[tuple[str, str, list[str], list[str]]]:
+    """The name, language, texts and labels of each Turkish or English corpus of whole texts."""
+    for path in sorted((data / "corpora").glob("*.csv")):
+        if (codes := {"tr", "en"} & set(path.stem.split("_"))) and path.stem != "tr_aspects":
+            corpus = read_corpus(path)
+            yield path.stem, codes.pop(), list(corpus.texts), list(corpus.labels)
 
 
 @main.command()
@@ -21,23 +51,90 @@ main = click.Group(help=__doc__)
 def accuracy(data: Path) -> None:
     """Balanced accuracy with --binary, and three-class macro F1, on the held-out (odd) rows and on all."""
     vader = SentimentIntensityAnalyzer()
-    for path in sorted((data / "corpora").glob("*.csv")):
-        if not (codes := {"tr", "en"} & set(path.stem.split("_"))):
+    for corpus, code, texts, labels in _corpora(data):
+        if corpus == FACTS:
+            neutral = np.array([verdict.prediction == NEUTRAL for verdict in classify(texts, code)])
+            click.echo(f"{corpus:<20}neutral {neutral[HELD_OUT].mean():.3f} ({neutral.mean():.3f})")
             continue
-        corpus, code = read_corpus(path), codes.pop()
-        runs = {"binary": classify(corpus.texts, code, binary=True)}
-        if "neutral" in corpus.labels:
-            runs["F1"] = classify(corpus.texts, code)
+        runs = {"binary": classify(texts, code, binary=True)}
+        if NEUTRAL in labels:
+            runs["F1"] = classify(texts, code)
         if code == "en":
-            scores = [vader.polarity_scores(text)["compound"] for text in corpus.texts]
+            scores = [vader.polarity_scores(text)["compound"] for text in texts]
             runs["vader"] = [Verdict("negative" if score < 0 else "positive", score) for score in scores]
         figures = []
         for name, verdicts in runs.items():
-            parts = HELD_OUT, WHOLE
-            results = [evaluate(corpus.labels[rows], verdicts[rows], binary=name != "F1") for rows in parts]
+            results = [evaluate(labels[rows], verdicts[rows], binary=name != "F1") for rows in (HELD_OUT, WHOLE)]
             values = [result.macro_f1 if name == "F1" else result.balanced_accuracy for result in results]
             figures.append(f"{name} {values[0]:.3f} ({values[1]:.3f})")
-        click.echo(f"{path.stem:<16}{'  '.join(figures)}")
+        click.echo(f"{corpus:<20}{'  '.join(figures)}")
+
+
+@main.command()
+def sentences() -> None:
+    """Macro F1 and balanced accuracy by genre, on the model-labelled sentences that are only scored."""
+    genres = defaultdict(list)
+    with (SENTENCES / "tr_unread.tsv").open(encoding="utf-8", newline="") as stream:
+        for row in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE):
+            genres[row["genre"]].append((row["text"], row["label"]))
+    figures = {}
+    for genre, rows in genres.items():
+        texts, labels = map(list, zip(*rows, strict=True))
+        three, two = (evaluate(labels, classify(texts, "tr", binary=flag), binary=flag) for flag in (False, True))
+        figures[genre] = three.macro_f1, two.balanced_accuracy
+    for genre, (f1, balanced) in (*figures.items(), ("mean", np.mean(list(figures.values()), axis=0))):
+        click.echo(f"{genre:<20}F1 {f1:.3f}  binary {balanced:.3f}")
+
+
+def _scorer(code: str, texts: list[str], labels: list[str]) -> Callable[[Thresholds], float]:
+    """Make a function that gives some thresholds' macro F1 over the classes that these texts have."""
+    rules, truth = load_rules(code), class_numbers(labels)
+    tally, classes = rules.tally(next(rules.score(tokenise(texts)))), np.unique(truth)
+
+    @cache
+    def score(thresholds: Thresholds) -> float:
+        answers = np.where(is_neutral(tally, thresholds), 1, 2 * (tally.total > 0))
+        counts = np.bincount(3 * truth + answers, minlength=9).reshape(3, 3)
+        if len(classes) == 1:
+            return float(np.mean(answers == truth))
+        return float(np.mean(2 * counts.diagonal()[classes] / (counts.sum(0) + counts.sum(1))[classes]))
+
+    return score
+
+
+def _best(scorers: list[Callable[[Thresholds], float]], facts: Callable[[Thresholds], float]) -> Thresholds:
+    """Search one threshold at a time for the highest mean macro F1, less any shortfall in neutral facts."""
+
+    def merit(thresholds: Thresholds) -> float:
+        return float(np.mean([score(thresholds) for score in scorers])) - max(NEUTRAL_FACTS - facts(thresholds), 0)
+
+    best, last = Thresholds(), None
+    while best != last:
+        last = best
+        for name, values in GRID.items():
+            best = max([best, *(replace(best, **{name: value}) for value in values)], key=merit)
+    return best
+
+
+@main.command()
+@data_option
+def thresholds(data: Path) -> None:
+    """Choose the thresholds on the even rows of the Turkish corpora, and try them on the odd rows.
+
+    Corpora of two classes count too, so that calling their texts neutral has its cost. "Left out" is a corpus's macro
+    F1 with thresholds that were chosen without it, and "plain" is that with only a least weight and margin.
+    """
+    corpora = [corpus for corpus in _corpora(data) if corpus[1] == "tr"]
+    even, odd = (
+        {name: _scorer(code, texts[rows], labels[rows]) for name, code, texts, labels in corpora}
+        for rows in (DEVELOPMENT, HELD_OUT)
+    )
+    facts, shipped = even.pop(FACTS), load_rules("tr").language.grammar.thresholds
+    click.echo(f"chosen: {asdict(_best(list(even.values()), facts))}\nshipped: {asdict(shipped)}")
+    click.echo(f"{'':<20}plain  left out  shipped")
+    for name, score in odd.items():
+        others = _best([scorer for other, scorer in even.items() if other != name], facts)
+        click.echo(f"{name:<20}{score(Thresholds()):.3f}  {score(others):.3f}     {score(shipped):.3f}")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from xlsenti.verdicts import Verdicts
 
 _WEIGHTS = ("complaint", "concession", "contrast", "despite", "guess", "repetition")
 """Rules that say how much an opinion counts in its text, not whether it is held."""
-_DOUBTS = ("condition", "hearsay", "hope", "question", "unreal", "wish")
+_DOUBTS = ("condition", "consequence", "counterfactual", "hearsay", "hope", "inquiry", "question", "unreal", "wish")
 _FAINT = 0.15
 """An opinion weaker than OPINION but as strong as this counts if its text leans the same way."""
 _REACH, _CLAUSE_REACH = 2, 10

@@ -103,7 +103,7 @@ class Rules:
 
     def tally(self, scored: Scored) -> Tally:
         """Each text's praise, complaint, length and manner, for a batch from `score`."""
-        return Tally(scored, self.index.scores[scored.matches.entry])
+        return Tally(scored, self.index.scores[scored.matches.entry], self._grammar.thresholds)
 
     def verdicts(
         self, scored: Scored, *, binary: bool = False, explain: bool = False, detail: bool = False

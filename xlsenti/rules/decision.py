@@ -7,15 +7,21 @@ from numpy.typing import NDArray
 
 from xlsenti.rules.weighing import Floats, Scored
 from xlsenti.text.arrays import Bools, Ints, lazy
+from xlsenti.text.grammar import Thresholds
 from xlsenti.verdicts import DECIMALS
 
-OPINION = 0.3
-"""A text is neutral unless some word or phrase weighs this much, or did before a negation."""
-BALANCED = 0.1
-"""A text is neutral if its total is nearer to 0 than this."""
+OPINION = Thresholds.opinion
+"""The least weight of a word or phrase that is an opinion by itself."""
 MIXED = 0.22
 """A text is of the kind `mixed` if its weaker side weighs this much, and is this share of its stronger side."""
+SHORT_TEXT, LONG_TEXT = 6, 30
+"""In words and marks. A short text is a report only if it has a reporting word, and length counts up to a long one."""
+PASSING_REMARK = 0.4
+"""So much praise in a complaint, or the reverse, does not make a review evenly both."""
 
+CONTRASTS = ("concession", "contrast", "despite")
+"""The rules that weigh one side of a text down in favour of the other."""
+_IN_EARNEST = ("personal", "good-quantity", "bad-quantity")
 _KINDS = np.array(["none", "opinion", "mixed", "request"], object)
 
 
@@ -28,13 +34,16 @@ class Tally:
         The batch.
     listed : array of float
         Each match's score in the lexicon.
+    thresholds : Thresholds
+        Those of the texts' language.
     """
 
-    def __init__(self, scored: Scored, listed: Floats) -> None:
+    def __init__(self, scored: Scored, listed: Floats, thresholds: Thresholds) -> None:
+        self.thresholds = thresholds
         self._scored, self._count = scored, len(scored.texts.tokens)
         counted = np.flatnonzero(scored.weighing.values)
         self._rows, self._values = scored.matches.row[counted], scored.weighing.values[counted]
-        self._listed = listed[counted]
+        self._counted, self._listed = counted, listed[counted]
 
     @lazy
     def total(self) -> Floats:
@@ -65,6 +74,30 @@ class Tally:
         return np.diff(self._scored.matches.spans["text"].searchsorted(np.arange(self._count + 1))) - 1
 
     @lazy
+    def other_side(self) -> Floats:
+        """The praise in a text whose total is negative, or else the complaint, before any contrast weighed it down."""
+        sizes = np.abs(self._values / self._scored.weighing.factors(*CONTRASTS)[self._counted])
+        return self._sum(sizes * (self._values * self.total[self._rows] < 0))
+
+    @lazy
+    def report_length(self) -> Ints:
+        """How much of an impersonal report the text is: its length beyond a short text's, and all of it once more if
+        it has a reporting word. It is 0 with a personal word, and for news of a quantity such as profit."""
+        length = np.minimum(self.length, LONG_TEXT)
+        words = np.maximum(length - SHORT_TEXT, 0) + length * (self.members("reporting") > 0)
+        return np.asarray(words * (self.members(*_IN_EARNEST) + self.cues("rise", "fall") == 0))
+
+    @lazy
+    def is_hedged(self) -> Bools:
+        """Whether the text has a contrast, or a lukewarm word such as "so-so"."""
+        return self.cues("contrast") + self.members("lukewarm") > 0
+
+    @lazy
+    def has_verdict(self) -> Bools:
+        """Whether the text recommends, warns or regrets."""
+        return self.members("verdict") > 0
+
+    @lazy
     def requests(self) -> Ints:
         """The number of demands, requests and suggestions."""
         places = [first for first, _ in self._scored.weighing.requests]
@@ -74,6 +107,11 @@ class Tally:
         """The number of words that are in any of these word classes of the language file."""
         return self._per_text(self._scored.matches.members.of(*classes))
 
+    def cues(self, *rules: str) -> Ints:
+        """The number of cues of these rules."""
+        found = (self._scored.weighing.cues.get(rule, self._rows[:0]) for rule in rules)
+        return self._per_text(self._scored.matches.start[np.concatenate(list(found))])
+
     def _per_text(self, places: Ints) -> Ints:
         return np.bincount(self._scored.matches.spans["text"][places], minlength=self._count)
 
@@ -81,9 +119,24 @@ class Tally:
         return np.bincount(self._rows, values, self._count).astype(float)
 
 
-def is_neutral(tally: Tally) -> Bools:
-    """Tell which texts give no opinion, or as much praise as complaint."""
-    return (tally.strongest < OPINION) | (np.abs(tally.total) < BALANCED)
+def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
+    """Tell which texts give no opinion, or about as much praise as complaint.
+
+    A report names good and bad things by the way, so the longer it is, the more its words must weigh. A text that
+    weighs both sides needs a clear margin between them, unless it gives a verdict such as "I recommend it".
+
+    Parameters
+    ----------
+    tally : Tally
+        The texts' figures.
+    thresholds : Thresholds, optional
+        In place of the language file's.
+    """
+    limits, size = thresholds or tally.thresholds, np.abs(tally.total)
+    has_no_opinion = tally.strongest < limits.opinion + limits.report * tally.report_length
+    other_side = np.maximum(tally.other_side - PASSING_REMARK, 0)
+    doubt = limits.hedge * tally.is_hedged + np.where(tally.total < 0, limits.praise, limits.complaint) * other_side
+    return np.asarray(has_no_opinion | (size < limits.margin + doubt * ~tally.has_verdict))
 
 
 def details(tally: Tally, scores: Floats, is_polar: Bools) -> dict[str, NDArray[Any]]:
@@ -92,7 +145,7 @@ def details(tally: Tally, scores: Floats, is_polar: Bools) -> dict[str, NDArray[
     Each side is scaled as a score is. It is at least an opinion's score, as a model knows words that the rules do not.
     """
     weaker, stronger = np.minimum(tally.praise, tally.complaint), np.maximum(tally.praise, tally.complaint)
-    is_mixed = weaker >= MIXED * np.maximum(stronger, 1)
+    is_mixed = (weaker >= MIXED * np.maximum(stronger, 1)) | ~is_polar & (tally.members("lukewarm") > 0)
     kinds = _KINDS[np.select([tally.requests > 0, is_mixed, is_polar], [3, 2, 1])]
     kinds[np.isnan(scores)] = None
     praise, complaint = (

@@ -17,7 +17,7 @@ from xlsenti.errors import InputError
 from xlsenti.shipped import DATA
 
 Span = Literal["clause", "comma", "sentence", "text"]
-_Record = TypeVar("_Record", "Grammar", "Rule", "WordClass")
+_Record = TypeVar("_Record", "Grammar", "Rule", "WordClass", "Thresholds")
 _COMPLETE = ("tr", "en")
 _NEGATIONS = ("negation", "negation-after")
 """A user's file that names either of these rules replaces both, except in the languages whose own are complete."""
@@ -83,6 +83,24 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Thresholds:
+    """The numbers that decide between an opinion and `neutral`. The language files have those in use."""
+
+    opinion: float = 0.3
+    """The least weight of an opinion."""
+    report: float = 0.0
+    """What each word of an impersonal text adds to that."""
+    margin: float = 0.1
+    """The least difference between praise and complaint."""
+    hedge: float = 0.0
+    """What a contrast or a lukewarm word adds to the margin."""
+    praise: float = 0.0
+    """How much the margin of a complaining text grows with its praise."""
+    complaint: float = 0.0
+    """How much the margin of a praising text grows with its complaints."""
+
+
+@dataclass(frozen=True)
 class Grammar:
     """The contents of a language file. docs/languages.md describes each key.
 
@@ -123,6 +141,7 @@ class Grammar:
     complaint_weight: float = 1.3
     rules: tuple[Rule, ...] = ()
     classes: tuple[WordClass, ...] = ()
+    thresholds: Thresholds = Thresholds()
 
     @property
     def cues(self) -> list[str]:
@@ -180,6 +199,8 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not a word class")
         if unknown := {*rule.only, *rule.unless} - earlier:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
+    if isinstance(thresholds := merged.get("thresholds"), dict):
+        merged["thresholds"] = _record(Thresholds, thresholds)
     return _record(Grammar, {**merged, "code": code, "rules": rules, "classes": classes})
 
 
