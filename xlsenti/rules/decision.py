@@ -135,7 +135,8 @@ def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
     limits, size = thresholds or tally.thresholds, np.abs(tally.total)
     has_no_opinion = tally.strongest < limits.opinion + limits.report * tally.report_length
     other_side = np.maximum(tally.other_side - PASSING_REMARK, 0)
-    doubt = limits.hedge * tally.is_hedged + np.where(tally.total < 0, limits.praise, limits.complaint) * other_side
+    weights = np.where(tally.total < 0, limits.praise, limits.complaint)
+    doubt = np.maximum(limits.hedge * tally.is_hedged, weights * other_side)
     return np.asarray(has_no_opinion | (size < limits.margin + doubt * ~tally.has_verdict))
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xlsenti.rules.index import AS_WRITTEN, Matches
 from xlsenti.text import AnalysedTexts
 from xlsenti.text.arrays import MISSING, Bools, Ints, lazy
-from xlsenti.text.grammar import Grammar, Rule
+from xlsenti.text.grammar import END, Grammar, Rule
 
 Floats = NDArray[np.float64]
 
@@ -129,7 +129,11 @@ def _in_context(cues: Ints, rule: Rule, matches: Matches, weighing: Weighing) ->
                 places = matches.members.of(*group)
                 for name in weighing.cues.keys() & group:
                     places = np.union1d(places, matches.end[weighing.cues[name]] - 1)
-                cues = cues[(_nearest(places, cues, side, rule, matches)[1] <= rule.gap) == wanted]
+                is_near = _nearest(places, cues, side, rule, matches)[1] <= rule.gap
+                if END in group:
+                    after, span = matches.end[cues], matches.spans[rule.within]
+                    is_near |= span[after + 1] != span[after]
+                cues = cues[is_near == wanted]
     if rule.pair:
         places = matches.start[cues]
         near = (np.diff(matches.distance[places]) <= rule.pair) & (np.diff(matches.spans[rule.within][places]) == 0)

@@ -18,6 +18,8 @@ from xlsenti.shipped import DATA
 
 Span = Literal["clause", "comma", "sentence", "text"]
 _Record = TypeVar("_Record", "Grammar", "Rule", "WordClass", "Thresholds")
+END = "end"
+"""Stands for the end of a rule's span, where the name of a word class is expected."""
 _COMPLETE = ("tr", "en")
 _NEGATIONS = ("negation", "negation-after")
 """A user's file that names either of these rules replaces both, except in the languages whose own are complete."""
@@ -67,7 +69,7 @@ class Rule:
     among: tuple[str, ...] = ()
     """Word classes, of which the cue must be in one, and in none that is written with "!" before its name."""
     follows: tuple[str, ...] = ()
-    """The same for the words before the cue. It may also name earlier rules, for their cues."""
+    """The same for the words before the cue. It may also name earlier rules, for their cues, and END."""
     precedes: tuple[str, ...] = ()
     gap: int = 0
     """How many words may stand between the cue and a word that it `follows` or `precedes`."""
@@ -195,7 +197,7 @@ def load_grammar(code: str, settings: Mapping[str, Any]) -> Grammar:
             raise InputError(f"the rule '{rule.name}' acts on nothing; correct its name, or give it before or after")
         earlier, class_names = {other.name for other in rules[:i]}, {group.name for group in classes}
         nearby = {name.removeprefix("!") for name in (*rule.among, *rule.follows, *rule.precedes)}
-        if unknown := {*rule.subjects, *(nearby - earlier)} - class_names:
+        if unknown := {*rule.subjects, *(nearby - earlier - {END})} - class_names:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not a word class")
         if unknown := {*rule.only, *rule.unless} - earlier:
             raise InputError(f"the rule '{rule.name}' refers to '{min(unknown)}', which is not an earlier rule")
