@@ -83,9 +83,10 @@ class Tally:
     def report_length(self) -> Ints:
         """How much of an impersonal report the text is: its length beyond a short text's, and all of it once more if
         it has a reporting word. It is 0 with a personal word, and for news of a quantity such as profit."""
+        changes = [rule.name for rule, _ in self._scored.weighing.hints if rule.subjects]
         length = np.minimum(self.length, LONG_TEXT)
         words = np.maximum(length - SHORT_TEXT, 0) + length * (self.members("reporting") > 0)
-        return np.asarray(words * (self.members(*_IN_EARNEST) + self.cues("rise", "fall") == 0))
+        return np.asarray(words * (self.members(*_IN_EARNEST) + self.cues(*changes) == 0))
 
     @lazy
     def is_hedged(self) -> Bools:
@@ -109,8 +110,8 @@ class Tally:
 
     def cues(self, *rules: str) -> Ints:
         """The number of cues of these rules."""
-        found = (self._scored.weighing.cues.get(rule, self._rows[:0]) for rule in rules)
-        return self._per_text(self._scored.matches.start[np.concatenate(list(found))])
+        found = (cues for rule, cues in self._scored.weighing.cues.items() if rule in rules)
+        return self._per_text(self._scored.matches.start[np.concatenate([self._rows[:0], *found])])
 
     def _per_text(self, places: Ints) -> Ints:
         return np.bincount(self._scored.matches.spans["text"][places], minlength=self._count)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.rules.index import AS_WRITTEN, Matches
+from xlsenti.rules.index import AS_WRITTEN, MOST_RULES, Matches
 from xlsenti.text import AnalysedTexts
 from xlsenti.text.arrays import MISSING, Bools, Ints, lazy
 from xlsenti.text.grammar import END, Grammar, Rule
@@ -116,7 +116,7 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
             weighing.hints.append((rule, idle))
         if rule.score or rule.spent:
             valued = _Valued(matches, values)
-    _weigh_repeats(weighing, matches)
+    _weigh_repeats(weighing, matches, grammar.repeats_by_rule)
     complaints = np.flatnonzero(values < 0)
     weighing.multiply("complaint", complaints, np.full(len(complaints), grammar.complaint_weight), complaints)
 
@@ -190,10 +190,13 @@ def _extent(cues: Ints, rule: Rule, matches: Matches) -> tuple[Ints, Ints]:
     return first, last - 1
 
 
-def _weigh_repeats(weighing: Weighing, matches: Matches) -> None:
-    """The nth use of an entry with one sign in one text counts 1/n."""
+def _weigh_repeats(weighing: Weighing, matches: Matches, by_rule: bool) -> None:
+    """The nth use of an entry with one sign in one text counts 1/n. So does that of a rule's, or any rule's, score."""
+    terms = matches.entry + 1 + MOST_RULES
+    for number, (_, cues) in enumerate(weighing.hints if by_rule else ()):
+        terms[cues] = number
     used = np.flatnonzero(weighing.values != 0)
-    keys = matches.row[used] << 32 | (matches.entry[used] + 1) << 1 | (weighing.values[used] > 0)
+    keys = matches.row[used] << 32 | terms[used] << 1 | (weighing.values[used] > 0)
     order = np.argsort(keys, kind="stable")
     places = np.arange(len(order))
     is_first = np.append(True, np.diff(keys[order]) != 0)[: len(order)]

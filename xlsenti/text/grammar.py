@@ -141,6 +141,7 @@ class Grammar:
     conjunctions: tuple[str, ...] = ()
     clause_words: tuple[str, ...] = ()
     complaint_weight: float = 1.3
+    repeats_by_rule: bool = False
     rules: tuple[Rule, ...] = ()
     classes: tuple[WordClass, ...] = ()
     thresholds: Thresholds = Thresholds()
