@@ -145,8 +145,8 @@ class LexiconIndex:
         words, listed = texts.words, np.zeros(len(texts.words), np.int64)
         np.bitwise_or.at(listed, single.start, self.classes[single.term] * ~single.negated)
         phrases = phrases.take((self.classes[phrases.term] != 0) & ~phrases.negated)
+        listed &= ~_tag_bits(words, [group.without for group in grammar.classes])
         tagged, last = _tag_bits(words, [group.tags for group in grammar.classes]), phrases.end - 1
-        allowed = ~_tag_bits(words, [group.without for group in grammar.classes])
         is_member = (listed | tagged != 0).take(texts.word)
         is_member[last] = True
         places = is_member.nonzero()[0]
@@ -154,7 +154,7 @@ class LexiconIndex:
         classes = listed[word]
         classes[of_phrase] = 0
         np.bitwise_or.at(classes, of_phrase, self.classes[phrases.term])
-        return Members(tuple(group.name for group in grammar.classes), places, (classes | tagged[word]) & allowed[word])
+        return Members(tuple(group.name for group in grammar.classes), places, classes | tagged[word])
 
     def _meanings(self, hits: Hits, group: Ints, words: Words, tagged: Ints, negation: int) -> tuple[Ints, Ints]:
         """For each word or phrase, the most specific entry among its hits, and the cues of them all."""

@@ -35,7 +35,7 @@ class WordClass:
     words: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
-    """Tags that keep a word out of the class."""
+    """Tags that keep a form of a listed word out of the class."""
 
 
 @dataclass(frozen=True)
