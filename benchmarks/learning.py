@@ -21,7 +21,7 @@ from benchmarks.data import AMAZON, HALVES, TURKISH, data_option
 from xlsenti import read_corpus
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.evaluation.folds import Folds, trainer
+from xlsenti.evaluation.validation import Folds, trainer
 from xlsenti.graph.labelling import Labelling
 from xlsenti.learning import tuning
 from xlsenti.learning.adaptation import adapt

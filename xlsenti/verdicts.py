@@ -121,6 +121,10 @@ class Verdicts(Sequence[Verdict]):
             {name: np.concatenate([part.details[name] for part in parts]) for name in parts[0].details},
         )
 
+    def take(self, rows: NDArray[np.intp]) -> "Verdicts":
+        """Select the predictions and scores of some rows."""
+        return Verdicts(self.predictions[rows], self.scores[rows])
+
     def __len__(self) -> int:
         return len(self.scores)
 

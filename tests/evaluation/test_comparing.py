@@ -4,8 +4,8 @@ import pytest
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import compare, evaluate, on_scale_of
+from xlsenti.evaluation.validation import Folds
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import Verdict
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.folds import Folds, trainer
 from xlsenti.evaluation.scoring import evaluate
+from xlsenti.evaluation.validation import Folds, trainer
 from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining
 from xlsenti.learning.inputs import read_files

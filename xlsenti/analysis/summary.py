@@ -25,7 +25,7 @@ from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import decode_ratings
 from xlsenti.errors import InputError
 from xlsenti.learning.sheets import read_sheets, text_keys
-from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, Verdicts, class_numbers
+from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, class_numbers
 
 log = logging.getLogger(__name__)
 
@@ -166,7 +166,7 @@ class Summarizer:
         if missing := int(np.sum(places < 0)):
             fate = "they are taken for a sample of texts like its own" if rows.stored is None else "they are left out"
             log.warning("%s: %d labelled texts are not in it; %s", rows.table.path, missing, fate)
-        verdicts = rows.classify(documents.texts) if rows.stored is None else _take(rows.stored, self._places)
+        verdicts = rows.classify(documents.texts) if rows.stored is None else rows.stored.take(self._places)
         is_learned = rows.stored is not None or not rows.uses_rules
         if is_learned and np.mean(verdicts.predictions == np.array(documents.labels, object)) > _SUSPICIOUS_AGREEMENT:
             log.warning("the predictions match the labels; if they were learned from them, the intervals do not hold")
@@ -204,10 +204,6 @@ class Summarizer:
         return Summary(
             groupings, places, groups, counts, shares, np.bincount(groups[empty], None, size), stars, classes
         )
-
-
-def _take(verdicts: Verdicts, rows: NDArray[np.int64]) -> Verdicts:
-    return Verdicts(verdicts.predictions[rows], verdicts.scores[rows])
 
 
 def _stars(cells: pa.Array) -> NDArray[np.float64] | None:

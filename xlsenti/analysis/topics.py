@@ -1,20 +1,21 @@
 """Gather a corpus's mentions into topics, rank them, find those that are rising, and write them as a table."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from xlsenti.analysis.mentions import Mentions
 from xlsenti.analysis.rows import Rows, Scanned
 from xlsenti.corpus import PathLike, added_columns
 from xlsenti.corpus.cells import Column, column_strings, join_columns
 from xlsenti.corpus.formats import SheetDesign
 from xlsenti.numeric.arrays import Floats
-from xlsenti.text.arrays import Bools, Ints, first_in_groups, numbered
+from xlsenti.text.arrays import Bools, Ints, numbered
 from xlsenti.verdicts import CLASSES, DECIMALS, NEGATIVE, NEUTRAL, POSITIVE, class_numbers
 
 COLUMNS = ("row", "topic", "category", "polarity", "score", "start", "end", "quote")
@@ -126,11 +127,11 @@ class Topics:
             quotes = list(map(str.__getitem__, texts, map(slice, first.tolist(), last.tolist())))
             others = (column for number, column in enumerate(batch.columns) if number != rows.corpus.text_column)
             yield [
-                pa.array(self.row[own] + 1),
+                pa.array(self.row[own].astype(np.int64) + 1),
                 names.take(self.topic[own]),
                 categories.take(self.category[own]),
                 classes.take(self.polarity[own]),
-                pa.array(self.score[own].round(DECIMALS), from_pandas=True),
+                pa.array(self.score[own].astype(float).round(DECIMALS), from_pandas=True),
                 *(pa.array(edge.astype(np.int64)) for edge in (start, end)),
                 pc.utf8_trim_whitespace(column_strings(quotes)),
                 *(list(map(c.__getitem__, at.tolist())) if isinstance(c, list) else c.take(at) for c in others),
@@ -166,8 +167,9 @@ class TopicCollector:
     """Takes the mentions in one batch after another, and joins them into topics."""
 
     def __init__(self) -> None:
-        self._parts: list[Mentions] = []
-        self._polarities: list[Ints] = []
+        self._parts: list[tuple[NDArray[Any], ...]] = []
+        self._wordings: dict[str, int] = {}
+        """Numbers each distinct category, key, name and compound, so that a mention takes little memory."""
 
     def add(self, batch: Scanned) -> None:
         """A mention with no opinion of its own takes its text's polarity, if that is negative or it has a category."""
@@ -177,36 +179,40 @@ class TopicCollector:
         own = np.where(found.score > 0, CLASSES.index(POSITIVE), CLASSES.index(NEGATIVE))
         polarity = np.where(is_open, np.where(of_text < 0, CLASSES.index(NEUTRAL), of_text), own).astype(np.int8)
         text_score = np.where(polarity == CLASSES.index(NEUTRAL), 0, batch.verdicts.scores[found.row])
-        found = found._replace(row=found.row + batch.rows.start, score=np.where(is_open, text_score, found.score))
-        has_category = pc.binary_length(found.category).to_numpy() > 0
-        kept = np.flatnonzero(~is_open | has_category | (polarity == CLASSES.index(NEGATIVE)))
-        self._parts.append(found.take(kept))
-        self._polarities.append(polarity[kept])
+        score = np.where(is_open, text_score, found.score).astype(np.float32)
+        kept = ~is_open | (pc.binary_length(found.category).to_numpy() > 0) | (polarity == CLASSES.index(NEGATIVE))
+        strings = found.category, found.key, found.name, found.compound.fill_null("")
+        encoded = pc.binary_join_element_wise(*strings, "\n").filter(kept).dictionary_encode()
+        numbers = [
+            self._wordings.setdefault(wording, len(self._wordings)) for wording in encoded.dictionary.to_pylist()
+        ]
+        row, distance = (found.row + batch.rows.start).astype(np.int32), found.distance.astype(np.int16)
+        columns = row, polarity, score, distance, found.places, found.specificity.astype(np.float32)
+        self._parts.append(
+            (*(column[kept] for column in columns), np.array(numbers, np.int32)[encoded.indices.to_numpy()])
+        )
 
     def topics(self) -> Topics:
         """Name each topic by its commonest word, or by a compound that makes up most of its mentions."""
-        found = Mentions.concatenate(self._parts)
+        row, polarity, score, distance, places, specificity, wording = map(
+            np.concatenate, zip(*self._parts, strict=True)
+        )
         self._parts.clear()
-        topic = found.key.dictionary_encode().indices.to_numpy()
-        sizes = np.bincount(topic)
-        (words, _), (compounds, counts) = _commonest(topic, found.name), _commonest(topic, found.compound)
-        # Topics that end up with one name are one topic.
-        names, merged = numbered(pc.if_else(pa.array(2 * counts > sizes), compounds, words).to_pylist())
-        topic = merged[topic]
-        specificity = np.bincount(topic, found.specificity) / np.bincount(topic)
-        category = pa.concat_arrays([pa.array([""]), found.category]).dictionary_encode()
-        columns = found.row, np.concatenate(self._polarities), found.score, found.distance, found.places, topic
-        return Topics(*columns, category.indices.to_numpy()[1:], names, specificity, category.dictionary.to_pylist())
-
-
-def _commonest(topic: Ints, names: pa.Array) -> tuple[pa.Array, Ints]:
-    """Give each topic's commonest name and its count, which is 0 if all its names are null."""
-    encoded = names.dictionary_encode(null_encoding="encode")
-    size = max(len(encoded.dictionary), 1)
-    pairs, counts = np.unique(topic.astype(np.int64) * size + encoded.indices.to_numpy(), return_counts=True)
-    counts *= encoded.dictionary.is_valid().to_numpy(zero_copy_only=False)[pairs % size]
-    best = first_in_groups(pairs // size, topic.max(initial=-1) + 1, counts.max(initial=0) - counts)
-    return encoded.dictionary.take(pairs[best] % size), counts[best]
+        wordings = [each.rsplit("\n", 3) for each in self._wordings]
+        words: dict[str, Counter[str]] = defaultdict(Counter)
+        compounds: dict[str, Counter[str]] = defaultdict(Counter)
+        for (_, key, word, compound), count in zip(wordings, np.bincount(wording).tolist(), strict=True):
+            words[key][word] += count
+            compounds[key][compound] += count
+        name_of = {}
+        for key, own in words.items():
+            [(compound, count)] = compounds[key].most_common(1)
+            name_of[key] = compound if compound and 2 * count > own.total() else own.most_common(1)[0][0]
+        names, topics = numbered([name_of[key] for _, key, *_ in wordings])
+        categories, numbers = numbered(["", *(category for category, *_ in wordings)])
+        topic, category = topics.astype(np.int32)[wording], numbers[1:].astype(np.int32)[wording]
+        means = np.bincount(topic, specificity) / np.bincount(topic)
+        return Topics(row, polarity, score, distance, places, topic, category, names, means, categories)
 
 
 def find_topics(rows: Rows) -> tuple[Topics, Bools]:

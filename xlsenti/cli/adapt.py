@@ -6,7 +6,7 @@ import click
 
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
-from xlsenti.cli.plotting import plot_file, plot_option
+from xlsenti.cli.learning_options import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
 from xlsenti.learning.adaptation import adapt, learned_words
 from xlsenti.learning.inputs import read_files

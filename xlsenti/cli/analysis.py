@@ -15,9 +15,9 @@ from xlsenti.analysis import rows
 from xlsenti.analysis.dates import DateOrder, Period
 from xlsenti.analysis.summary import summarize_rows
 from xlsenti.cli import options, terminal
-from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.cli.terminal import is_for_terminal, repeats_counted
 from xlsenti.corpus import ReadOptions
+from xlsenti.running.choice import Choice
 
 log = logging.getLogger(__name__)
 
@@ -56,15 +56,13 @@ def _settings(values: dict[str, Any]) -> Iterator[rows.Settings]:
 @click.command(epilog="Example: xlsenti summarize reviews.csv --by product --period month -o shares.xlsx")
 @click.argument("file")
 @_group_options
-@classifier_options
+@options.classifier_options
 @_prediction_options
 @options.table_options
 @options.labelled_options
 @_workers_option
 @options.idle_seed_option
-def summarize(
-    file: str, choice: ClassifierChoice, reading: ReadOptions, writing: options.Writing, **values: Any
-) -> None:
+def summarize(file: str, choice: Choice, reading: ReadOptions, writing: options.Writing, **values: Any) -> None:
     """Give each class's share with a 95% interval, by any columns and by period."""
     with _settings(values) as settings, rows.open_rows(file, choice, reading, settings) as opened:
         summary = summarize_rows(opened)
@@ -83,13 +81,13 @@ def summarize(
 @click.command(epilog="Example: xlsenti topics reviews.csv -o topics.xlsx")
 @click.argument("file")
 @_categories_option
-@classifier_options
+@options.classifier_options
 @_prediction_options
 @options.table_options
 @options.text_options
 @_workers_option
 @options.idle_seed_option
-def topics(file: str, choice: ClassifierChoice, reading: ReadOptions, writing: options.Writing, **values: Any) -> None:
+def topics(file: str, choice: Choice, reading: ReadOptions, writing: options.Writing, **values: Any) -> None:
     """List what people complain about and praise, with a row for each mention.
 
     On a terminal, without -o, it shows the leading topics instead.
@@ -118,13 +116,13 @@ def topics(file: str, choice: ClassifierChoice, reading: ReadOptions, writing: o
 @click.option("--report-lang", metavar="CODE", default="en", help="The language of the page: en or tr.")
 @click.option("--topics", type=click.IntRange(1, 200), default=20, help="How many topics each list shows.")
 @click.option("--kind", type=click.Choice(["corpus", "lexicon"]), help="What FILE is. [default: told by its columns]")
-@classifier_options
+@options.classifier_options
 @_prediction_options
 @options.labelled_options
 @click.option("--no-labels", is_flag=True, help="Pass over the file's own labels or stars.")
 @_workers_option
 @options.seed_option
-def report(file: str, output: str, choice: ClassifierChoice, reading: ReadOptions, **values: Any) -> None:
+def report(file: str, output: str, choice: Choice, reading: ReadOptions, **values: Any) -> None:
     """Write one self-contained page about a corpus or a lexicon."""
     from xlsenti.evaluation.report.page import PageOptions, make_report
 

@@ -8,10 +8,10 @@ from itertools import groupby
 import click
 
 from xlsenti.cli import options, terminal
-from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.corpus import Corpus, ReadOptions, open_table
 from xlsenti.corpus.collection import Collection
 from xlsenti.errors import InputError
+from xlsenti.running.choice import Choice
 from xlsenti.running.outputs import open_files, write_files
 from xlsenti.running.workers import Judging, judge_corpora
 
@@ -38,7 +38,7 @@ class _ManyTexts(click.Command):
 @click.command(cls=_ManyTexts, epilog=_EXAMPLES)
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option("--text", "texts", multiple=True, metavar="TEXT...", help="Texts to classify, in place of a file.")
-@classifier_options
+@options.classifier_options
 @options.binary_option
 @click.option("--explain", is_flag=True, help="Show each word that counted, with its entry and the rules applied.")
 @click.option(
@@ -52,7 +52,7 @@ class _ManyTexts(click.Command):
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
-    choice: ClassifierChoice,
+    choice: Choice,
     binary: bool,
     explain: bool,
     detail: bool,

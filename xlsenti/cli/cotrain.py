@@ -8,9 +8,9 @@ import click
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
-from xlsenti.cli.plotting import plot_file, plot_option
+from xlsenti.cli.learning_options import plot_file, plot_option
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.rounds import Examiner
+from xlsenti.evaluation.validation import Examiner
 from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
 from xlsenti.learning.inputs import initial_rules, read_files, read_source
 from xlsenti.learning.self_training import class_shares

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from xlsenti.cli import options, terminal
-from xlsenti.cli.plotting import plot_file, plot_option
+from xlsenti.cli.learning_options import plot_file, plot_option
 from xlsenti.corpus import ReadOptions, read_corpus
 from xlsenti.graph.domains import Complexity, DomainAdvice, compare_domains
 from xlsenti.text import get_language

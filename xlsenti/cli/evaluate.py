@@ -7,7 +7,6 @@ import click
 
 from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options, terminal
-from xlsenti.cli.classifier_options import classifier_options
 from xlsenti.corpus import ReadOptions
 from xlsenti.evaluation.scoring import Evaluation
 from xlsenti.evaluation.study import Protocol, Study, run_study
@@ -18,7 +17,7 @@ from xlsenti.running.workers import usable_cores
 
 @click.command(epilog="Example: xlsenti evaluate labelled.csv --binary")
 @click.argument("file")
-@classifier_options
+@options.classifier_options
 @click.option("--prediction-column", metavar="NAME", help="Judge this column, or a second person's labels.")
 @click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate what train would learn from FILE.")
 @click.option(

@@ -136,3 +136,20 @@ def print_shares(shares: dict[str, float]) -> None:
     click.echo(
         f"predicted: {listed}; labelling a few rows from `xlsenti sample` can correct these for errors", err=True
     )
+
+
+plot_option = click.option("--plot", metavar="SVG", help="Also draw the result, in this .svg file.")
+
+
+@contextmanager
+def plot_file(plot: str | None, *others: str | None) -> Iterator[Path | None]:
+    """Give the file to write in place of `plot`. `others` are the command's inputs and other outputs."""
+    if plot is None:
+        yield None
+        return
+    if not plot.lower().endswith(".svg"):
+        raise click.UsageError("give --plot a name that ends in .svg.")
+    for other in others:
+        check_distinct(plot, other, "--plot")
+    with atomic_output(plot, others) as temporary:
+        yield temporary

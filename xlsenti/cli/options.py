@@ -8,6 +8,7 @@ from typing import Any, get_args
 import click
 
 from xlsenti.corpus import ReadOptions, parse_label_map
+from xlsenti.running.choice import Choice
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -110,3 +111,22 @@ idle_seed_option = click.option(
     "--seed", type=_SEED, expose_value=False, help="Has no effect, as nothing here is random."
 )
 """So that a script may give its seed to every command."""
+
+classifier_options = bundle(
+    "choice",
+    Choice,
+    click.Option(
+        ["--lang"],
+        metavar="CODE",
+        help="The text's language, or auto to find each row's. [default: the model's or lexicon's; or else Turkish, "
+        "but for rows that are plainly in another]",
+    ),
+    LANGUAGE_FILE,
+    LEXICON,
+    LEXICON_SCALE,
+    ADD_WORDS,
+    RULES,
+    click.Option(
+        ["--model"], metavar="M", help="A model from train, adapt, cotrain or propagate, in place of the rules."
+    ),
+)

@@ -1,4 +1,4 @@
-"""What `cotrain`, `adapt` and `domains` found, each as an SVG chart."""
+"""Draw the results of `cotrain`, `adapt` and `domains` as SVG charts."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,7 +17,7 @@ _SCORE_BINS = np.linspace(-1, 1, 21)
 
 
 def plot_rounds(changed: Sequence[int], accuracies: Sequence[Mapping[str, float]]) -> str:
-    """Each model's accuracy by round, or where nothing was tested, how many labels each round changed."""
+    """Draw each model's accuracy by round, or where nothing was tested, how many labels each round changed."""
     if not accuracies[0]:
         return line_chart(
             {"changed": list(enumerate(changed))}, Labels("Co-training", "Round", "Labels new or changed")
@@ -27,18 +27,19 @@ def plot_rounds(changed: Sequence[int], accuracies: Sequence[Mapping[str, float]
 
 
 def plot_scores(classifiers: Mapping[str, Classifier], texts: Sequence[str]) -> str:
-    """How each classifier's scores are spread over an even sample of the texts."""
+    """Draw how each classifier's scores are spread over an even sample of the texts."""
     sample, middles = texts[:: len(texts) // _SAMPLE + 1], ((_SCORE_BINS[1:] + _SCORE_BINS[:-1]) / 2).tolist()
     series = {}
     for name, classifier in classifiers.items():
-        scores = [verdict.score for verdict in classifier.judge(sample) if verdict.score is not None]
-        shares = 100 * np.histogram(scores, _SCORE_BINS)[0] / max(len(scores), 1)
+        scores = classifier.judge(sample).scores
+        counts = np.histogram(scores[~np.isnan(scores)], _SCORE_BINS)[0]
+        shares = 100 * counts / max(counts.sum(), 1)
         series[name] = list(zip(middles, shares.tolist(), strict=True))
     return line_chart(series, Labels("Scores before and after adapting", "Score", "Rows, %"))
 
 
 def plot_domains(advice: "DomainAdvice") -> str:
-    """Each source's distance from the target, or with no source the target's complexity beside the boundary."""
+    """Draw each source's distance from the target, or with no source the target's complexity beside the boundary."""
     if not advice.sources:
         ratios = {"target": advice.target.type_token_ratio, "complex above": advice.target.boundary}
         return bar_chart(ratios, Labels("Complexity", y="Type/token ratio"))

@@ -24,8 +24,8 @@ from xlsenti.corpus import (
 )
 from xlsenti.corpus.labels import label_value
 from xlsenti.errors import InputError, check_choice
-from xlsenti.evaluation.folds import Folds, Trainer, trainer
 from xlsenti.evaluation.scoring import Comparison, Evaluation, compare, evaluate, on_scale_of
+from xlsenti.evaluation.validation import Folds, Trainer, trainer
 from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Method, Training
 from xlsenti.lexicon import shipped_lexicon

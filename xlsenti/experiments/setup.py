@@ -6,14 +6,14 @@ from typing import Any, cast
 
 from xlsenti.corpus import Documents
 from xlsenti.corpus.documents import titled
-from xlsenti.evaluation.folds import Folds
 from xlsenti.evaluation.scoring import Evaluation, evaluate
+from xlsenti.evaluation.validation import Folds
 from xlsenti.experiments.data import DataFolder, Reviews
 from xlsenti.learning.supervised import Training, train
 from xlsenti.models import POLAR, Block, Model, View, read_features
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Estimate, Translator
-from xlsenti.verdicts import Classifier, Verdict
+from xlsenti.verdicts import Classifier, Verdicts
 
 _OTHER = {"en": "tr", "tr": "en"}
 DEFAULT = Training()
@@ -98,7 +98,7 @@ class Trainer:
     def train_and_test(self, known: Reviews, unseen: Reviews) -> Evaluation:
         return self.test(self.fit(known), unseen)
 
-    def held_out(self, reviews: Reviews, seed: int, **changes: Any) -> list[Verdict]:
+    def held_out(self, reviews: Reviews, seed: int, **changes: Any) -> Verdicts:
         """Predict each row by five-fold cross-validation."""
         examples, training = self._examples(reviews), replace(self._training, **changes)
         folds = Folds(binary=_is_binary(reviews.labels), seed=seed)

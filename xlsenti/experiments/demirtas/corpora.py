@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.evaluation.rounds import Examiner
+from xlsenti.evaluation.validation import Examiner
 from xlsenti.experiments.data import FEWEST_ROWS, PRODUCTS, DataFolder, Reviews
 from xlsenti.experiments.results import Column, Findings, PlotBuilder, TableBuilder
 from xlsenti.experiments.setup import DEFAULT, Setup, Trainer
