@@ -14,6 +14,7 @@ from xlsenti.neural import BEAM, DEFAULT_ENCODER
 
 SIZES = ("smallest", "usual", "tenfold")
 TRAINING_ROWS = 10_000
+REAL_ROWS = 67_382
 
 
 class Peer(NamedTuple):
@@ -50,6 +51,11 @@ def _classify(name: str, kind: str, usual: int, options: str = "") -> Case:
     return Case(name, usual, command, peers={"vaderSentiment": Peer(peer, "vaderSentiment")}, sizes=SIZES[1:])
 
 
+def _real(name: str, rows: int, command: str, library: str) -> Case:
+    peers = {"vaderSentiment": Peer("vader <real.csv> <out.csv>", "vaderSentiment")}
+    return Case(name, rows, command, library, peers, sizes=("usual",))
+
+
 def _pipeline(line: str) -> dict[str, Peer]:
     return {"scikit-learn": Peer(line, "sklearn")}
 
@@ -77,7 +83,8 @@ CASES = (
         "classify <varied.csv> <out.csv>",
         {"vaderSentiment": Peer("vader <varied.csv> <out.csv>", "vaderSentiment")},
     ),
-    _classify("classify-pairs", "pairs", 40_000),
+    _real("classify-real", REAL_ROWS, "classify <real.csv> -o <out.csv>", "classify_file <real.csv> <out.csv>"),
+    _real("classify-real-part", 20_000, "classify <real.csv> -o <out.csv>", "classify_file <real.csv> <out.csv>"),
     _classify("classify-harsh", "harsh", 20_000),
     _classify("classify-long", "long", 500),
     _classify("classify-english", "amazon", 2_000, "--lang en"),
@@ -85,7 +92,7 @@ CASES = (
         "classify-text",
         1,
         "classify --text 'Ürün güzel ama şarjı çabuk bitiyor'",
-        peers={"import sklearn": Peer("import_sklearn", "sklearn")},
+        peers={"import numpy, pyarrow.compute": Peer("import_arrays", "pyarrow")},
         sizes=("smallest",),
     ),
     Case(
@@ -185,6 +192,7 @@ CASES = (
         {"deep-translator": Peer("deep_translator <amazon.csv> <server> <out.csv>", "deep_translator", patience=0.4)},
         check=(checks.stand_in_replies, "amazon.csv"),
     ),
+    _real("report-real", REAL_ROWS, "report <real.csv> -o <out.html>", "report <real.csv> <out.html>"),
     Case("report", 10_000, "report <varied.csv> -o <out.html>", "report <varied.csv> <out.html>"),
     Case("lexicon-compile", 1, "lexicon compile -o <out.tsv>", "lexicon_compile <out.tsv>", sizes=("usual",)),
     Case(

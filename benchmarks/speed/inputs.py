@@ -35,6 +35,13 @@ class Inputs:
     def varied(self, path: Path, rows: int) -> None:
         _write(path, prose.varied(self._reviews(TURKISH), "tr"), rows)
 
+    def real(self, path: Path, rows: int) -> None:
+        """The distinct rows of all the Turkish corpora, shuffled. There are 67,382."""
+        names = [file.stem for file in sorted((self._data / "corpora").glob("*.csv")) if "tr" in file.stem.split("_")]
+        reviews = sorted({review.text: review for review in self._reviews(names, WHOLE)}.values())
+        random.Random(0).shuffle(reviews)
+        _write(path, reviews, rows)
+
     def long(self, path: Path, rows: int) -> None:
         _write(path, prose.varied(self._reviews(TURKISH), "tr", _REVIEWS_IN_A_LONG_ROW), rows)
 

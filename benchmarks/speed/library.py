@@ -9,6 +9,10 @@ def classify(file: str, output: str) -> None:
     write(output, text=texts, label=labels, prediction=[v.prediction for v in xlsenti.classify(texts, binary=True)])
 
 
+def classify_file(file: str, output: str) -> None:
+    xlsenti.classify_files(file, output)
+
+
 def classify_calls(file: str) -> None:
     time_calls(lambda text: xlsenti.classify([text]), file)
 

@@ -36,8 +36,9 @@ def vader_evaluate(file: str) -> None:
     classification_report(labels, ["negative" if scores(text)["compound"] < 0 else "positive" for text in texts])
 
 
-def import_sklearn() -> None:
-    import sklearn.linear_model  # noqa: F401
+def import_arrays() -> None:
+    import numpy  # noqa: F401
+    import pyarrow.compute  # noqa: F401
 
 
 def _pipeline(rows: int) -> Any:

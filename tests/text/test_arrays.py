@@ -1,5 +1,8 @@
 """Strings, hash tables and the phrase matcher, against plain Python."""
 
+import re
+from itertools import product
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +10,7 @@ from hypothesis import strategies as st
 from xlsenti.text import Analyser, get_language
 from xlsenti.text.arrays import KeyTable, Strings, leftmost, load_arrays, save_arrays
 from xlsenti.text.phrases import PhraseMatcher
+from xlsenti.text.words import unstretched
 
 STRINGS = st.lists(st.text("abış😀", max_size=6), max_size=8)
 PHRASES = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map(tuple), max_size=8)
@@ -55,3 +59,14 @@ def test_saved_arrays_load_alike(tmp_path):
     save_arrays(PhraseMatcher.of([("çok", "iyi"), ("kötü",)]), tmp_path / "terms.arrow")
     matcher = load_arrays(PhraseMatcher, tmp_path / "terms.arrow")
     assert matcher.longest(Analyser(get_language("tr"), []).analyse(["kotuydu, cok iyi"])).term.tolist() == [1, 0]
+
+
+@given(st.lists(st.text("ab", max_size=12), max_size=4))
+def test_the_first_three_runs_of_a_word_become_two_letters_or_one(words):
+    expected = []
+    for row, word in enumerate(words):
+        pieces = re.split(r"(.)\1+", word, maxsplit=3)
+        choices = [(piece * 2, piece) if i % 2 else (piece,) for i, piece in enumerate(pieces)]
+        expected += [(row, spelling) for spelling in map("".join, product(*choices)) if spelling != word]
+    owners, spellings = unstretched(Strings.of(words))
+    assert list(zip(owners, spellings.tolist(), strict=True)) == expected

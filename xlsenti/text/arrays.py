@@ -150,8 +150,8 @@ class Ragged:
     def __add__(self, other: Self) -> Self:
         """Each list followed by the other's list of the same number."""
         values = np.empty(len(self.values) + len(other.values), np.result_type(self.values, other.values))
-        is_own = np.tile([True, False], len(self)).repeat(np.column_stack([self.lengths, other.lengths]).ravel())
-        values[is_own], values[~is_own] = self.values, other.values
+        values[other.offsets[:-1].repeat(self.lengths) + np.arange(len(self.values))] = self.values
+        values[self.offsets[1:].repeat(other.lengths) + np.arange(len(other.values))] = other.values
         return type(self)(values, self.offsets + other.offsets)
 
     def sums(self, values: NDArray[Any]) -> Ints:
@@ -169,8 +169,11 @@ class Strings(Ragged):
         letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
         return cls.from_lengths(letters, lengths_of(strings))
 
+    def joined(self) -> str:
+        return str(np.ascontiguousarray(self.values, "<u4").data, "utf-32-le", "surrogatepass")
+
     def tolist(self) -> list[str]:
-        text = self.values.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        text = self.joined()
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def letter_values(self, function: Callable[[str], Any], kind: type = bool) -> NDArray[Any]:

@@ -90,8 +90,9 @@ class Segmenter:
 
     def parts(self, tokens: Strings) -> Parts:
         """The parts of some tokens. A token that the language file reads as a space has none."""
-        spans = self._words(_Letters.of(tokens)) if self._word_count else _hashtag_words(tokens)
-        return _parts(tokens, *spans, self._separators)
+        if self._word_count:
+            return _parts(tokens, *self._words(_Letters.of(tokens)), self._separators)
+        return _parts(tokens, *_hashtag_words(tokens), self._separators, repeated=False)
 
     def _words(self, letters: _Letters) -> tuple[Ints, Ints, Ints]:
         start, end = self._known_words(letters)
@@ -187,9 +188,11 @@ def _hashtag_words(tokens: Strings) -> tuple[Ints, Ints, Ints]:
     return np.append(rows, found[0]), np.append(0 * rows, found[1]), np.append(end, found[2])
 
 
-def _parts(tokens: Strings, rows: Ints, begin: Ints, end: Ints, separators: tuple[str, ...] = ()) -> Parts:
-    """The parts `tokens[row][begin:end]`, except those that are separators."""
-    first, number = numbered_keys(tokens.slice_keys(rows, begin, end))
+def _parts(
+    tokens: Strings, rows: Ints, begin: Ints, end: Ints, separators: tuple[str, ...] = (), *, repeated: bool = True
+) -> Parts:
+    """The parts `tokens[row][begin:end]`, except separators. Equal ones are joined only if many are `repeated`."""
+    first, number = numbered_keys(tokens.slice_keys(rows, begin, end)) if repeated else [np.arange(len(rows))] * 2
     distinct = tokens.slices(rows[first], begin[first], end[first])
     kept = (~distinct.isin(separators)[number]).nonzero()[0]
     order = Ragged.grouped(kept, rows[kept], len(tokens))

@@ -1,5 +1,6 @@
 """Tokens and sentences, the same for every language."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -44,11 +45,13 @@ _TOKEN = regex.compile(
 )
 _BLOCK_TAGS = "article|blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|td|th|tr|ul"
 _INLINE_TAGS = "a|abbr|b|big|body|center|code|del|em|font|html|i|img|ins|mark|s|small|span|strong|sub|sup|tbody|u"
+_TAG = rf"(?i:/?(?:{_BLOCK_TAGS}|{_INLINE_TAGS}))(?:\s[^<>=]{{1,40}}=[^<>]{{0,2000}}?)?\s?/?(?:>|&gt;)"
+# Each branch begins with a fixed character, so that the search can skip to those.
 _MARKUP = rf"""(?x)
-      (?i:(?:<|&lt;)/?(?:(?P<block>{_BLOCK_TAGS})|(?P<inline>{_INLINE_TAGS}))(?:\s[^<>=]{{1,40}}=[^<>]{{0,2000}}?)?\s?/?(?:>|&gt;))
-    | &(?:amp;)?(?P<entity>\#?\w{{2,8}};)
-    | \b[A-Za-z]:\\\S*(*SKIP)(*FAIL) | \\[nrt] | \0  # A path on Windows has no escapes.
-    | (?P<shortcode>:[a-z+-][\w+-]{{1,50}}:)
+      <(?P<tag>{_TAG})
+    | &(?:lt;(?P<escaped_tag>{_TAG}) | (?:amp;)?(?P<entity>\#?\w{{2,8}};))
+    | \\[nrt] | \0
+    | :(?:(?P<shortcode>[a-z+-][\w+-]{{1,50}}:) | (?<=\b[A-Za-z]:)\\\S*)  # A path on Windows has no escapes.
 """
 _IS_STOP = np.isin(np.arange(256), list(b".,!?"))
 _ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", "\0": " "}
@@ -69,7 +72,7 @@ class Tokens(Sequence[str]):
     """
 
     distinct: Strings
-    """The distinct tokens, as typed."""
+    """The distinct tokens, as typed. A word is here twice if it also touches punctuation."""
     token: Ints
     """The number in `distinct` of each token of the texts in turn, with TEXT_END after each text."""
 
@@ -93,11 +96,12 @@ class Tokens(Sequence[str]):
         edges = count_before(lengths_of(gaps_and_tokens))[1:-1]
         starts = count_before(pieces.lengths[others] + 1)
         found = starts.searchsorted(edges[::2], "right") - 1
-        piece = np.append(whole, others[found])
-        begin = np.append(np.ones_like(whole), edges[::2] - starts[found])
-        end = np.append(pieces.lengths[whole], edges[1::2] - starts[found])
-        first, number = numbered_keys(pieces.slice_keys(piece, begin, end))
-        self.distinct = pieces.slices(piece[first], begin[first], end[first])
+        searched, begin, end = others[found], edges[::2] - starts[found], edges[1::2] - starts[found]
+        typed = pieces.slices(searched, begin, end)
+        first, number = numbered_keys(typed.keys)
+        self.distinct = Strings.concatenate([pieces.slices(whole, 1, pieces.lengths[whole]), typed.take(first)])
+        number = np.append(np.arange(len(whole)), number + len(whole))
+        piece, begin = np.append(whole, searched), np.append(np.ones_like(whole), begin)
         self._of_piece = Ragged.grouped(np.column_stack([number, begin]), piece, len(pieces))
         """For each distinct piece, its tokens and their places in it."""
         self.token = self._of_piece.values[:, 0].take(self._of_piece.members(self._piece[1:])[1])
@@ -141,14 +145,14 @@ class Tokens(Sequence[str]):
     def _without_markup(self, row: int, text: str) -> str:
         removed = 0
 
-        def replace(markup: regex.Match[str]) -> str:
+        def replace(markup: re.Match[str]) -> str:
             nonlocal removed
             meaning = _meaning(markup)
             removed += len(markup[0]) - len(meaning)
             self._edits.append((row, markup.end() - removed, len(markup[0]) - len(meaning)))
             return meaning
 
-        return _pattern(_MARKUP).sub(replace, text, concurrent=False)
+        return re.sub(_MARKUP, replace, text)
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
@@ -161,10 +165,10 @@ def split_tokens(text: str) -> list[str]:
     return [text] if text.isalpha() else _TOKEN.findall(text, concurrent=False)
 
 
-def _meaning(markup: regex.Match[str]) -> str:
-    if markup["block"] or markup["inline"]:
+def _meaning(markup: re.Match[str]) -> str:
+    if tag := markup["tag"] or markup["escaped_tag"]:
         wraps = markup.string[markup.end() : markup.end() + 1].islower()
-        return BLOCK_TAG if markup["block"] and not wraps else INLINE_TAG
+        return BLOCK_TAG if re.match(rf"(?i)/?(?:{_BLOCK_TAGS})\b", tag) and not wraps else INLINE_TAG
     if markup["entity"]:
         import html
 
@@ -173,7 +177,7 @@ def _meaning(markup: regex.Match[str]) -> str:
         import emoji
 
         return emoji.emojize(markup[0], language="alias")
-    return _ESCAPES[markup[0]]
+    return _ESCAPES.get(markup[0], markup[0])
 
 
 def _distinct_pieces(text: str) -> tuple[Strings, Ints]:

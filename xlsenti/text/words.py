@@ -1,16 +1,15 @@
 """What a language's morphology says about words."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice, product, repeat
+from itertools import islice, repeat
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.text.arrays import Bools, Ints, Ragged, Strings, count_before, lengths_of
+from xlsenti.text.arrays import Bools, Ints, Ragged, Strings, count_before, lengths_of, ranges
 
 LONGEST_WORD = 60
 """Longer runs of letters are taken as they are."""
@@ -26,7 +25,6 @@ TAGS = (
 
 _WORDS_AT_ONCE = 16_000
 _MOST_STRETCHES = 3
-_RUN = re.compile(r"(.)\1+")
 
 
 class Word(NamedTuple):
@@ -160,12 +158,22 @@ def tag_names(bits: int) -> frozenset[str]:
     return frozenset(tag for bit, tag in enumerate(TAGS) if bits >> bit & 1)
 
 
-def unstretched(word: str) -> list[str]:
-    """The spellings that a word with repeated letters may stand for: `coool` for `cool` and `col`."""
-    # The pieces are what stands between the runs, and between those each run's letter.
-    pieces = _RUN.split(word, _MOST_STRETCHES)
-    choices = [(piece * 2, piece) if i % 2 else (piece,) for i, piece in enumerate(pieces)]
-    return [spelling for spelling in map("".join, product(*choices)) if spelling != word]
+def unstretched(words: Strings) -> tuple[Ints, Strings]:
+    """The spellings that words with repeated letters may stand for, and whose each is: `coool` for `cool` and `col`."""
+    repeats = np.append(False, words.values[1:] == words.values[:-1])[: len(words.values)] & (words.places > 0)
+    seconds = repeats & ~np.roll(repeats, 1)
+    runs = np.minimum(words.sums(seconds), _MOST_STRETCHES)
+    # A spelling has a bit for each run, which is set if the run becomes one letter and not two.
+    counts = (1 << runs) * (runs > 0)
+    owners, bits = np.arange(len(words)).repeat(counts), ranges(0 * counts, counts)
+    spelling, letter = words.members(owners)
+    before = count_before(seconds)
+    later_runs = runs[owners][spelling] - (before[letter + 1] - before[words.offsets[owners]][spelling])
+    is_single = bits[spelling] >> later_runs.clip(0) & 1 != 0
+    kept = ~(repeats[letter] & (later_runs >= 0) & (is_single | ~seconds[letter]))
+    spellings = Strings.from_lengths(words.values[letter[kept]], np.bincount(spelling[kept], minlength=len(owners)))
+    changed = (spellings.lengths < words.lengths[owners]).nonzero()[0]
+    return owners[changed], spellings.take(changed)
 
 
 def with_repeats(words: Strings, times: int) -> Ints:
@@ -178,9 +186,12 @@ def with_repeats(words: Strings, times: int) -> Ints:
 
 def without_stretches(words: list[str], vocabulary: Collection[str]) -> list[str]:
     """The words, in the vocabulary's spelling where a letter is typed three times or more."""
-    words = list(words)
-    for i in with_repeats(Strings.of(words), 3).tolist():
-        words[i] = next((spelling for spelling in unstretched(words[i]) if spelling in vocabulary), words[i])
+    words, strings = list(words), Strings.of(words)
+    if len(rows := with_repeats(strings, 3)):
+        owners, spellings = unstretched(strings.take(rows))
+        for row, spelling in reversed(list(zip(rows[owners].tolist(), spellings.tolist(), strict=True))):
+            if spelling in vocabulary:
+                words[row] = spelling
     return words
 
 

@@ -1,5 +1,6 @@
 """Turkish words as people type them: in any case, without Turkish letters, stretched, spoken, misspelt or run on."""
 
+from bisect import bisect_left
 from itertools import compress
 from typing import NamedTuple
 
@@ -14,10 +15,8 @@ from xlsenti.text.arrays import (
     LetterTable,
     Ragged,
     Strings,
-    count_before,
     first_in_groups,
     lazy,
-    lengths_of,
     numbered_keys,
 )
 from xlsenti.text.language import Language
@@ -32,7 +31,7 @@ from xlsenti.text.turkish.parser import (
     harmonise,
     is_infinitive,
 )
-from xlsenti.text.words import PARTS_OF_SPEECH, Words, read_in_parts, split_words, unstretched, with_repeats
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, read_in_parts, split_words, unstretched
 
 _DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
@@ -77,6 +76,7 @@ class TurkishMorphology:
         self._terms = KeyTable.of(self._vocabulary.keys)
         self._parser = TurkishParser(self._vocabulary)
         self._misspellings = KeyTable.of(Strings.of(list(grammar.spellings)).translate(PLAIN).keys)
+        self._listed_spellings = KeyTable.of(Strings.of(list(grammar.spellings)).keys)
         self._corrections = [standard.strip() or typed for typed, standard in grammar.spellings.items()]
         self._contextual = {group[-1] for group in (*grammar.casing, *grammar.transliteration) if len(group) > 1}
 
@@ -189,22 +189,25 @@ class TurkishMorphology:
 
     def _respellings(self, words: Strings) -> tuple[Ints, Strings]:
         """What some words may be stretched or spoken forms of, and which word each of those is for."""
-        typed = words.tolist()
-        owners, found = [], []
-        sources = list(range(len(typed)))
-        for row in with_repeats(words, 2).tolist():
-            spellings = unstretched(typed[row])
-            found += spellings
-            owners += [row] * len(spellings)
-            typed.append(spellings[-1])
-            sources.append(row)
-        lines, starts = "\n".join(["", *typed]), count_before(lengths_of(typed) + 1)[:-1]
+        stretched, shorter = unstretched(words)
+        shortest = np.diff(stretched, append=MISSING).nonzero()[0]
+        typed, sources = (
+            Strings.concatenate([words, shorter.take(shortest)]),
+            np.append(np.arange(len(words)), stretched[shortest]),
+        )
+        lines = typed + Strings.from_lengths(np.full(len(typed), ord("\n"), np.uint32), np.ones(len(typed), np.intp))
+        text, starts = "\n" + lines.joined(), lines.offsets.tolist()
+        rows, found = [], []
         for pattern, standard in self._patterns:
-            places = [match.start() for match in pattern.finditer(lines, 1, concurrent=False)]
-            for row in dict.fromkeys((starts.searchsorted(places) - 1).tolist()) if places else ():
-                found.append(pattern.sub(standard, typed[row], concurrent=False))
-                owners.append(sources[row])
-        return np.array(owners, np.intp), Strings.of(list(map(self._language.grammar.spellings.get, found, found)))
+            places = (match.start() for match in pattern.finditer(text, 1, len(text) - 1, concurrent=False))
+            matched = list(dict.fromkeys([bisect_left(starts, place) - 1 for place in places]))
+            found += [pattern.sub(standard, text[starts[i] + 1 : starts[i + 1]], concurrent=False) for i in matched]
+            rows += matched
+        spellings = Strings.concatenate([shorter, Strings.of(found)])
+        listed = self._listed_spellings.find(spellings.keys)
+        corrected = (listed != MISSING).nonzero()[0]
+        corrections = Strings.of([self._corrections[i] for i in listed[corrected].tolist()])
+        return np.append(stretched, sources[rows]), spellings.replaced(corrected, corrections)
 
     def _near_terms(self, plain: Strings) -> tuple[Ints, Ints, Ints, Ints]:
         """Pairs of a word and a term one slip away; and pairs of a word and a cut that leaves a term on one side."""
