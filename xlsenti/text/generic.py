@@ -158,14 +158,14 @@ class GenericMorphology:
         kept &= (begin == 0) | (found.method != _Method.CUE_WITH_ENDING)
         kept &= ~self._marks_differ(spellings, letters, word, found.term)
         guessed = has_new_prefix | ~found.listed & (found.shared < grammar.sure_stem) & is_term
-        # No guess is made about a word that is accounted for.
-        is_sure = np.bincount(word[kept & ~guessed], minlength=len(words)) > 0
-        rows = (kept & ~(guessed & is_sure[word])).nonzero()[0]
+        # A word that is accounted for keeps no guess but the stemmer's, as it may be known only from a phrase.
+        is_sure = (np.bincount(word[kept & ~guessed], minlength=len(words)) > 0)[word]
+        rows = (kept & (~guessed | ~is_sure | (found.method == _Method.SAME_STEM))).nonzero()[0]
         ranks = begin, found.distance, found.method, cuts.negated[found.cut] & ~has_new_prefix, has_new_prefix, word
         rows = rows[np.lexsort([rank[rows] for rank in ranks])]
         found = _Candidates(*(column[rows] for column in found))  # type: ignore[arg-type]
         negated = cuts.negated[found.cut] | self._has_negative_suffix(rests, found)
-        return word[rows], found.term, negated, guessed[rows]
+        return word[rows], found.term, negated, ~is_sure[rows]
 
     def _cuts(self, words: Strings, is_fixed: Bools) -> _Cuts:
         longest = max(_LONGEST_NEW_PREFIX, 2 * max(map(len, self._prefixes)))

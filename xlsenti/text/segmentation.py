@@ -79,13 +79,16 @@ class Segmenter:
     """
 
     def __init__(self, language: Language, vocabulary: list[str]) -> None:
+        grammar = language.grammar
+        grammatical = [*grammar.function_words, *grammar.fillers, *grammar.conjunctions, *grammar.clause_words]
+        vocabulary = vocabulary and vocabulary + language.lower_words(grammatical)
         # Texts are cut as they are typed, and the vocabulary has the Thai and Lao vowel `am` in two parts.
         late = [word.replace("ํา", "ำ").replace("ໍາ", "ຳ") for word in vocabulary if word >= _FIRST_UNSPACED]
         known = Strings.of(list(filter(regex.compile(f"[{_UNSPACED}]").match, late)) if late else [])
         # The words come first, so a beginning is a whole word if its row is below their number.
         self._beginnings = KeyTable.of(np.append(known.keys, known.beginning_keys()))
-        self._word_count, self._separators = len(known), language.grammar.separators
-        same = {old: new for old, new in language.grammar.transliteration.items() if len(old) == len(new) == 1}
+        self._word_count, self._separators = len(known), grammar.separators
+        same = {old: new for old, new in grammar.transliteration.items() if len(old) == len(new) == 1}
         self._standard_letters = LetterTable(same, same.values())
 
     def parts(self, tokens: Strings) -> Parts:
