@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from xlsenti.analysis.dates import DateOrder, Period
 from xlsenti.analysis.rows import Settings, open_rows
 from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
+from xlsenti.corpus.collection import read_collection
 from xlsenti.corpus.reading import named_cells
 from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
-from xlsenti.running.outputs import frame_texts, open_files, with_verdicts, write_files
+from xlsenti.running.outputs import frame_texts, with_verdicts, write_files
 from xlsenti.running.workers import Judging
 from xlsenti.values import listed
 from xlsenti.verdicts import Verdict
@@ -221,8 +222,8 @@ def classify_files(
     arguments = locals()
     choice = _gather(Choice, arguments)
     judging = Judging(choice.load(), binary, explain, workers, scheduler, detail)
-    with open_files(paths, choice.reading(_gather(ReadOptions, arguments), judging.classifier)) as collection:
-        return write_files(judging, collection, os.fspath(output), delimiter, raw_cells, choice.files)
+    collection = read_collection(paths, choice.reading(_gather(ReadOptions, arguments), judging.classifier))
+    return write_files(judging, collection, os.fspath(output), delimiter, raw_cells, choice.files)
 
 
 @_described

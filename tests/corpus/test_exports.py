@@ -11,6 +11,7 @@ import subprocess
 import sys
 import zipfile
 from datetime import date, datetime, time, timedelta
+from itertools import permutations
 from pathlib import Path
 
 import openpyxl
@@ -119,11 +120,49 @@ def test_valid_csv_is_read_as_written_wherever_its_blocks_end(save, monkeypatch,
             [f"çok hoş {n}" for n in "abc"],
         ),
         ("Ad Soyad,Neden?\nAli Can Kaya,çok hoş olmuş\nEce Su Ak,\n", ["çok hoş olmuş", ""]),
+        ("review title,text\nBerbat,hoş\nBerbat,fena\n", ["Berbat\nhoş", "Berbat\nfena"]),
+        ("Başlık,Şikayet\nKargom Gelmedi,a\nİade Sorunu,b\n", ["Kargom Gelmedi\na", "İade Sorunu\nb"]),
+        ("Başlık,Yorum\nKötü Çocuk,a\nKötü Çocuk,b\nİyi Oyun,c\n", ["a", "b", "c"]),
+        (
+            "title,text\n" + "".join(f"Great Value {n},ok\n" for n in range(20)),
+            [f"Great Value {n}\nok" for n in range(20)],
+        ),
+        (",0\n0,çok hoş\n1,hiç olmamış\n", ["çok hoş", "hiç olmamış"]),
+        ("0,1\nçok hoş,5\nhiç olmamış,1\n", ["çok hoş", "hiç olmamış"]),
+        ("user.bio,söz\niyi bir baba ve eş,çok hoş\ngezer okur yazar,fena\n", ["çok hoş", "fena"]),
         ("id,text\n1,hoş\n\ufeffid,text\n2,fena\n", ["hoş", "", "fena"]),
     ],
 )
 def test_columns_and_headers(save, content, texts):
     assert read_corpus(save(content)).texts == texts
+
+
+def test_the_ticked_boxes_of_a_form_are_not_its_text(save):
+    boxes = map(", ".join, permutations(["para transferi", "fatura ödeme", "kredi kartı başvurusu", "döviz"], 3))
+    comments = REVIEWS + [""] * 19
+    rows = "".join(f"{ticked};{comment}\n" for ticked, comment in zip(boxes, comments, strict=True))
+    assert read_corpus(save(f"Neleri kullanıyorsunuz?;Başka?\n{rows}")).texts == comments
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"yorum": {"0": "hoş", "1": "fena"}, "rate": {"0": 5, "1": 1}},
+        {"yorum": ["hoş", "fena"], "rate": [5, 1]},
+        {"a7": {"yorum": "hoş", "rate": 5}, "b9": {"yorum": "fena", "rate": 1}},
+    ],
+)
+def test_json_that_is_keyed_by_column_or_by_row(save, content):
+    found = read_corpus(save(json.dumps(content), "in.json"))
+    assert (found.texts, found.labels) == (["hoş", "fena"], [POS, NEG])
+
+
+@pytest.mark.parametrize(
+    ("content", "name"), [('window.YTD.tweets.part0 = [\n{"id": 1}]', "JavaScript"), ("__label__pos hoş", "fastText")]
+)
+def test_markup_is_not_scored_as_text(save, content, name):
+    with pytest.raises(InputError, match=name):
+        read_corpus(save(content, "in.txt"))
 
 
 def test_a_repeated_header_counts_in_no_figure(cli, save):
@@ -201,7 +240,7 @@ def test_wrapped_and_nested_json_streams(save, monkeypatch, content, indent):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [({"a7": {"text": "hoş"}, "b9": {"text": "fena"}}, "one object for each row"), ({"reviews": []}, "empty")],
+    [({"columns": ["text"], "data": [["hoş"]]}, "one object for each row"), ({"reviews": []}, "empty")],
 )
 def test_json_that_is_not_rows_is_refused(save, content, message):
     with pytest.raises(InputError, match=message):

@@ -20,9 +20,10 @@ from xlsenti.analysis.shares import (
     counted_shares,
 )
 from xlsenti.corpus import PathLike, added_columns
-from xlsenti.corpus.columns import given_column, listed, named_columns
+from xlsenti.corpus.columns import given_column, named_columns
 from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import decode_ratings
+from xlsenti.corpus.table import quoted
 from xlsenti.errors import InputError
 from xlsenti.learning.sheets import read_sheets, text_keys
 from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, class_numbers
@@ -136,7 +137,9 @@ class Summarizer:
             return given_column(rows.table, settings.date_column, "`date_column=`")
         found = find_date_column(rows.corpus, by, rows.language, anywhere=seek_dates or bool(settings.period))
         if found is None and settings.period:
-            problem = f"cannot tell which column holds the dates; give `date_column=` one of {listed(rows.table)}"
+            problem = (
+                f"cannot tell which column holds the dates; give `date_column=` one of {quoted(rows.table.header)}"
+            )
             raise InputError(problem, rows.table.path)
         return found
 

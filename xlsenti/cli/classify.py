@@ -9,10 +9,10 @@ import click
 
 from xlsenti.cli import options, terminal
 from xlsenti.corpus import Corpus, ReadOptions, open_table
-from xlsenti.corpus.collection import Collection
+from xlsenti.corpus.collection import Collection, read_collection
 from xlsenti.errors import InputError
 from xlsenti.running.choice import Choice
-from xlsenti.running.outputs import open_files, write_files
+from xlsenti.running.outputs import write_files
 from xlsenti.running.workers import Judging, judge_corpora
 
 _EXAMPLES = """\b
@@ -77,11 +77,8 @@ def command(
             judged = ((part.batch, part.verdicts) for part in judge_corpora(judging, [(None, corpus)]))
             terminal.output_verdicts(judged, corpus, writing, choice.files, explain)
         return
-    with (
-        terminal.repeats_counted(),
-        _naming_options(files),
-        open_files(files, choice.reading(reading, judging.classifier)) as collection,
-    ):
+    with terminal.repeats_counted(), _naming_options(files):
+        collection = read_collection(files, choice.reading(reading, judging.classifier))
         if terminal.is_for_terminal(writing):
             _show(judging, collection)
         else:

@@ -28,6 +28,7 @@ Record: TypeAlias = tuple[int, list[Cell]]
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 _FIGURE = re.compile(r"\s*[-+−]?[₺$€£]?[.,]?[0-9]")
+_STRING_TYPES = (pa.string(), pa.large_string())
 _FORMULA = r"^'*(?:[\t\r]|[ \n]*[=+\-@])"
 
 
@@ -105,14 +106,9 @@ def _python_type(kind: Any) -> Any:
     return kind
 
 
-def is_strings(column: Column) -> bool:
-    """Tell whether a column is an Arrow array of strings."""
-    return not isinstance(column, list) and column.type in (pa.string(), pa.large_string())
-
-
 def column_strings(column: Column, errors: str = "replace") -> Strings:
     """Convert a column to text. `errors` says what becomes of a lone surrogate, as for `str.encode`."""
-    if is_strings(column) or (not isinstance(column, list) and pa.types.is_integer(column.type)):
+    if not isinstance(column, list) and (column.type in _STRING_TYPES or pa.types.is_integer(column.type)):
         strings = column.cast(pa.string())
         return strings.fill_null("") if strings.null_count else strings
     return pa.array([cell_text(cell).encode(errors=errors) for cell in column_cells(column)], pa.string())

@@ -5,9 +5,10 @@ import logging
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -20,8 +21,6 @@ from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-HeaderTest = Callable[[Sequence[str]], bool]
-
 _KEPT_BYTES = 200_000_000
 """Files stay open until they hold about this much memory. The rest are opened again in their turn."""
 _EXTENSIONS = (
@@ -29,6 +28,7 @@ _EXTENSIONS = (
     *(".pos", ".neg", ".review"),
 )
 _ABOUT = re.compile(r"(read[ _-]?me|licen[cs]e|copying|notice|changelog|requirements|ben[iİ][ _-]?oku)(\.|$)", re.I)
+_VERDICT_COLUMNS = re.compile(r"(^|,)prediction,score(,(language|praise|complaint|kind|explanation))*$")
 _WILDCARD = re.compile(r"[*?[]")
 
 
@@ -49,82 +49,68 @@ class Member:
 
     found: Found
     corpus: Corpus
-    is_open: bool
-    """Otherwise its table has its header, separator and types, but no rows."""
 
     @property
     def label(self) -> str:
         return self.found.path.as_posix()
 
-    def with_same_columns(self, reopened: Corpus, _: Batch) -> Corpus:
-        if reopened.table.header != self.corpus.table.header:
-            raise InputError("its columns changed while other files were read; try again", self.found.path)
-        return replace(self.corpus, table=reopened.table)
 
-
-@dataclass(frozen=True)
-class Collection:
+class Collection(NamedTuple):
     """Several corpora that are read one after another."""
 
     members: list[Member]
-    options: ReadOptions
     is_many: bool
     """Whether more than a file was asked for. A folder that holds one today may hold two tomorrow."""
 
-    def corpora(self) -> Iterator[tuple[Member, Corpus]]:
-        for member in self.members:
-            if member.is_open:
-                yield member, member.corpus
-            else:
-                with open_corpus(member.found.path, replace(self.options, revise=member.with_same_columns)) as corpus:
-                    yield member, corpus
+    def corpora(self) -> list[tuple[Member, Corpus]]:
+        return [(member, member.corpus) for member in self.members]
 
 
-@contextmanager
-def open_collection(paths: Iterable[PathLike], options: ReadOptions, is_output: HeaderTest) -> Iterator[Collection]:
-    """Open every corpus before any is read through, so that a bad one is reported at once.
+def read_collection(paths: PathLike | Iterable[PathLike], options: ReadOptions) -> Collection:
+    """Find the columns of every corpus before any is read through, so that a bad one is reported at once.
 
-    Those whose header `is_output` picks are left out, unless they were named or there are no others.
+    Earlier outputs are left out, unless they were named or there are no others.
     """
-    if not (found := _find_corpora(paths)):
+    if not (found := _find_corpora([paths] if isinstance(paths, str | os.PathLike) else paths)):
         raise InputError("there are no files to read; give a file, a folder or a pattern")
-    with ExitStack() as kept:
-        members = list(_opened(found, options, is_output, kept))
-        if not members:
-            members = list(_opened(found, options, lambda _: False, kept))
-        wanted = {member.found for member in members}
-        for path in (each.path for each in found if each not in wanted):
-            log.info("%s: leaving it out, as it is an earlier output; name it to have it read", path)
-        yield Collection(members, options, len(found) > 1 or not found[0].is_named)
+    members = list(_members(found, options, skip_outputs=True)) or list(_members(found, options, skip_outputs=False))
+    wanted = {member.found for member in members}
+    for path in (each.path for each in found if each not in wanted):
+        log.info("%s: leaving it out, as it is an earlier output; name it to have it read", path)
+    return Collection(members, len(found) > 1 or not found[0].is_named)
 
 
-def _has_header(path: Path, test: HeaderTest) -> bool:
-    """Whether a file is a table with a header that passes the test."""
-    try:
-        with open_table(path, names=COLUMN_NAMES["own"]) as table:
-            return test(table.header)
-    except InputError:
-        return False
-
-
-def _opened(found: list[Found], options: ReadOptions, is_output: HeaderTest, kept: ExitStack) -> Iterator[Member]:
+def _members(found: list[Found], options: ReadOptions, *, skip_outputs: bool) -> Iterator[Member]:
     room = _KEPT_BYTES
     for each in found:
-        with ExitStack() as opened:
-            try:
-                corpus = opened.enter_context(open_corpus(each.path, options))
-            except InputError:
-                if each.is_named or not _has_header(each.path, is_output):
-                    raise
-                continue
-            if not each.is_named and is_output(corpus.table.header):
-                continue
-            if stays := (held := _memory_held(each.path)) <= room or len(found) == 1:
-                room -= held
-                kept.push(opened.pop_all())
-            else:
-                corpus = replace(corpus, table=replace(corpus.table, read=lambda: iter(())))
-        yield Member(each, corpus, stays)
+        may_skip = skip_outputs and not each.is_named
+        try:
+            with open_corpus(each.path, options) as corpus:
+                if may_skip and _is_output(corpus.table.header):
+                    continue
+        except InputError:
+            with suppress(InputError), open_table(each.path, names=COLUMN_NAMES["own"]) as table:
+                if may_skip and _is_output(table.header):
+                    continue
+            raise
+        if (held := _memory_held(each.path)) <= room or len(found) == 1:
+            room -= held
+        else:
+            read = partial(_read_again, each.path, options, corpus.table.header)
+            corpus = replace(corpus, table=replace(corpus.table, read=read))
+        yield Member(each, corpus)
+
+
+def _is_output(header: Sequence[str]) -> bool:
+    """Whether a table ends with the columns that classifying adds."""
+    return bool(_VERDICT_COLUMNS.search(",".join(name.rstrip("0123456789").removesuffix("_") for name in header)))
+
+
+def _read_again(path: Path, options: ReadOptions, header: tuple[str, ...]) -> Iterator[Batch]:
+    with open_corpus(path, options) as corpus:
+        if corpus.table.header != header:
+            raise InputError("its columns changed while other files were read; try again", path)
+        yield from corpus.table.read()
 
 
 def _memory_held(path: Path) -> int:

@@ -6,7 +6,7 @@ from functools import cache
 
 from xlsenti.corpus.cells import is_value, parse_number
 from xlsenti.corpus.labels import label_value, number_coding
-from xlsenti.corpus.table import Batch, Table
+from xlsenti.corpus.table import Batch, Table, quoted
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, VAGUE_NAMES, fold
 from xlsenti.errors import InputError
 
@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 _WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|(?<!\S)[\"'(]?[\p{L}\p{M}]+[^\w\s]*(?!\S)"
 _CAPITALISED_WEIGHT = 0.25
 """What a capitalised word counts for, as names of people and products are made of them."""
+_FEW_TITLES = 20
 _MOST_CONTRADICTIONS = 0.25
 """The share of rows in which labels may have the opposite polarity to stars before it is unclear which are meant."""
 
@@ -25,7 +26,7 @@ def given_column(table: Table, name: str | int, option: str) -> int:
     if column is None and name.isdecimal() and 1 <= int(name) <= len(table.header):
         column = int(name) - 1
     if column is None:
-        raise InputError(f"there is no column {name!r}; give {option} one of {listed(table)}", table.path)
+        raise InputError(f"there is no column {name!r}; give {option} one of {quoted(table.header)}", table.path)
     return column
 
 
@@ -41,17 +42,17 @@ def named_columns(table: Table, *roles: str) -> list[int]:
 
 
 def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
-    """Choose the column with a usual name, or else the one with far more words than any other."""
+    """Choose the column with a usual name, or else the one with far more different words than any other."""
     named = [column for column in named_columns(table, "text") if column not in taken]
     for column in named or ([0] if len(table.header) == 1 else []):
         texts = _filled(sample, column)
         is_choice = fold(table.header[column]) in VAGUE_NAMES and _are_choices(texts)
         if not (_are_numbers(texts) and _count_words(texts) < 2) and not is_choice:  # `comments` may count them
             return column
-    taken = taken | set(named_columns(table, "label", "rating"))
-    cells = {column: _filled(sample, column) for column in _free_columns(table, taken)}
+    free = _free_columns(table, taken | set(named_columns(table, "label", "rating")))
+    cells = {column: _filled(sample, column) for column in free if not _is_about_author(table.header[column])}
     words = {column: _count_words(texts) for column, texts in cells.items()}
-    prose = {column for column, texts in cells.items() if words[column] > len(set(texts))}
+    prose = {column for column, texts in cells.items() if any(_count_words([text]) > 1 for text in texts)}
     if any(not _are_choices(cells[column]) for column in prose):
         words = {column: count for column, count in words.items() if not _are_choices(cells[column])}
     for title in named_columns(table, "title"):
@@ -62,7 +63,9 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
         return best
     if named:
         return named[0]
-    raise InputError(f"cannot tell which column holds the text; give `text_column=` one of {listed(table)}", table.path)
+    raise InputError(
+        f"cannot tell which column holds the text; give `text_column=` one of {quoted(table.header)}", table.path
+    )
 
 
 def text_evidence(header: Sequence[str], sample: Batch) -> tuple[bool, float]:
@@ -73,21 +76,29 @@ def text_evidence(header: Sequence[str], sample: Batch) -> tuple[bool, float]:
 
 
 def title_column(table: Table, sample: Batch, text: int, taken: set[int | None]) -> int | None:
-    """Choose the column with a usual name for titles, unless it holds the names of what is reviewed.
-
-    Those repeat beside different texts, or are all capitalised as the names of films and books are.
-    """
+    """Choose the column with a usual name for titles, unless it holds the names of what is reviewed."""
     for column in named_columns(table, "title"):
         if column != text and column not in taken:
             titles = [title for title, _ in set(zip(sample.texts(column), sample.texts(text), strict=True)) if title]
-            phrases = [words for words in map(str.split, set(titles)) if len(words) > 1]
-            names = sum(words[0].istitle() and (words[-1].istitle() or words[-1].isdecimal()) for words in phrases)
-            are_names = names >= max(2, 0.9 * len(phrases), len(set(titles)) / 2)
-            if not are_names and not 0 < len(set(titles)) <= 2 / 3 * len(titles):
+            if not _are_names(fold(table.header[column].rpartition(".")[2]), titles):
                 return column
             note = "%s: leaving out %r, which seems to name what is reviewed; `title_column=` has it read"
             log.info(note, table.path, table.header[column])
     return None
+
+
+def _are_names(name: str, titles: Sequence[str]) -> bool:
+    """Whether the titles of different texts name films or products, which shows in that they repeat.
+
+    Where there are too few to show that, short capitalised phrases under the bare name `title` are such names too.
+    """
+    if name not in VAGUE_NAMES or not titles:
+        return False
+    distinct = [title.split() for title in set(titles)]
+    capitalised = sum(1 < len(words) < 5 and words[0].istitle() and not words[-1].islower() for words in distinct)
+    look_so = capitalised >= max(2, sum(len(words) > 1 for words in distinct), len(distinct) / 2)
+    may_be_few = len(titles) < _FEW_TITLES and (name == "title" or len(distinct) < len(titles))
+    return 2 * len(distinct) <= len(titles) or (may_be_few and look_so)
 
 
 def rating_columns(table: Table, sample: Batch) -> list[int]:
@@ -104,7 +115,7 @@ def rating_columns(table: Table, sample: Batch) -> list[int]:
 def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map: bool) -> int | None:
     """Choose the column with a usual name, or else the only one that holds labels.
 
-    Numbers count as labels only in a file with no header: under an unknown name they may count likes or anything.
+    Numbers count as labels only in a column with no name: under an unknown name they may count likes or anything.
     `has_map` says that the user has given the labels' meaning.
     """
     ratings = [column for column in rating_columns(table, sample) if column not in taken]
@@ -124,15 +135,10 @@ def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map
             if _disagree(classes[first], classes[other], is_judgement):
                 raise _ambiguous(table, [first, other], "both hold labels, and they disagree")
         return first
-    codes = [c for c in numbers if table.header[c] == f"column_{c + 1}" and _are_codes(values[c])]
+    codes = [c for c in numbers if table.header[c] in (f"column_{c + 1}", str(c), str(c - 1)) and _are_codes(values[c])]
     if len(found := words or codes) > 1:
         raise _ambiguous(table, found, "could each hold the labels")
     return found[0] if found else None
-
-
-def listed(table: Table) -> str:
-    """List the column names, for a message."""
-    return ", ".join(repr(name[:40]) for name in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
 
 
 @cache
@@ -155,16 +161,22 @@ def _are_numbers(texts: Collection[str]) -> bool:
 
 
 def _are_choices(texts: Collection[str]) -> bool:
-    """Whether a column has so few distinct values that they answer a multiple-choice question."""
-    return 0 < len(set(texts)) <= min(len(texts) / 3, 30)
+    """Whether a column has so few distinct values that they answer a multiple-choice question, or tick its boxes."""
+    options = {option.strip() for text in texts for option in text.replace(";", ",").split(",")}
+    return 0 < min(len(set(texts)), len(options)) <= min(len(texts) / 3, 30)
 
 
 def _count_words(texts: Collection[str]) -> float:
-    """Count the words of the distinct texts, leaving out labels, numbers and timestamps."""
+    """Count the different words of some texts, leaving out labels, numbers and timestamps."""
     import regex
 
     starts = (text[:1000] for text in set(texts) if not is_value(text) or (" " in text and ":" not in text))
-    return sum(_CAPITALISED_WEIGHT if word.istitle() else 1 for text in starts for word in regex.findall(_WORD, text))
+    return sum(_CAPITALISED_WEIGHT if word.istitle() else 1 for word in set(regex.findall(_WORD, "\n".join(starts))))
+
+
+def _is_about_author(name: str) -> bool:
+    """Whether a column is nested under the author, as a tweet's `user.description` is."""
+    return not {"user", "author"}.isdisjoint(name.lower().split(".")[:-1])
 
 
 def _is_model_output(table: Table, column: int) -> bool:

@@ -14,7 +14,7 @@ from xlsenti.corpus.cells import Strings, column_cells, column_strings
 from xlsenti.corpus.formats.delimited import WRAPPED_ROWS
 from xlsenti.corpus.labels import decode_labels, decode_ratings, label_value
 from xlsenti.corpus.reading import Data, open_table
-from xlsenti.corpus.table import Batch, Table
+from xlsenti.corpus.table import Batch, Table, quoted
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, MOJIBAKE, fold, repair_mojibake
 from xlsenti.errors import InputError
 
@@ -80,7 +80,7 @@ class Corpus:
         """Give the column of labels, or refuse the corpus for having none."""
         if self.label_column is None:
             problem = "cannot tell which column holds the labels"
-            raise InputError(f"{problem}; give `label_column=` one of {columns.listed(self.table)}", self.table.path)
+            raise InputError(f"{problem}; give `label_column=` one of {quoted(self.table.header)}", self.table.path)
         return self.label_column
 
     def decode(self, cells: list[str], numbers: Sequence[int], label_map: Mapping[str, str] | None) -> list[str | None]:

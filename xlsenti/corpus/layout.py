@@ -1,10 +1,11 @@
 """Telling the data of a sheet or delimited file from its titles, header, units and totals."""
 
 import re
+from array import array
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
-from statistics import mode
+from statistics import fmean, mode
 
 from xlsenti.corpus.cells import Cell, Record, cell_text, is_figure, is_value, parse_number
 from xlsenti.corpus.vocabulary import HEADER_WORDS, MEAN_WORDS, MISSING_WORDS, TOTAL_WORDS, UNIT_WORDS, fold
@@ -53,6 +54,9 @@ def find_layout(records: Sequence[Record], names: Collection[str], *, has_texts:
 
     if (index := _named_header(records, top, names)) is not None:
         return with_header(index, True)
+    numbered = list(_filled(rows[top]).values())
+    if has_texts and 1 < len(rows[top]) == width and numbered == list(map(str, range(max(len(numbered), width - 1)))):
+        return with_header(top, True)  # pandas numbers the columns that have no names
     full = next(
         (i for i in range(top, len(rows)) if len(rows[i]) == width and len(_filled(rows[i])) >= min(width, 2)), top
     )
@@ -164,43 +168,24 @@ def are_totals(rows: Sequence[list[Cell]], above: Iterable[list[Cell]]) -> list[
     Nor does a figure that may well be that row's own: one that the column has already, a sum of 0, or a short mean
     with no more decimals than the column's other cells.
     """
-    columns = {column: _Numbers() for row in rows for column in list(_filled(row))[1:]}
-    figures = {parse_number(cell) for row in rows for cell in row}
+    columns = {column: array("d") for row in rows for column in list(_filled(row))[1:]}
     for other in above:
-        for column, cell in enumerate(other):
-            if column in columns and (number := parse_number(cell)) is not None:
-                columns[column].add(number, is_sought=number in figures)
+        for column, numbers in columns.items():
+            if (number := parse_number(other[column])) is not None:
+                numbers.append(number)
 
     def fits(name: str, column: int, text: str) -> bool:
         known = columns[column]
-        if not (number := parse_number(text)) or known.count < 2 or number in known.sought:
+        if not (number := parse_number(text)) or len(known) < 2 or number in known:
             return False
         if fold(name) in TOTAL_WORDS:
-            return abs(number - known.total) < 0.006
+            return abs(number - sum(known)) < 0.006
         decimals = min(len(text.replace(",", ".").partition(".")[2]), 9)
-        is_telling = _decimals(number) > known.decimals or abs(number) * 10 ** _decimals(number) >= 100
-        is_near = abs(number - known.total / known.count) <= 0.51 * 0.1**decimals
-        return is_telling and is_near and not number.is_integer()
+        is_telling = abs(number) * 10 ** _decimals(number) >= 100 or _decimals(number) > max(map(_decimals, known))
+        return is_telling and abs(number - fmean(known)) <= 0.51 * 0.1**decimals and not number.is_integer()
 
     listed = (_filled(row).items() for row in rows)
     return [any(fits(name, *figure) for figure in cells) for (_, name), *cells in listed]
-
-
-@dataclass
-class _Numbers:
-    """The count, sum and most decimals of a column's numbers, and those among them that a last row also has."""
-
-    count: int = 0
-    total: float = 0.0
-    decimals: int = 0
-    sought: set[float] = field(default_factory=set)
-
-    def add(self, number: float, *, is_sought: bool) -> None:
-        self.count += 1
-        self.total += number
-        self.decimals = max(self.decimals, _decimals(number))
-        if is_sought:
-            self.sought.add(number)
 
 
 def _decimals(number: float) -> int:

@@ -30,6 +30,8 @@ _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _OTHER_FORMATS = {
     "HTML, XML or RTF": rb"(?i)\s*(<(!doctype html|html|table|\?xml|meta|head)[\s>]|\{\\rtf|MIME-Version:)",
     "Weka's ARFF format": rb"(?i)(\s*+%[^\n]*+)*+\s*@relation\s[\s\S]*@attribute\s",
+    "fastText's format": rb"__label__",
+    "a JavaScript file": rb"window\.[\w.]+ = \[",
     "a PDF document": rb"%PDF-",
     "an SQLite database": rb"SQLite format 3",
     "an SPSS, Stata or R data file": rb"\$FL[23]|<stata_dta>|RDX[23]\n|X\n\0\0\0",
@@ -51,24 +53,11 @@ def open_table(
     sheet: str | None = None,
     has_texts: bool = False,
 ) -> Iterator[Table]:
-    """Open a table of any format.
+    """Open a table of any format. `read_corpus` describes `path`, `encoding` and `sheet`.
 
-    Parameters
-    ----------
-    path : path, list of str or data frame
-        A file, a folder that is one corpus, "-" for standard input, or data in memory.
-    encoding : str, optional
-        The encoding of a text file. By default it is detected.
-    language : str
-        The language whose Windows code page a text file may be in.
-    names : iterable of str
-        Names to expect in the header, which help to tell it from titles and data.
-    lines : bool
-        Whether a file that is not named .csv or .tsv, and does not plainly have columns, is a text a line.
-    sheet : str, optional
-        The sheet of a workbook, by name or by number from 1, or the key of the array in a JSON object.
-    has_texts : bool
-        Whether the table is a corpus, whose texts help to find the header and the sheets.
+    `names` are expected in the header, and help to tell it from titles and data. With `lines`, a file that is not named
+    .csv or .tsv and does not plainly have columns is a text a line. `has_texts` says that the table is a corpus, whose
+    texts help to find the header and the sheets.
     """
     if not is_path(path):
         yield memory_table(path)

@@ -39,23 +39,17 @@ def uncompressed_name(path: Path) -> Path:
 
 
 class Source:
-    """A file that can be read many times. Standard input and pipes are first copied to a temporary file.
+    """A file that can be read many times. Standard input ("-") and pipes are first copied to a temporary file.
 
-    Parameters
-    ----------
-    path : str or path
-        The file, which may be compressed with gzip, bzip2 or xz, or "-" for standard input.
-    encoding : str, optional
-        The encoding of its text. By default it is detected.
-    language : str
-        The language whose Windows code page the file may be in.
+    It may be compressed, and in the Windows code page of `language`. With `quiet` that is not noted.
     """
 
-    def __init__(self, path: PathLike, encoding: str | None = None, language: str = "tr") -> None:
+    def __init__(self, path: PathLike, encoding: str | None = None, language: str = "tr", quiet: bool = False) -> None:
         self.path = self.file = Path(path)
         self.suffix = uncompressed_name(self.path).suffix.lower()
         self._given_encoding = encoding
         self._language = language
+        self._level = logging.DEBUG if quiet else logging.INFO
         try:
             if os.fspath(path) == "-":
                 self._copy = _remembered_copy(sys.stdin.buffer)
@@ -110,7 +104,7 @@ class Source:
             raise self._invalid("utf-8")
         if encoding in ("ascii", "utf-8", "utf-8-sig"):
             return "utf-8"
-        log.info("%s: reading it as %s; `encoding=` names another", self.path, encoding)
+        log.log(self._level, "%s: reading it as %s; `encoding=` names another", self.path, encoding)
         return encoding
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress, count, islice, takewhile
@@ -25,7 +25,6 @@ from xlsenti.corpus.cells import (
     column_cells,
     column_size,
     column_strings,
-    is_strings,
     join_columns,
     parse_number,
 )
@@ -41,21 +40,13 @@ BATCH_SIZE = 1_500_000
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive rows of a table.
-
-    Parameters
-    ----------
-    columns : list
-        A column of cells for each name in the header.
-    numbers : list of int
-        Each row's number, as a spreadsheet would show it.
-    asides : tuple of int
-        The positions of rows that are copied to an output but are not data: units, totals and repeated headers.
-    """
+    """Consecutive rows of a table, as a column of cells for each name in the header."""
 
     columns: list[Column]
     numbers: list[int]
+    """Each row's number, as a spreadsheet would show it."""
     asides: tuple[int, ...] = ()
+    """The positions of rows that are copied to an output but are not data: units, totals and repeated headers."""
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
@@ -113,31 +104,7 @@ def batches_of(records: Iterable[Record], row_size: int = 0) -> Iterator[Batch]:
 
 @dataclass
 class Table:
-    """A header and rows, with no meaning attached.
-
-    Parameters
-    ----------
-    path : Path
-        The file, as messages name it.
-    header : tuple of str
-        The names of the columns.
-    read : callable
-        Reads the data from its start, in batches of about `BATCH_SIZE`.
-    has_header : bool
-        False if the file has none, so that the names are made up.
-    delimiter : str, optional
-        The separator of a CSV or TSV file.
-    preamble : list of str
-        The titles and comments above the header.
-    schema : pyarrow.Schema, optional
-        The types of a Parquet file.
-    nesting : mapping
-        The keys that lead to each column that was nested in JSON or Parquet: `review.text` has ("review", "text").
-    has_types : bool
-        Whether the format tells numbers from text.
-    strict : bool
-        Whether to refuse short rows that may be the pieces of one broken row. Otherwise their last cells are empty.
-    """
+    """A header and rows, with no meaning attached. `read` gives the rows from the start, in batches."""
 
     path: Path
     header: tuple[str, ...]
@@ -145,10 +112,15 @@ class Table:
     has_header: bool = True
     delimiter: str | None = None
     preamble: list[str] = field(default_factory=list)
+    """The titles and comments above the header."""
     schema: Any = None
+    """The Arrow types of a Parquet file."""
     nesting: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The keys that lead to each nested column of JSON or Parquet: `review.text` has ("review", "text")."""
     has_types: bool = False
+    """Whether the format tells numbers from text."""
     strict: bool = False
+    """Whether to refuse short rows that may be the pieces of one broken row, rather than fill them."""
     _noted: set[str] = field(default_factory=set, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -221,10 +193,7 @@ class Table:
             log.info("%s: %s", self.path, note)
 
     def entries(self, *columns: int | None) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """Give each data row's number and its texts in these columns, for a table that is to be held in memory.
-
-        A column that is None is empty.
-        """
+        """Give each data row's number and its texts in these columns, up to the limit on entries. None is empty."""
 
         def rows(batch: Batch) -> Iterator[tuple[int, tuple[str, ...]]]:
             texts = ([""] * len(batch.numbers) if column is None else batch.texts(column) for column in columns)
@@ -250,18 +219,16 @@ class Table:
 
     def _repeated_headers(self, batch: Batch) -> list[int]:
         """Find the headers of files that were joined. In a bare word list, the header's word may be an entry."""
-        named = [(cells, name) for cells, name in zip(batch.columns, self.header, strict=True) if name.strip()]
+        named = [
+            pair for pair in zip(batch.columns, column_strings([*self.header]), strict=True) if str(pair[1]).strip()
+        ]
         if not named or not (self.strict or len(named) > 1):
             return []
-        places = None
+        same = np.ones(len(batch.numbers), bool)
         for cells, name in named:
-            if is_strings(cells):
-                same = set(pc.indices_nonzero(pc.equal(cells, name)).to_pylist())
-            else:
-                same = {place for place, cell in enumerate(cells if isinstance(cells, list) else ()) if cell == name}
-            if not (places := same if places is None else places & same):
-                break
-        return sorted(places or ())
+            if same.any():
+                same &= pc.equal(column_strings(cells), name).to_numpy(zero_copy_only=False)
+        return [int(place) for place in np.flatnonzero(same)]
 
     def _check_lengths(self, batch: Batch) -> None:
         if batch.size > limits.ROW_CHARACTERS:
@@ -271,15 +238,7 @@ class Table:
 
 
 class Union:
-    """One table for the rows of several: each column that any has, and last one that says where a row is from.
-
-    Parameters
-    ----------
-    tables : sequence of Table
-        The files or sheets to join.
-    origin : str
-        The name of the last column, such as "file".
-    """
+    """One table for several files or sheets: each column that any has, and last `origin`, where a row is from."""
 
     def __init__(self, tables: Sequence[Table], origin: str) -> None:
         keys = {header: list(column_keys(header)) for header in dict.fromkeys(table.header for table in tables)}
@@ -303,6 +262,11 @@ class Union:
         size = len(batch.numbers)
         columns = [[None] * size if column is None else batch.columns[column] for column in self._columns[table.header]]
         return replace(batch, columns=[*columns, pa.repeat(origin.encode(errors="backslashreplace").decode(), size)])
+
+
+def quoted(names: Collection[str]) -> str:
+    """List the names of columns or sheets, for a message."""
+    return ", ".join(repr(name[:60]) for name in islice(names, 20)) + ", ..." * (len(names) > 20)
 
 
 def column_keys(header: Sequence[str]) -> Iterator[tuple[str, int]]:

@@ -53,24 +53,11 @@ def write_table(
     inputs: Iterable[PathLike | None] = (),
     design: SheetDesign | None = None,
 ) -> Iterator[TableWriter]:
-    """Write a table, whole or not at all.
+    """Write a table, whole or not at all, in the format of its extension. None or "-" is standard output, as CSV.
 
-    Parameters
-    ----------
-    path : path or None
-        The file, whose extension names the format. None or "-" is standard output, as comma-separated UTF-8.
-    header : sequence of str or None
-        The names of the columns. With None the output is checked now, and `write_header` gives them later.
-    like : Table, optional
-        The input, whose separator, types and nesting are kept, and whose file may not be replaced.
-    delimiter : {",", ";", "|", "tab"}, optional
-        The separator of CSV output.
-    raw_cells : bool
-        Put no apostrophe before text that a spreadsheet would take for a formula.
-    inputs : iterable of path
-        Other files that may not be replaced.
-    design : SheetDesign, optional
-        How to lay out a workbook.
+    With no `header` the output is checked now, and `write_header` names the columns later. The separator, types and
+    nesting of the input `like` are kept. Neither its file nor the other `inputs` may be replaced. With `raw_cells`,
+    text that a spreadsheet would take for a formula gets no apostrophe.
     """
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
     if delimiter is not None and delimiter not in delimited.DELIMITERS:

@@ -1,10 +1,8 @@
 """Adding a classifier's verdicts to the rows of files and data frames, as new columns."""
 
-import os
-import re
 import sys
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -12,21 +10,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from xlsenti.corpus import Batch, Cell, PathLike, ReadOptions, Table, added_columns, titled, write_table
+from xlsenti.corpus import Batch, Cell, PathLike, Table, added_columns, titled, write_table
 from xlsenti.corpus.cells import Column
-from xlsenti.corpus.collection import Collection, open_collection
+from xlsenti.corpus.collection import Collection
 from xlsenti.corpus.output_folder import is_folder, output_folder, output_names
 from xlsenti.corpus.table import Union
 from xlsenti.errors import InputError
 from xlsenti.running.workers import Judging, judge_corpora
 from xlsenti.verdicts import Evidence, Verdicts, as_texts
-
-_VERDICT_COLUMNS = re.compile(r"(^|,)prediction,score(,(language|praise|complaint|kind|explanation))*$")
-
-
-def open_files(paths: PathLike | Iterable[PathLike], reading: ReadOptions) -> AbstractContextManager[Collection]:
-    """Open the corpora that files, folders and patterns stand for, leaving out earlier outputs among them."""
-    return open_collection([paths] if isinstance(paths, str | os.PathLike) else paths, reading, _has_verdicts)
 
 
 def write_files(
@@ -142,11 +133,6 @@ def _as_records(evidence: tuple[Evidence, ...]) -> Cell:
         part._asdict() | {"entry": part.entry._asdict(), "rules": [rule._asdict() for rule in part.rules]}
         for part in evidence
     ]
-
-
-def _has_verdicts(header: Iterable[str]) -> bool:
-    """Whether a table ends with the columns that `write_verdicts` adds."""
-    return bool(_VERDICT_COLUMNS.search(",".join(name.rstrip("0123456789").removesuffix("_") for name in header)))
 
 
 def _is_frame_of(library: str, frame: object) -> bool:

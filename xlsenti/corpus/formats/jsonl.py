@@ -1,9 +1,9 @@
-"""JSON: objects or strings that follow one another, as in JSON Lines, or an array of them, even inside an object."""
+"""JSON: objects or strings that follow one another, as in JSON Lines, or an array or object of them."""
 
 import json
 import logging
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import IO, Any, TextIO
@@ -12,7 +12,7 @@ from xlsenti.corpus import limits
 from xlsenti.corpus.cells import Column, Record, cell_text, column_cells
 from xlsenti.corpus.formats import WriteColumns, nest
 from xlsenti.corpus.source import Source
-from xlsenti.corpus.table import Table, batches_of
+from xlsenti.corpus.table import Table, batches_of, quoted
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, fold
 from xlsenti.errors import InputError
 
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 _TOO_DEEP = (
     f"the JSON is nested more than {limits.JSON_DEPTH} deep, or has over {limits.JSON_VALUES:,} values; flatten it"
 )
+_NOT_ROWS = "its keys hold a table of its own; save one object for each row, as orient='records' does in pandas"
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[\s\ufeff]*")
 
@@ -34,10 +35,17 @@ def read(source: Source, sheet: str | None) -> Table:
 
     `sheet` is the key of the array that holds the rows, where an object has several.
     """
-    array = _find_array(source, sheet)
+    whole = _only_object(source)
+    if whole and sheet is None and (frame := _frame_rows(whole)):
+        return _table(source, lambda: enumerate(map(_flatten, frame), 1))
+    array = None if whole is None else _find_array(source, sheet)
+    return _table(source, lambda: _rows(source, array))
+
+
+def _table(source: Source, read_rows: Callable[[], Iterator[tuple[int, dict[_Keys, Any]]]]) -> Table:
     is_filled: dict[_Keys, bool] = {}
     rows = size = 0
-    for _, row in _rows(source, array):
+    for _, row in read_rows():
         rows += 1
         for keys, value in row.items():
             if not is_filled.get(keys):
@@ -46,30 +54,46 @@ def read(source: Source, sheet: str | None) -> Table:
                 size += len(str(value))
         if len(is_filled) > limits.COLUMNS:
             break
-    nested = [keys for keys in is_filled if len(keys) > 1] if rows == 1 and array is None else []
-    if any(keys[-1].isdecimal() for keys in nested) or sum(_has_text([keys]) for keys in nested) > 1:
-        problem = "its keys hold a table of its own; save one object for each row, as orient='records' does in pandas"
-        raise InputError(problem, source.path)
+    if rows == 1 and any(len(keys) > 1 and (keys[0].isdecimal() or keys[-1].isdecimal()) for keys in is_filled):
+        raise InputError(_NOT_ROWS, source.path)
     parents = {keys[:depth] for keys in is_filled for depth in range(1, len(keys))}
     columns = [keys for keys, filled in is_filled.items() if filled or keys not in parents]
     # Where a key holds an object in some rows and a value in others, the columns cannot be nested again.
     nesting = {".".join(keys): keys for keys in columns if len(keys) > 1} if parents.isdisjoint(columns) else {}
 
     def records() -> Iterator[Record]:
-        return ((number, list(map(row.get, columns))) for number, row in _rows(source, array))
+        return ((number, list(map(row.get, columns))) for number, row in read_rows())
 
     header = tuple(map(".".join, columns))
     return Table(source.path, header, lambda: batches_of(records(), size // rows), nesting=nesting, has_types=True)
+
+
+def _only_object(source: Source) -> dict[str, Any] | None:
+    """Give the object that is the whole file. It is empty for an array or a long object, and None for JSON Lines."""
+    if not source.start.lstrip().startswith("["):
+        with source.text() as stream, suppress(_InvalidError):
+            scanner = _Scanner(stream, source)
+            return first if isinstance(first := scanner.value(), dict) and not scanner.peek() else None
+    return {}
+
+
+def _frame_rows(whole: dict[str, Any]) -> list[dict[str, Any]]:
+    """Give the rows of an object that is keyed by row or by column, as pandas writes it, or nothing if it is not."""
+    parts = [dict(enumerate(part)) if isinstance(part, list) else part for part in whole.values()]
+    if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
+        return []
+    if all(_has_text(part) for part in parts):
+        return [{"key": key, **part} for key, part in zip(whole, parts, strict=True)]
+    is_table = _has_text(whole) and all(part.keys() == parts[0].keys() for part in parts)
+    if not is_table or any(isinstance(cell, dict) for part in parts for cell in part.values()):
+        return []
+    return [{name: part[row] for name, part in zip(whole, parts, strict=True)} for row in parts[0]]
 
 
 def _find_array(source: Source, sheet: str | None) -> _Keys | None:
     """Find the keys of the array that holds the rows. None means that each value of the file is a row."""
     if source.start.lstrip().startswith("["):
         return ()
-    with source.text() as stream, suppress(_InvalidError):  # the one object may be longer than a row
-        scanner = _Scanner(stream, source)
-        if not isinstance(scanner.value(), dict) or scanner.peek():
-            return None
     arrays: dict[_Keys, set[_Keys]] = {}
     others: set[_Keys] = set()
     try:
@@ -83,6 +107,8 @@ def _find_array(source: Source, sheet: str | None) -> _Keys | None:
         if arrays and source.suffix == ".json":
             raise
         return None  # reading it as rows names the line
+    if list(arrays)[-1:] == [("data",)] and ("columns",) in arrays:
+        raise InputError(_NOT_ROWS, source.path)
     if not arrays and not others:
         raise InputError("the file is empty; give one that has rows", source.path)
     names = {".".join(keys): keys for keys in arrays}
@@ -93,15 +119,15 @@ def _find_array(source: Source, sheet: str | None) -> _Keys | None:
     if sheet is None and not found and (not may_be_rows or _has_text(others)):
         return None
     if sheet is not None or len(found := found or list(arrays)) > 1:
-        raise InputError(
-            f"cannot tell which array holds the rows; give `sheet=` one of {', '.join(map(repr, names))}", source.path
-        )
+        raise InputError(f"cannot tell which array holds the rows; give `sheet=` one of {quoted(names)}", source.path)
     log.info("%s: reading the array %r", source.path, ".".join(found[0]))
     return found[0]
 
 
-def _has_text(columns: Collection[_Keys]) -> bool:
-    return not set(map(fold, COLUMN_NAMES["text"])).isdisjoint(fold(keys[-1]) for keys in columns if keys)
+def _has_text(names: Iterable[object]) -> bool:
+    """Whether a name, or the last of some nested keys, is a usual one for texts."""
+    lasts = (name[-1] if isinstance(name, tuple) and name else name for name in names)
+    return not set(map(fold, COLUMN_NAMES["text"])).isdisjoint(fold(name) for name in lasts if isinstance(name, str))
 
 
 def _rows(source: Source, array: _Keys | None) -> Iterator[tuple[int, dict[_Keys, Any]]]:

@@ -48,7 +48,7 @@ def read_class_folders(folder: Path, files: Sequence[Path], encoding: str | None
 
     def records() -> Iterator[Record]:
         for number, file in enumerate(files, 1):
-            with Source(file, encoding, language).text() as stream:
+            with Source(file, encoding, language, quiet=number > 1).text() as stream:
                 text = stream.read(limits.ROW_CHARACTERS + 1).replace("\r\n", "\n").rstrip("\n")
             yield number, [text, file.parent.name, f"{file.parent.name}/{file.name}"]
 

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -11,6 +10,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import IO, Any
 from xml.parsers import expat
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -19,21 +19,12 @@ from xlsenti.corpus.cells import Cell, Record
 from xlsenti.corpus.columns import text_evidence
 from xlsenti.corpus.layout import SAMPLE_ROWS, Layout, find_layout
 from xlsenti.corpus.source import Source
-from xlsenti.corpus.table import Batch, Table, Union, batches_of, column_keys
+from xlsenti.corpus.table import Batch, Table, Union, batches_of, column_keys, quoted
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_DAMAGED = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    expat.ExpatError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    UnicodeError,
-)
+_DAMAGED = (CalamineError, BadZipFile, zlib.error, expat.ExpatError, EOFError, OSError, RuntimeError, UnicodeError)
 _FILLED_PLACE = re.compile(rb"""r=["']([A-Z]{0,3})([0-9]{1,9})["'][^<>/]{0,200}>(?!</row)""")
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s{0,200}<(?:\w{1,9}:)?v>([0-9]{1,9})""")
 _STRING_END = re.compile(rb"</(?:\w{1,9}:)?si>")
@@ -51,14 +42,14 @@ def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts
     header has one of the `names`, or else the first.
     """
     try:
-        cells = _check_size(source) if zipfile.is_zipfile(source.file) else 0
+        cells = _check_size(source) if is_zipfile(source.file) else 0
         with source.file.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             wanted = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
             if sheet is not None:
                 wanted = [_given_sheet(book.sheet_names, sheet, source)]
             elif cells > limits.WORKBOOK_CELLS:
                 problem = f"its sheets span more than {limits.WORKBOOK_CELLS:,} cells in all"
-                raise InputError(f"{problem}; give `sheet=` one of {_listed(wanted)}", source.path)
+                raise InputError(f"{problem}; give `sheet=` one of {quoted(wanted)}", source.path)
             sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
     except _DAMAGED as error:
         problem = f"cannot read it as a workbook ({error}); save it again as XLSX, without a password"
@@ -72,7 +63,7 @@ def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts
     else:
         chosen = [max(layouts, key=lambda name: layouts[name].named)]
     if len(layouts) > 1:
-        log.info("%s: reading %s, of %d sheets; `sheet=` names one", source.path, _listed(chosen), len(layouts))
+        log.info("%s: reading %s, of %d sheets; `sheet=` names one", source.path, quoted(chosen), len(layouts))
     tables = {name: _table(source, sheets[name], layouts[name]) for name in chosen}
     if len(tables) == 1:
         return tables[chosen[0]]
@@ -91,7 +82,7 @@ def _given_sheet(names: Sequence[str], given: str, source: Source) -> str:
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     known = numbered | {name.strip().casefold(): name for name in names}
     if (found := known.get(str(given).strip().casefold())) is None:
-        raise InputError(f"there is no sheet {given!r}; give `sheet=` one of {_listed(names)}", source.path)
+        raise InputError(f"there is no sheet {given!r}; give `sheet=` one of {quoted(names)}", source.path)
     return found
 
 
@@ -108,13 +99,9 @@ def _sheets_of_texts(layouts: dict[str, Layout], source: Source) -> list[str]:
     if len(ranked) > 1:
         (is_named, words), (is_rival_named, rival_words) = evidence[ranked[0]], evidence[ranked[1]]
         if is_rival_named or not (is_named or words > 2 * rival_words):
-            problem = f"sheets with different columns could hold the texts; give `sheet=` one of {_listed(layouts)}"
+            problem = f"sheets with different columns could hold the texts; give `sheet=` one of {quoted(layouts)}"
             raise InputError(problem, source.path)
     return groups[ranked[0]] if ranked else list(layouts)[:1]
-
-
-def _listed(names: Collection[str]) -> str:
-    return ", ".join(map(repr, islice(names, 20))) + ", ..." * (len(names) > 20)
 
 
 def _table(source: Source, sheet: Any, layout: Layout) -> Table:
@@ -144,12 +131,10 @@ def _check_size(source: Source) -> int:
     calamine holds the rectangle between a sheet's farthest cells, and a copy of a shared text for each use.
     """
     too_large = f"the workbook unpacks to more than {limits.UNPACKED_BYTES:,} bytes; save it as CSV"
-    with zipfile.ZipFile(source.file) as archive:
+    with ZipFile(source.file) as archive:
         parts = {part.filename.lower(): part for part in archive.infolist()}
         if "content.xml" not in parts and not any(name.startswith("xl/") for name in parts):
-            raise InputError(
-                "this is a ZIP archive or a document, not a workbook; unpack it, or save it as CSV", source.path
-            )
+            raise InputError("this is a ZIP archive or a document; unpack it, or save it as CSV", source.path)
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
             raise InputError(too_large, source.path)
         lengths: list[int] = []
@@ -168,10 +153,8 @@ def _check_size(source: Source) -> int:
     if max(spans, default=0) > limits.WORKBOOK_CELLS:
         problem = f"a sheet spans more than {limits.WORKBOOK_CELLS:,} cells; clear far cells, or save it as CSV"
         raise InputError(problem, source.path)
-    if (
-        size + sum(lengths[int(i)] * count for i, count in uses.items() if int(i) < len(lengths))
-        > limits.UNPACKED_BYTES
-    ):
+    size += sum(lengths[int(index)] * count for index, count in uses.items() if int(index) < len(lengths))
+    if size > limits.UNPACKED_BYTES:
         raise InputError(too_large, source.path)
     if formulas:
         note = "%s: formulas with no stored value, such as the one in %s, are read as empty; open and save the workbook"
