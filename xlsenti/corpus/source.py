@@ -17,6 +17,8 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO, TextIO, TypeAlias
 
+import pyarrow as pa
+
 from xlsenti.corpus import limits
 from xlsenti.corpus.vocabulary import code_page
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError
@@ -122,13 +124,30 @@ class Source:
                 yield line.lstrip("\ufeff")  # files that were joined have a mark each
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        """Read whole lines as UTF-8, about `size` characters at a time. Each block ends with a line end."""
-        with self.text() as stream:
-            while text := stream.read(min(size, limits.ROW_CHARACTERS)):
-                if len(rest := stream.readline(limits.ROW_CHARACTERS + 1)) > limits.ROW_CHARACTERS:
-                    deque(self.lines(), maxlen=0)  # raises the error, with the line's number
-                text = (text + rest).lstrip("\ufeff").replace("\n\ufeff", "\n")
-                yield text.encode(errors="replace") + b"\n" * (not text.endswith(("\r", "\n")))
+        """Read whole lines as UTF-8, about `size` bytes at a time. Each block ends with a line end."""
+        rest = b""
+        for chunk in self._chunks(size):
+            rest += chunk
+            if end := rest.rfind(b"\n") + 1 or rest.rfind(b"\r", 0, -1) + 1:
+                yield self._checked(rest[:end])
+                rest = rest[end:]
+            elif len(rest) > 4 * limits.ROW_CHARACTERS:
+                deque(self.lines(), maxlen=0)  # raises the error, with the line's number
+        if rest:
+            yield self._checked(rest + b"\n")
+
+    def _chunks(self, size: int) -> Iterator[bytes]:
+        with self.binary() if self.encoding == "utf-8" else self.text() as stream:
+            while chunk := stream.read(size):
+                yield chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
+
+    def _checked(self, block: bytes) -> bytes:
+        try:
+            pa.scalar(block).cast(pa.string())
+        except pa.ArrowInvalid as error:
+            raise self._invalid(self.encoding) from error
+        mark = codecs.BOM_UTF8
+        return re.sub(b"(?m)^(?:%s)+" % mark, b"", block) if mark in block else block
 
     @contextmanager
     def text(self, errors: str = "strict") -> Iterator[TextIO]:

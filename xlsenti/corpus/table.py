@@ -219,15 +219,13 @@ class Table:
 
     def _repeated_headers(self, batch: Batch) -> list[int]:
         """Find the headers of files that were joined. In a bare word list, the header's word may be an entry."""
-        named = [
-            pair for pair in zip(batch.columns, column_strings([*self.header]), strict=True) if str(pair[1]).strip()
-        ]
+        named = [(cells, name) for cells, name in zip(batch.columns, self.header, strict=True) if name.strip()]
         if not named or not (self.strict or len(named) > 1):
             return []
         same = np.ones(len(batch.numbers), bool)
         for cells, name in named:
             if same.any():
-                same &= pc.equal(column_strings(cells), name).to_numpy(zero_copy_only=False)
+                same &= pc.equal(column_strings(cells), column_strings([name])[0]).to_numpy(zero_copy_only=False)
         return [int(place) for place in np.flatnonzero(same)]
 
     def _check_lengths(self, batch: Batch) -> None:

@@ -14,6 +14,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -99,9 +100,13 @@ def _are_emotions(cells: Sequence[str]) -> bool:
     return bool(names & _EMOTIONS) and names <= {*_EMOTIONS, *_SIGNS}
 
 
+@lru_cache(maxsize=4096)
+def _parse_score(cell: str) -> float | None:
+    return _SIGNS.get(LABEL_WORDS.get(fold(cell), "")) if (score := parse_number(cell)) is None else score
+
+
 def _score(term: str, cell: str, path: Path, number: int) -> float:
-    score = parse_number(cell)
-    score = _SIGNS.get(LABEL_WORDS.get(fold(cell), "")) if score is None else score
+    score = _parse_score(cell)
     if score is None or not term.strip():
         problem = f"the score of {term[:40]!r} is {cell[:20]!r}" if term.strip() else "there is no term"
         raise InputError(f"{problem}; each row needs a term and a number from -1 to 1", path, number)
@@ -120,7 +125,7 @@ def _scored_entries(table: Table, language: Language) -> NumberedEntries:
         score = _score(term, cell, table.path, number)
         if "|" in term and (tagged := _TAGGED_TERM.fullmatch(term)):
             if forms is None:
-                forms = {n: ",".join(row[2:]) for n, row in table.records()}
+                forms = {n: ",".join(cells) for n, cells in table.entries(None, *range(2, len(table.header)))}
             words = filter(str.strip, (tagged[1], *forms[number].split(",")))
             yield from ((number, Entry(word, score, origin=tagged[1])) for word in words)
         else:
@@ -173,8 +178,8 @@ def _spaced_entries(table: Table) -> NumberedEntries:
 
 
 def typed_term(term: str) -> str:
-    """A term of someone else's file, without stray quotes, underscores for spaces, or a wildcard for its endings."""
-    term = unquoted(term.strip())
+    """A term of someone else's file, without stray quotes, underscores for spaces, a wildcard or a tag like #a."""
+    term = re.sub(r"(?<=\w)#[nvar]$", "", unquoted(term.strip()))
     if term[:1].isalpha() and term[-1] in "*" and term[:-1].isalpha() and len(term) > 3:
         return term[:-1]
     return term.replace("_", " ") if len(term) > 4 and term.replace("_", "").isalpha() else term

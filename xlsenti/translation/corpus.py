@@ -104,7 +104,8 @@ def _read(path: PathLike, options: ReadOptions | None, translator: Translator) -
         for batch in corpus.table.batches():
             rows.cells.extend(batch.rows)
             rows.numbers.extend(batch.numbers)
-            rows.texts.extend(text for row in zip(*map(batch.texts, columns), strict=True) for text in row)
+            texts = (corpus.repaired(batch, column).to_pylist() for column in columns)
+            rows.texts.extend(text for row in zip(*texts, strict=True) for text in row)
     return rows
 
 

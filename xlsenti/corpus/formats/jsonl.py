@@ -79,7 +79,7 @@ def _only_object(source: Source) -> dict[str, Any] | None:
 
 def _frame_rows(whole: dict[str, Any]) -> list[dict[str, Any]]:
     """Give the rows of an object that is keyed by row or by column, as pandas writes it, or nothing if it is not."""
-    parts = [dict(enumerate(part)) if isinstance(part, list) else part for part in whole.values()]
+    parts: list[Any] = [dict(enumerate(part)) if isinstance(part, list) else part for part in whole.values()]
     if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
         return []
     if all(_has_text(part) for part in parts):
