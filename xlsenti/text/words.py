@@ -125,12 +125,18 @@ class Morphology(Protocol):
         """Each token of a term as the bases of other words spell it, with spaces where it is several words."""
 
 
+def in_parts(words: Strings) -> Iterator[Strings]:
+    """Some words in at least one part, each small enough for its arrays to fit the processor's cache."""
+    for start in range(0, max(len(words), 1), _WORDS_AT_ONCE):
+        offsets = words.offsets[start : start + _WORDS_AT_ONCE + 1]
+        yield Strings(words.values[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
 def read_in_parts(read: Callable[[Strings], tuple[Words, Ragged]], tokens: Strings) -> tuple[Words, Ragged]:
-    """Call a morphology's `read` on parts whose arrays fit the processor's cache, and join the results."""
-    if len(tokens) <= _WORDS_AT_ONCE:
-        return read(tokens)
-    rows = np.array_split(np.arange(len(tokens)), len(tokens) // _WORDS_AT_ONCE + 1)
-    words, numbers = zip(*(read(tokens.take(part)) for part in rows), strict=True)
+    """Call a morphology's `read` on each of `in_parts`, and join the results."""
+    words, numbers = zip(*map(read, in_parts(tokens)), strict=True)
+    if len(words) == 1:
+        return words[0], numbers[0]
     shifted = zip(numbers, count_before(lengths_of(words)), strict=False)
     return Words.concatenate(words), Ragged.concatenate(
         [Ragged(own.values + shift, own.offsets) for own, shift in shifted]

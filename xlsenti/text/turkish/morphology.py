@@ -31,7 +31,7 @@ from xlsenti.text.turkish.parser import (
     harmonise,
     is_infinitive,
 )
-from xlsenti.text.words import PARTS_OF_SPEECH, Words, read_in_parts, split_words, unstretched
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, in_parts, read_in_parts, split_words, unstretched
 
 _DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
@@ -103,7 +103,9 @@ class TurkishMorphology:
 
     def standard(self, tokens: Strings) -> list[str]:
         typed = self._typed(tokens)
-        spellings = self._restored(typed, self._parser.parse(typed)).tolist()
+        spellings = [
+            word for part in in_parts(typed) for word in self._restored(part, self._parser.parse(part)).tolist()
+        ]
         corrections = self._misspellings.find(typed.translate(PLAIN).keys).tolist()
         return [own if i == MISSING else self._corrections[i] for own, i in zip(spellings, corrections, strict=True)]
 
