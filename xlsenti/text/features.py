@@ -186,7 +186,6 @@ class NgramReader:
         if settings.replace_numbers:
             spelt = [_NUMBER if token[0].isdigit() else token for token in spelt]
         if settings.form == "folded":
-            spelt = self.language.lower_words(spelt) if self.language.grammar.transliteration else spelt
             forms = self.language.fold(_HASHTAG.sub("# ", "\t".join(spelt))).split("\t")[: len(spelt)]
             for i in with_repeats(Strings.of(forms), 3).tolist():
                 forms[i] = _STRETCH.sub(r"\1\1", forms[i]) if forms[i][-1].isalpha() else forms[i]

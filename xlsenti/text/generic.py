@@ -301,7 +301,7 @@ class GenericMorphology:
 
         opening = rows[lengths >= grammar.stem_after_new_prefix]
         self._openings = KeyTable.of(roots.slice_keys(opening, 0, np.full(len(opening), grammar.stem_after_new_prefix)))
-        long = rows[(lengths > _SHORTEST_ROOT) & ~self._is_infinitive[term[rows]] & (grammar.stem_before_new_vowel > 0)]
+        long = rows[(lengths > _SHORTEST_ROOT) & (grammar.stem_before_new_vowel > 0)]
         long = long[letter_classes(roots.values[roots.offsets[long + 1] - 1], _VOWELS)[0]]
         self._without_vowel = KeyTable.of(roots.slice_keys(long, 0, roots.lengths[long] - 1))
         self._vowel_terms = term[long]

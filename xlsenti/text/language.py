@@ -51,16 +51,14 @@ class Language:
         return self._lower(composed(text))
 
     def fold(self, text: str) -> str:
-        """Lower case, as typed on a keyboard without the language's own letters."""
-        return self._fold(self.lower(text))
+        """Lower case in the language's main alphabet, as typed on a keyboard without its own letters."""
+        return self._fold(self._transliterate(self.lower(text)))
 
     def lower_words(self, words: list[str], keep: str = "") -> list[str]:
         """Words in lower case, plain type and the language's main alphabet. The capital letter `keep` stays."""
         joined = TEXT_END.join(map(partial(unicodedata.normalize, "NFKC"), words))
         joined = self._lower(joined.replace(keep, "\1")).replace("\1", keep) if keep else self._lower(joined)
-        if letters := self.grammar.transliteration:
-            joined = self._other_alphabet.sub(lambda found: letters[found[0]], joined)
-        return joined.split(TEXT_END) if words else []
+        return self._transliterate(joined).split(TEXT_END) if words else []
 
     def fold_words(self, words: list[str]) -> list[str]:
         """Lower-case words without the language's own letters, and without any marks that people leave out."""
@@ -82,6 +80,10 @@ class Language:
         for letter, lower in self._casing.items() if self._has_casing(text) else ():
             text = text.replace(letter, lower)
         return text.lower()
+
+    def _transliterate(self, text: str) -> str:
+        letters = self.grammar.transliteration
+        return self._other_alphabet.sub(lambda found: letters[found[0]], text) if letters else text
 
     def _fold(self, text: str) -> str:
         for letter, typed in self.grammar.folding.items():
