@@ -72,6 +72,12 @@ def test_every_row_keeps_its_label(run, server):
     assert read() == [["text", "label", "translation"], *([*row, row[0].swapcase()] for row in rows)]
 
 
+def test_text_that_was_saved_in_the_wrong_encoding_is_sent_repaired(run, server):
+    write([["text"], ["Nice cafÃ©"]])
+    assert run(*libre(server))[0] == 0
+    assert read()[1] == ["Nice cafÃ©", "nICE CAFÉ"]
+
+
 def test_titles_go_there_and_back_and_the_run_can_be_replayed(run, server):
     write([["id", "title", "text"], ["007", "Great", "=Solid\nkettle"], ["008", "", "Weak lid"]])
     assert run(*libre(server), "--round-trip", "--save-translations", "saved.tsv", "--raw-cells")[0] == 0

@@ -299,12 +299,27 @@ def test_parquet_times_need_neither_pandas_nor_time_zones(tmp_path):
     assert b"2023-11-14 22:13:20.123456789+00:00" in run.stdout, run.stderr
 
 
-@pytest.mark.parametrize("page", ["cp1252", "cp1254", "latin-1"])
+@pytest.mark.parametrize("page", ["cp1252", "cp1254", "latin-1", "mac-roman"])
 def test_text_that_was_saved_in_the_wrong_encoding_is_repaired(save, page):
     texts = ["çok kötü", "beğenmedim", "hoş", "SIKICI değil, İYİ", "iyi 😀", "plain"]
     rows = "".join(f"{text};kötü\n" for text in texts)
     found = read_corpus(save(f"müşteri yorumu;etiket\n{rows}".encode().decode(page)))
     assert (found.texts, found.labels) == (texts, [NEG] * len(texts))
+
+
+def test_cyrillic_that_was_misread_is_repaired(save):
+    texts = ["это ужасно", "плохо", "очень хорошо"]
+    assert read_corpus(save("\n".join(texts).encode().decode("cp1251"), "in.txt")).texts == texts
+
+
+@pytest.mark.parametrize("top", ['Date,Why are you unhappy?\n"{""ImportId"":""a""}",{}', ",Open-Ended Response"])
+def test_a_surveys_further_header_rows_are_not_data(save, top):
+    assert list(filter(None, read_corpus(save(f"id,text\n{top}\n1,hoş\n2,fena\n")).texts)) == ["hoş", "fena"]
+
+
+@pytest.mark.parametrize("cells", [("5.0 out of 5 stars", "1.0 out of 5 stars"), ("★★★★☆", "★☆☆☆☆"), ("⭐️" * 4, "⭐")])
+def test_stars_as_scrapers_write_them(save, cells):
+    assert read_corpus(save("text,rating\nhoş,{}\nfena,{}\n".format(*cells))).labels == [POS, NEG]
 
 
 def test_sound_text_is_not_repaired(save):
@@ -322,5 +337,8 @@ def test_sound_text_is_not_repaired(save):
         "“café…”",
         "«\xa0été\xa0»",
         "“sağ…”",
+        "«ТАСС» и СССР…",
+        "√2 ≈ 1,4",
+        "‚Ärger‘",
     ]
     assert read_corpus(save("\n".join(texts), "in.txt")).texts == texts

@@ -91,8 +91,8 @@ def test_a_sentence_of_m_absa_takes_its_label_from_no_aspect_or_category(tmp_pat
     }
     (file := tmp_path / "hotel" / "tr" / "train.txt").parent.mkdir(parents=True)
     file.write_text("\n".join(lines), encoding="utf-8")
-    found = read_labelled(file, "tr")
-    assert (found.documents.labels, found.documents.ids[-1]) == (list(lines.values()), "hotel-train-4")
+    found, _ = read_labelled(file, "tr")
+    assert (found.labels, found.ids[-1]) == (list(lines.values()), "hotel-train-4")
 
 
 def test_reads_real_copies_of_the_published_forms(data_dir):

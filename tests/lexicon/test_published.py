@@ -77,6 +77,10 @@ def test_sentiws_gives_its_listed_forms():
     assert [lexicon[term].score for term in ("gut", "gutes", "schlechter", "ärgers")] == [0.4, 0.4, -0.8, -0.4]
 
 
+def test_a_part_of_speech_after_a_term_is_dropped(file):
+    assert scores(read_lexicon(file("words.txt", "lovely#a\t0.7\ndread#n\t-1\n"), "en")) == {"dread": -1, "lovely": 0.7}
+
+
 def test_the_whole_of_vader_is_rescaled_with_a_note(caplog):
     caplog.set_level("INFO", "xlsenti")
     lexicon = read_lexicon(str(resources.files("vaderSentiment") / "vader_lexicon.txt"), "en")

@@ -12,7 +12,7 @@ from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
-_RATING = re.compile(r"([0-9][0-9.,]*+) ?(?:/ ?5|(\w+))")
+_RATING = re.compile(r"([0-9][0-9.,]*+) ?(?:/ ?5|out of 5(?: stars)?|(\w+))")
 
 
 def parse_label_map(text: str) -> dict[str, str]:
@@ -80,6 +80,8 @@ def label_value(cell: Cell) -> float | str | None:
     text = cell_text(cell).strip()
     if (rating := _RATING.fullmatch(text)) and (rating[2] is None or fold(rating[2]) in STAR_WORDS):
         text = rating[1]
+    elif stars := sum(map(text.count, "★⭐")):
+        text = text if text.strip("★⭐☆\ufe0f ") else str(stars)
     if (number := parse_number(text)) is not None:
         return number
     return fold(text) if text and text not in ERROR_CELLS and fold(text) not in MISSING_WORDS else None

@@ -29,7 +29,7 @@ from xlsenti.corpus.cells import (
     parse_number,
 )
 from xlsenti.corpus.layout import MOST_TOTAL_ROWS, Layout, are_totals, is_comment, is_units, may_be_total
-from xlsenti.corpus.vocabulary import fold
+from xlsenti.corpus.vocabulary import SURVEY_MARKS, fold
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -174,6 +174,9 @@ class Table:
                 found |= dict.fromkeys(self._repeated_headers(batch), "a repeated header")
                 if not done and is_units(batch.slice(0, 1).rows[0], batch.slice(1, 20).rows):
                     found[0] = "units"
+                for place, row in enumerate([] if done else batch.slice(0, 2).rows):
+                    if any(cell_text(cell).startswith(SURVEY_MARKS) for cell in row):
+                        found |= dict.fromkeys(range(place + 1), "part of the header")
             for place, kind in sorted(found.items()):
                 if place not in batch.asides:
                     self.note_once(kind, f"taking row {batch.numbers[place]} and any like it for {kind}, not data")

@@ -9,16 +9,18 @@ _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="ut
 _LETTERS = str.maketrans(_DATA["letters"])
 
 _TAIL = f"[\x80-\xbf{bytes(range(0x80, 0xA0)).decode('cp1252', 'ignore')}]"
-MOJIBAKE = f"[Â-Å]{_TAIL}|(?:[Î-ÑĞ×-Û]{_TAIL}){{2}}|[à-çêëìíï]{_TAIL}{{2}}|[ðğ][Ÿ\x9f]{_TAIL}"
-"""A pattern for UTF-8 that was misread in a Windows code page: a Latin letter, two others, a sign or an emoji."""
+_LATIN = f"[Â-Å]{_TAIL}|(?:[Î-ÑĞ×-Û]{_TAIL}){{2}}|[à-çêëìíï]{_TAIL}{{2}}|[ðğ][Ÿ\x9f]{_TAIL}"
+MOJIBAKE = f"{_LATIN}|√[ßº∂áúñ©®°≠≥§¢]|[ƒ≈][±∞üû]|‚Ä|\uf8ffü|(?:[РС][Ђ-Џђ-џ°-»‚-›]){{2}}"
+"""A pattern for misread UTF-8: in a Latin code page (a letter, two, a sign or an emoji), Mac Roman or windows-1251."""
 
 
 def repair_mojibake(text: str) -> str:
-    """Restore UTF-8 that was misread in a Windows code page and saved so: `Ã§ok` becomes `çok`."""
+    """Restore UTF-8 that was misread in another encoding and saved so: `Ã§ok` becomes `çok`."""
     import ftfy
 
-    # ftfy leaves a short text such as `hoÅŸ` alone unless something beside it is certainly misread.
-    return ftfy.fix_encoding(f"{text}\nÂ§").rpartition("\n")[0]
+    # ftfy leaves a short text such as `hoÅŸ` alone unless something beside it is certainly misread in the same way.
+    witness = "Â§" if re.search(_LATIN, text) else "‚Äô" if re.search("[√ƒ≈Ä\uf8ff]", text) else "вЂ™"
+    return ftfy.fix_encoding(f"{text}\n{witness}").rpartition("\n")[0]
 
 
 def fold(name: str) -> str:
@@ -40,6 +42,7 @@ def code_page(language: str) -> str:
 COLUMN_NAMES: dict[str, list[str]] = _DATA["columns"]
 LABEL_WORDS: dict[str, str] = {fold(word): label for label, words in _DATA["labels"].items() for word in words}
 ERROR_CELLS = frozenset(_DATA["cells"]["errors"])
+SURVEY_MARKS = tuple(_DATA["cells"]["survey"])
 MISSING_WORDS, STAR_WORDS, UNIT_WORDS, TOTAL_WORDS, MEAN_WORDS, HEADER_WORDS, VAGUE_NAMES = (
     frozenset(map(fold, _DATA["cells"][kind]))
     for kind in ("missing", "stars", "units", "totals", "means", "headers", "vague")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -97,16 +97,9 @@ class MissingDataError(InputError):
 
 
 class DataFolder:
-    """A folder of data sets. It records what was read and what was missing.
+    """A folder of data sets, as tables or in their published forms. It records what was read and what was missing.
 
-    Parameters
-    ----------
-    folder : Path
-        Where the sets are, as tables or in their published forms.
-    given : mapping of str to Path, optional
-        Files to read in place of the named sets.
-    most_rows : int, optional
-        Cut each corpus to a stratified sample of this size.
+    The `given` files stand in for the named sets. Each corpus is cut to a stratified sample of `most_rows`.
     """
 
     def __init__(self, folder: Path, given: Mapping[str, Path] | None = None, most_rows: int | None = None) -> None:
@@ -123,8 +116,9 @@ class DataFolder:
         return DataFolder(self._folder, self._given, self.most_rows)
 
     def find(self, name: str) -> Path | None:
+        published, _ = _source(name)
         tables = (f"{folder}{name}.{extension}" for folder in ("", "corpora/") for extension in _EXTENSIONS)
-        forms = ("*/" * depth + form for form in _source(name).forms for depth in range(_DEEPEST + 1))
+        forms = ("*/" * depth + form for form in published for depth in range(_DEEPEST + 1))
         found = (path for pattern in chain(tables, forms) for path in sorted(self._folder.glob(pattern)))
         return self._given.get(name) or next(filter(Path.is_file, found), None)
 
@@ -163,7 +157,7 @@ class DataFolder:
         """Read the Amazon domains that have star ratings."""
         if rated := [reviews for reviews in self.available(AMAZON) if reviews.is_rated]:
             return rated
-        raise MissingDataError(f"no Amazon domain has a column `rating`; get {_source(AMAZON[0]).origin}")
+        raise MissingDataError(f"no Amazon domain has a column `rating`; get {_source(AMAZON[0])[1]}")
 
     def turkish(self, domain: str) -> Reviews:
         """Read a Turkish domain, or the merged product domains where that is all there is."""
@@ -189,16 +183,10 @@ class DataFolder:
             log.warning("going on without some data: %s", error)
 
 
-class _Source(NamedTuple):
-    forms: list[str]
-    """The patterns of a set's files as it is published."""
-    origin: str
-    """Where to get it."""
-
-
-def _source(name: str) -> _Source:
+def _source(name: str) -> tuple[list[str], str]:
+    """Give the patterns of a set's files as it is published, and where to get it."""
     source = read_toml("sources")["sets"][name]
-    return _Source(source["forms"], read_toml("sources")["origins"][source["origin"]])
+    return source["forms"], read_toml("sources")["origins"][source["origin"]]
 
 
 def _missing(names: Iterable[str]) -> MissingDataError:

@@ -3,13 +3,12 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from xlsenti.corpus import Documents, ReadOptions, open_corpus, parse_number, read_corpus
-from xlsenti.corpus.documents import read_documents
+from xlsenti.corpus import Documents, ReadOptions, open_corpus, parse_number, read_corpus, read_documents
 from xlsenti.corpus.source import Source
 from xlsenti.corpus.vocabulary import repair_mojibake
 from xlsenti.errors import InputError
@@ -28,37 +27,32 @@ SO_CAL_STRONGEST = 5
 _BREAK = "."
 
 
-class LabelledFiles(NamedTuple):
-    documents: Documents
-    files: list[Path]
-
-
 class _Line(NamedTuple):
     id: str
     text: str
     label: str | None
 
 
-def read_labelled(path: Path, language: str) -> LabelledFiles:
+def read_labelled(path: Path, language: str) -> tuple[Documents, list[Path]]:
     """Read any corpus, or from its first file Demirtas's products, a Blitzer domain or a language of M-ABSA."""
     if path.name == "positive":
         files = [path.with_name(label) for label in POLAR]
-        return _from_lines([line for file in files for line in _lines(file, language, file.name)], files)
+        return _documents(line for file in files for line in _lines(file, language, file.name)), files
     if path.name == "positive.review" and _BAG_LABEL.encode() in Source(path).head:
         log.warning("%s has only counts of words and pairs; the unprocessed form has sentences, titles and stars", path)
         files = [path.with_stem(label) for label in POLAR]
-        return _from_lines([line for file in files for line in _bags(file)], files)
+        return _documents(line for file in files for line in _bags(file)), files
     if path.name == "train.txt" and b"####" in Source(path).head:
         files = sorted(path.absolute().parents[2].glob(f"*/{path.parent.name}/*.txt"))
-        return _from_lines([_by_aspects(line) for file in files for line in _lines(file, language, None)], files)
+        return _documents(_by_aspects(line) for file in files for line in _lines(file, language, None)), files
     if path.absolute().parent.parent.name.startswith("sorted_data"):
         found = read_corpus(path, ReadOptions(encoding="latin-1", language=language), labels="required")
-        return LabelledFiles(found, [path])  # they mix Latin-1 with UTF-8, which reading repairs
+        return found, [path]  # they mix Latin-1 with UTF-8, which reading repairs
     options = ReadOptions(language=language)
     with open_corpus(path, options, labels=True) as corpus:
         column = corpus.table.find("id")
         ids = [] if column is None else [cell for batch in corpus.table.batches() for cell in batch.texts(column)]
-        return LabelledFiles(replace(read_documents(corpus, options, "required"), ids=ids), [path])
+        return replace(read_documents(corpus, options, "required"), ids=ids), [path]
 
 
 def so_cal_files(path: Path) -> dict[Path, str]:
@@ -102,9 +96,9 @@ def _by_aspects(line: _Line) -> _Line:
     return _Line(line.id, text, next((label for label in POLAR if found == {label[:3]}), None))
 
 
-def _from_lines(lines: list[_Line], files: list[Path]) -> LabelledFiles:
-    ids = [line.id for line in lines]
-    return LabelledFiles(Documents([line.text for line in lines], [line.label for line in lines], ids=ids), files)
+def _documents(lines: Iterable[_Line]) -> Documents:
+    rows = list(lines)
+    return Documents([row.text for row in rows], [row.label for row in rows], ids=[row.id for row in rows])
 
 
 def text_from_counts(bag: Mapping[str, int]) -> str:

@@ -10,7 +10,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 from xlsenti.errors import InputError
 
@@ -199,16 +199,10 @@ class TableBuilder:
         return self
 
     def build(self) -> Table:
-        figures = [
-            Figure(
-                name,
-                self._published.get(name),
-                _measured(cells.get("thesis")),
-                _measured(cells.get("default")),
-                control=_measured(cells.get("control")),
-            )
-            for name, cells in self._cells.items()
-        ]
+        figures = []
+        for name, cells in self._cells.items():
+            thesis, default, control = (_measured(cells.get(column)) for column in get_args(Column))
+            figures.append(Figure(name, self._published.get(name), thesis, default, control=control))
         return Table(self._key, self._title, self._unit, self._method, figures)
 
 

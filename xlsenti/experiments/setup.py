@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from xlsenti.corpus import Documents
-from xlsenti.corpus.documents import titled
+from xlsenti.corpus import Documents, titled
 from xlsenti.evaluation.scoring import Evaluation, evaluate
 from xlsenti.evaluation.validation import Folds
 from xlsenti.experiments.data import DataFolder, Reviews
@@ -13,6 +12,7 @@ from xlsenti.learning.supervised import Training, train
 from xlsenti.models import POLAR, Block, Model, View, read_features
 from xlsenti.rules.classifier import load_rules
 from xlsenti.translation import Estimate, Translator
+from xlsenti.translation.corpus import estimate_texts
 from xlsenti.verdicts import Classifier, Verdicts
 
 _OTHER = {"en": "tr", "tr": "en"}
@@ -44,13 +44,10 @@ class Setup:
         return replace(reviews, name=f"{other}_{reviews.domain}", texts=texts, titles=titles, bodies=bodies)
 
     def estimate(self, reviews: Reviews, *, and_back: bool = False) -> Estimate:
-        """Count what `translated` would send. On the way back, an uncached text stands for its translation."""
-        texts, codes = [*reviews.titles, *reviews.bodies], (reviews.language, _OTHER[reviews.language])
-        there = self.translator(*codes)
-        if not and_back:
-            return there.estimate(texts)
-        known = there.known(texts)
-        return there.estimate(texts) + self.translator(*codes[::-1]).estimate(known.get(text, text) for text in texts)
+        """Count what `translated` would send."""
+        codes = reviews.language, _OTHER[reviews.language]
+        back = self.translator(*codes[::-1]) if and_back else None
+        return estimate_texts([*reviews.titles, *reviews.bodies], self.translator(*codes), back)
 
 
 class _CachedView:
@@ -75,9 +72,9 @@ class Trainer:
     def __init__(self, training: Training, *corpora: Reviews, fewest: int = 1) -> None:
         self._training, self._titled = training, training.classifier == "auto"
         texts = list(dict.fromkeys(text for reviews in corpora for text in self.texts(reviews)))
-        design = read_features(training.views(load_rules(corpora[0].language)), texts, fewest)
+        matrix = read_features(training.views(load_rules(corpora[0].language)), texts, fewest)
         rows = {text: row for row, text in enumerate(texts)}
-        pairs = zip(design.views, design.blocks, strict=True)
+        pairs = zip(matrix.views, matrix.blocks, strict=True)
         self._views = [cast(View, _CachedView(view, rows, block)) for view, block in pairs]
 
     def texts(self, reviews: Reviews) -> list[str]:

@@ -89,7 +89,9 @@ def is_lexicon(path: str | Path, reading: ReadOptions) -> bool:
     if reading.text_column:
         return False
     names = (*TERM_NAMES, *SCORE_NAMES, *(name for listed in COLUMN_NAMES.values() for name in listed))
-    with open_table(path, encoding=reading.encoding, language=reading.language, names=names) as table:
+    with open_table(
+        path, encoding=reading.encoding, language=reading.language, names=names, sheet=reading.sheet, has_texts=True
+    ) as table:
         if table.has_header:
             return None not in (table.find(*TERM_NAMES), table.find(*SCORE_NAMES)) and not named_columns(table, "text")
         sample = next(table.batches(500), None)

@@ -50,13 +50,7 @@ _NO_FULL_STOPS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}
 
 
 class ReplyCheck:
-    """Checks the replies of one run. It remembers them, to notice an engine that repeats itself or cuts texts.
-
-    Parameters
-    ----------
-    source, target : str
-        The language codes, without variants.
-    """
+    """Checks the replies of one run. It remembers them, to notice an engine that repeats itself or cuts texts."""
 
     def __init__(self, source: str, target: str) -> None:
         lengths = _DATA["lengths"]

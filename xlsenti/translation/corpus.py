@@ -1,11 +1,10 @@
 """Translate a corpus file, keeping every row and column, and find the translated column when it is read again."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from xlsenti.corpus import Batch, Cell, Corpus, ReadOptions, Table, added_columns, open_corpus, write_table
-from xlsenti.corpus.source import PathLike
+from xlsenti.corpus import Batch, Cell, Corpus, PathLike, ReadOptions, Table, added_columns, open_corpus, write_table
 from xlsenti.errors import InputError
 from xlsenti.text.detection import likeness, other_language
 from xlsenti.text.language import language_code
@@ -88,12 +87,13 @@ def estimate_corpus(
     path: PathLike, translator: Translator, *, back: Translator | None = None, options: ReadOptions | None = None
 ) -> Estimate:
     """Count what `translate_corpus` would send with the same parameters. An uncached text counts twice with `back`."""
-    texts = _read(path, options, translator).texts
-    estimate = translator.estimate(texts)
-    if back:
-        known = translator.known(texts)
-        estimate += back.estimate(known.get(text, text) for text in texts)
-    return estimate
+    return estimate_texts(_read(path, options, translator).texts, translator, back)
+
+
+def estimate_texts(texts: Sequence[str], translator: Translator, back: Translator | None) -> Estimate:
+    """Count what translating texts would send. On the way `back`, an uncached text stands for its translation."""
+    known = translator.known(texts) if back else {}
+    return translator.estimate(texts) + (back.estimate(map(known.get, texts, texts)) if back else Estimate())
 
 
 def _read(path: PathLike, options: ReadOptions | None, translator: Translator) -> _Rows:

@@ -7,10 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from xlsenti.corpus import Documents, ReadOptions, Table, open_corpus, open_table, write_table
+from xlsenti.corpus import Documents, PathLike, ReadOptions, Table, open_corpus, open_table, read_documents, write_table
 from xlsenti.corpus.cells import is_value
-from xlsenti.corpus.documents import read_documents
-from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.vocabulary import ERROR_CELLS
 from xlsenti.errors import InputError
 from xlsenti.text.detection import likeness

@@ -277,7 +277,7 @@ class Graphs:
     def __init__(
         self, points: Points, split: Split, column: Column = "thesis", terms: NgramCounts | None = None
     ) -> None:
-        self._draw_rows, self._is_control = split, column == "control"
+        self._split, self._is_control = split, column == "control"
         if self._is_control:
             points = replace(points, features=points.features * math.sqrt(_FEATURES_WEIGHT))
         rows, one_hot = np.array(split.labelled), np.eye(len(split.classes))
@@ -293,25 +293,25 @@ class Graphs:
 
     def best(self, name: str) -> Parameters:
         """Return the parameters of Table 6.2, or of Table 7.1 across domains."""
-        is_across = self._draw_rows.across_domains
+        is_across = self._split.across_domains
         best = configuration(name).parameters(is_across)
-        return best._replace(k_labelled=best.labelled_neighbours(len(self._draw_rows.labelled))) if is_across else best
+        return best._replace(k_labelled=best.labelled_neighbours(len(self._split.labelled))) if is_across else best
 
     def vary(self, names: Sequence[str], parameters: Parameters) -> dict[str, Scores]:
         """Score configurations of one method, which share its solution. `k_labelled` has no upper limit here."""
         method, k_l = configuration(names[0]).method, parameters.k_labelled
-        graph = self._graph(math.ceil(k_l * len(self._draw_rows.labelled) if k_l < 1 else k_l), parameters.k_unlabelled)
+        graph = self._graph(math.ceil(k_l * len(self._split.labelled) if k_l < 1 else k_l), parameters.k_unlabelled)
         if self._is_control and method == "lp-gamma":
             graph, method = replace(graph, nearest_uu=graph.nearest_uu * parameters.beta), "lp"
         probabilities = infer(graph, method, parameters, self._known)
-        return {name: self._draw_rows.scores(self._decide(probabilities, configuration(name))) for name in names}
+        return {name: self._split.scores(self._decide(probabilities, configuration(name))) for name in names}
 
     def _link(self, k_l: int, k_u: int) -> Graph:
-        k_l, k_u = min(k_l, len(self._draw_rows.labelled)), min(k_u, len(self._draw_rows.unlabelled) - 1)
+        k_l, k_u = min(k_l, len(self._split.labelled)), min(k_u, len(self._split.unlabelled) - 1)
         return Graph(self._to_labelled(k_l), self._to_unlabelled(k_u), k_l, k_u)
 
     def _decide(self, probabilities: Floats, settings: Settings) -> Classes:
-        classes, priors, is_hierarchical = self._draw_rows.classes, self._known.priors, settings.combination == "hier"
+        classes, priors, is_hierarchical = self._split.classes, self._known.priors, settings.combination == "hier"
         if not (self._is_control and is_hierarchical and settings.balancing == "lb"):
             return answer(probabilities, classes, priors, settings.balancing, is_hierarchical).chosen
         chosen, signs = answer(probabilities, classes, priors, "none", True).chosen, np.sign(class_values(classes))

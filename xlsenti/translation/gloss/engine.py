@@ -6,7 +6,7 @@ from os import PathLike, fspath
 
 from xlsenti.text import get_language
 from xlsenti.text.arrays import collection_paused
-from xlsenti.translation.dictionary import Dictionary, read_dictionary, shipped_dictionary
+from xlsenti.translation.dictionary import Dictionary, check_languages, read_dictionary, shipped_dictionary
 from xlsenti.translation.gloss.inflecting import InflectingWriter
 from xlsenti.translation.gloss.phrasing import get_phrasing
 from xlsenti.translation.gloss.plain import PlainWriter
@@ -14,16 +14,9 @@ from xlsenti.translation.gloss.terms import GLUE, TermFinder
 
 
 class GlossEngine:
-    """Translates word by word with a dictionary.
+    """Translates word by word with the shipped dictionary, or with `dictionaries`, whose senses rank in their order.
 
-    Parameters
-    ----------
-    source, target : str
-        Language codes.
-    dictionaries : list of paths
-        Dictionaries to use in place of the shipped one. An earlier one's senses rank first.
-    backwards : bool
-        Whether they run from the target language to the source language.
+    With `backwards`, they run from the target language to the source language.
     """
 
     checked = False
@@ -34,8 +27,6 @@ class GlossEngine:
     ) -> None:
         languages = get_language(source), get_language(target)
         if dictionaries:
-            from xlsenti.translation.dictionary import check_languages
-
             read = [read_dictionary(fspath(path), *languages, backwards=backwards) for path in dictionaries]
             for one in read:
                 check_languages(one, *languages)
