@@ -23,8 +23,8 @@ _LONGEST_CUT, _LONGEST_NEW_PREFIX = 3, 7
 """The most letters that a word may lack of a term's end, and may have before a term if they are no listed prefix."""
 _LONGEST_INFLECTION = 2
 """A stemmer that takes more letters from a term has probably taken a part of its meaning."""
-_SHORTEST_JOINED = 5
-"""The fewest letters of a phrase that is also found when it is typed without its space."""
+_SHORTEST_LONG_WORD = 5
+"""The fewest letters of a cue that takes endings, and of a phrase that is also found when typed without its space."""
 _VOWELS = r"[aeiouwyəɛɔıаеиоуыэюяієьәөүұαεηιουωაეიოუኧኡኢአኤኦ\p{Indic_Syllabic_Category=Vowel_Dependent}\u1161-\u1175]"
 
 
@@ -84,7 +84,7 @@ class GenericMorphology:
             self._stemmer = None
         self._known = frozenset(" ".join(vocabulary).split())
         joined = {phrase.replace(" ", ""): phrase for phrase in vocabulary if " " in phrase}
-        self._spellings = {w: joined[w] for w in joined.keys() - self._known if len(w) >= _SHORTEST_JOINED}
+        self._spellings = {w: joined[w] for w in joined.keys() - self._known if len(w) >= _SHORTEST_LONG_WORD}
         self._spellings |= zip(language.lower_words([*grammar.spellings]), grammar.spellings.values(), strict=True)
         self._common, self._fillers = map(
             _table, (common_words().get(grammar.code, ()), language.lower_words([*grammar.fillers]))
@@ -306,13 +306,14 @@ class GenericMorphology:
         self._without_vowel = KeyTable.of(roots.slice_keys(long, 0, roots.lengths[long] - 1))
         self._vowel_terms = term[long]
 
-        if self._stemmer is None and grammar.stem_before_cut:
+        if self._stemmer is None and grammar.stem_before_new_ending:
             # Long terms are also found by shorter beginnings, and after those come the long cues and function words.
             owner, end = roots.owners, roots.places + 1
             is_whole, is_term = end == roots.lengths[owner], owner >= self._first_term
-            shortest = np.maximum(self._vocabulary.lengths[term[owner]] - _LONGEST_CUT, grammar.stem_before_cut)
-            is_cue = ~is_term & is_whole & ~self._is_infinitive[term[owner]] & (end >= shortest)
-            kept = np.append((is_term & ~is_whole & (end >= shortest)).nonzero()[0], is_cue.nonzero()[0])
+            is_cut = is_term & ~is_whole & (end >= (grammar.stem_before_cut or np.inf))
+            is_cut &= end >= self._vocabulary.lengths[term[owner]] - _LONGEST_CUT
+            is_cue = ~is_term & is_whole & ~self._is_infinitive[term[owner]] & (end >= _SHORTEST_LONG_WORD)
+            kept = np.append(is_cut.nonzero()[0], is_cue.nonzero()[0])
             rows, lengths = np.append(rows, owner[kept]), np.append(lengths, end[kept])
         self._beginnings = KeyTable.of(roots.slice_keys(rows, 0, lengths))
         self._begun, self._is_root = term[rows], lengths == roots.lengths[rows]
