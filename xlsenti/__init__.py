@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
-    from xlsenti.api import classify, classify_files, classify_frame, evaluate, report, summarize, topics
+    from xlsenti.api import (
+        classify,
+        classify_files,
+        classify_frame,
+        evaluate,
+        propagate,
+        report,
+        sample,
+        summarize,
+        topics,
+    )
     from xlsenti.corpus import read_corpus
     from xlsenti.estimators import (
         AdaptedClassifier,
@@ -39,9 +49,11 @@ __all__ = [
     "compare_domains",
     "evaluate",
     "load_model",
+    "propagate",
     "read_corpus",
     "read_lexicon",
     "report",
+    "sample",
     "summarize",
     "topics",
     "write_lexicon",
@@ -63,9 +75,11 @@ _MODULES = {
     "compare_domains": "graph.domains",
     "evaluate": "api",
     "load_model": "models",
+    "propagate": "api",
     "read_corpus": "corpus",
     "read_lexicon": "lexicon",
     "report": "api",
+    "sample": "api",
     "summarize": "api",
     "topics": "api",
     "write_lexicon": "lexicon",

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import fields
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,15 +13,17 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from xlsenti.analysis.dates import DateOrder, Period
 from xlsenti.analysis.rows import Settings, open_rows
-from xlsenti.corpus import Data, PathLike, ReadOptions, is_path, read_corpus
+from xlsenti.corpus import Data, PathLike, ReadOptions, atomic_output, is_path, read_corpus
 from xlsenti.corpus.collection import read_collection
 from xlsenti.corpus.reading import named_cells
 from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
 from xlsenti.running.choice import Choice, ModelLike
-from xlsenti.running.outputs import frame_texts, with_verdicts, write_files
+from xlsenti.running.outputs import frame_texts, with_verdicts, write_files, write_verdicts
 from xlsenti.running.workers import Judging
+from xlsenti.text.language import language_code
+from xlsenti.translation.corpus import in_language
 from xlsenti.values import listed
 from xlsenti.verdicts import Verdict
 
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from xlsenti.evaluation.study import Study
+    from xlsenti.graph.sheet_labelling import Propagated
     from xlsenti.neural import EncoderLike
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -117,9 +121,12 @@ def _gather(kind: type[_Options], arguments: Mapping[str, Any]) -> _Options:
 
 def _settings(arguments: Mapping[str, Any]) -> Settings:
     """Gather the options of an analysis, of which `by` and `labels` may be one value or a list."""
-    given = {name: arguments[name] for name in ("by", "labels") if arguments.get(name) is not None}
-    lists = {name: list(value) if isinstance(value, list | tuple) else [value] for name, value in given.items()}
-    return _gather(Settings, {**arguments, "by": (), "labels": (), **lists})
+    return _gather(Settings, {**arguments, **{name: _as_list(arguments.get(name)) for name in ("by", "labels")}})
+
+
+def _as_list(value: Any) -> list[Any]:
+    """Take an option that may be None, one value or a list."""
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _as_frame(table: "pa.Table", data: Data) -> Any:
@@ -499,3 +506,175 @@ def report(
 
     choice, reading = _gather(Choice, arguments), _gather(ReadOptions, arguments)
     return make_report(data, output, choice, reading, _settings(arguments), _gather(PageOptions, arguments))
+
+
+@_described
+def sample(
+    data: Data,
+    output: PathLike | None = None,
+    *,
+    n: int = 200,
+    exclude: Data | Sequence[Data] | None = None,
+    engine: Literal["openai"] | None = None,
+    engine_model: str | None = None,
+    engine_url: str | None = None,
+    engine_timeout: float | None = None,
+    engine_patience: float | None = None,
+    engine_workers: int | None = None,
+    engine_rate: float | None = None,
+    max_chars: int | None = None,
+    cache: bool = True,
+    dry_run: bool = False,
+    lang: str | None = None,
+    model: "ModelLike | None" = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    rules: Literal["all", "none"] = "all",
+    language_file: PathLike | None = None,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    raw_cells: bool = False,
+    seed: int = 0,
+) -> Any:
+    """Draw the rows most worth labelling, as a random sample with known chances, for `propagate` and `summarize`.
+
+    Parameters
+    ----------
+    {shared}
+    output : path, optional
+        Also write the sheet to this .xlsx, .csv, .tsv, .jsonl or .parquet file. One that has labels is not replaced.
+    n : int
+        How many rows to draw. Each has a different text.
+    exclude : path, data frame or list of them, optional
+        Earlier sheets, whose texts are left out.
+    engine : {"openai"}, optional
+        Send the drawn texts to a chat model, which labels them. Any key is read from OPENAI_API_KEY.
+    engine_model : str, optional
+        The name of the chat model.
+    engine_url : str, optional
+        The base address of a server with OpenAI's chat completions API, in place of OpenAI's own.
+    engine_timeout, engine_patience : float, optional
+        The seconds to wait for one reply, and those after which to stop if nothing has worked. Both are 120.
+    engine_workers : int, optional
+        The number of requests at once, which is 2.
+    engine_rate : float, optional
+        The most requests a second.
+    max_chars : int, optional
+        The most characters of text to send. Rows beyond that are left without a label.
+    cache : bool
+        Read and write the cache of the model's labels.
+    dry_run : bool
+        Send and write nothing, and return an `xlsenti.translation.Estimate` of what would be sent.
+
+    Returns
+    -------
+    data frame
+        The drawn rows in random order: `row` (from 1), `text`, `label` (missing unless a model gave one), `chance`,
+        and with an engine `labeller`, the model's name. The frame is of the same library as `data`, or else of pandas;
+        where pandas is not installed it is a pyarrow.Table.
+    """
+    arguments = dict(locals(), exclude=_as_list(exclude))
+    from xlsenti.analysis.sampling import Sampling, make_sheet
+    from xlsenti.learning.chat_labelling import ChatLabeller
+
+    chat = {name: value for name, value in arguments.items() if name.startswith("engine_")}
+    labeller = ChatLabeller.chosen(engine, chat | {"max_chars": max_chars, "cache": cache})
+    choice, reading = _gather(Choice, arguments), _gather(ReadOptions, arguments)
+    made = make_sheet(data, output, choice, reading, _gather(Sampling, arguments), labeller)
+    return made if dry_run else _as_frame(made, data)
+
+
+@_described
+def propagate(
+    data: Data,
+    output: PathLike | None = None,
+    *,
+    labels: Data | Sequence[Data] | None = None,
+    source: PathLike | Sequence[PathLike] | None = None,
+    source_lang: str | None = None,
+    save_model: PathLike | None = None,
+    scale: Literal["polarity", "stars"] = "polarity",
+    binary: bool = False,
+    lang: str | None = None,
+    lexicon: LexiconLike | None = None,
+    lexicon_scale: ScoreRange | None = None,
+    add_words: LexiconLike | None = None,
+    language_file: PathLike | None = None,
+    encoder: "EncoderLike" = None,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    label_column: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    raw_cells: bool = False,
+    seed: int = 0,
+    **settings: Any,
+) -> "Propagated":
+    """Label every row from a few labels, in sheets or in the table itself, or from another domain's.
+
+    Parameters
+    ----------
+    {shared}
+    output : path, optional
+        Also write every row, with its `prediction` and `score`, to this .csv, .tsv, .jsonl, .parquet or .xlsx file.
+    labels : path, data frame or list of them, optional
+        Filled sheets from `sample`, or any tables of texts and labels. Every given label is kept.
+    source : path or list of path, optional
+        Labelled files of other domains.
+    source_lang : str, optional
+        Their language, if it is not `lang`. They are then translated offline, word by word.
+    save_model : path, optional
+        Also write the model to this file.
+    scale : {"polarity", "stars"}
+        With "stars" the classes are the ratings from 1 to 5.
+    lang : str, optional
+        The texts' language, by code or English name. By default it is the lexicon's, or else Turkish.
+    encoder : bool, str or encoder, optional
+        Use a multilingual sentence encoder too: True for the default, or a model's name.
+    **settings
+        The parameters of `GraphClassifier` that choose a method, such as `method="rank"` or `priors=`.
+
+    Returns
+    -------
+    Propagated
+        It has `verdicts`, one for each row; `model`, for `classify`; and `gain`, with the `accuracy` and `macro_f1` on
+        the sheets' labels `before` and `after` learning, by cross-validation. `gain` is None with under five of them.
+    """
+    arguments, sheets, sources = dict(locals()), _as_list(labels), _as_list(source)
+    from xlsenti import models
+    from xlsenti.graph import methods
+    from xlsenti.graph.sheet_labelling import Propagated, SheetLabelling, open_partly_labelled
+    from xlsenti.learning.inputs import initial_rules, read_source, translated
+
+    if output and save_model and os.path.realpath(output) == os.path.realpath(save_model):
+        raise InputError("give `save_model=` a file of its own")
+    rules = initial_rules(lang, lexicon, add_words, language_file, lexicon_scale=lexicon_scale)
+    given, codes = (
+        _gather(ReadOptions, arguments),
+        (language_code(source_lang or rules.language.code), rules.language.code),
+    )
+    others = translated(read_source(sources, given, scale, *codes, None if source_lang else "source_lang"), *codes)
+    reading = in_language(given, rules.language.code, assumed=lang is None)
+    inputs = [path for path in (data, *sheets, *sources, lexicon, add_words, language_file) if is_path(path)]
+    with (
+        atomic_output(save_model, inputs) if save_model else nullcontext() as model_file,
+        open_partly_labelled(data, reading, sheets, scale, needs_labels=not sources) as target,
+    ):
+        labelling = SheetLabelling(
+            rules, target, others, methods.Settings(binary=binary, seed=seed, **settings), encoder
+        )
+        result = Propagated(labelling.verdicts(), labelling.model(), labelling.gain())
+        if model_file:
+            models.save_model(result.model, model_file)
+        if output is not None:
+            batches = target.batches(result.verdicts)
+            write_verdicts(
+                batches, target.corpus.table, output, delimiter=delimiter, raw_cells=raw_cells, inputs=inputs
+            )
+    return result

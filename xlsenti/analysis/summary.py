@@ -25,7 +25,7 @@ from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import decode_ratings
 from xlsenti.corpus.table import quoted
 from xlsenti.errors import InputError
-from xlsenti.learning.sheets import read_sheets, text_keys
+from xlsenti.learning.sheets import read_sheets
 from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, class_numbers
 
 log = logging.getLogger(__name__)
@@ -160,12 +160,16 @@ class Summarizer:
     def _learn_errors(self) -> None:
         """Read the labelled sample, find its rows in the corpus, and fit the predictor of labels."""
         rows = self._rows
-        sheet = read_sheets(rows.settings.labels, rows.reading)
-        places = sheet.locate(np.concatenate([text_keys(rows.corpus.texts(batch)) for batch in rows.table.batches()]))
+        given, keys = read_sheets(rows.settings.labels, rows.reading).matched(
+            map(rows.corpus.texts, rows.table.batches())
+        )
+        sheet = given.with_copies(keys)
+        places = sheet.locate(keys)
         used = np.arange(len(places)) if rows.stored is None else np.flatnonzero(places >= 0)
         documents, self._places, self._weights = sheet.documents.take(used), places[used], sheet.weights[used]
-        if len(used) < _FEWEST_LABELS:
-            raise InputError(f"{len(used)} labelled rows cannot correct the shares; label {_FEWEST_LABELS} or more")
+        self.labelled = len(used) - (len(sheet.rows) - len(given.rows))
+        if self.labelled < _FEWEST_LABELS:
+            raise InputError(f"{self.labelled} labelled rows cannot correct the shares; label {_FEWEST_LABELS} or more")
         if missing := int(np.sum(places < 0)):
             fate = "they are taken for a sample of texts like its own" if rows.stored is None else "they are left out"
             log.warning("%s: %d labelled texts are not in it; %s", rows.table.path, missing, fate)
@@ -175,7 +179,7 @@ class Summarizer:
             log.warning("the predictions match the labels; if they were learned from them, the intervals do not hold")
         self._predictor = LabelPredictor(documents.texts, verdicts, documents.labels, self._weights)
         self._probabilities = np.zeros((len(self.numbers), len(CLASSES)))
-        self._has_neutral_labels, self.labelled = NEUTRAL in documents.labels, len(used)
+        self._has_neutral_labels = NEUTRAL in documents.labels
 
     def add(self, batch: Scanned) -> None:
         """Take in a batch's verdicts."""

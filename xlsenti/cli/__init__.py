@@ -24,6 +24,7 @@ COMMANDS = {
     "train": "train",
     "adapt": "adapt",
     "cotrain": "cotrain",
+    "sample": "sample",
     "propagate": "propagate",
     "domains": "domains",
     "translate": "translate",

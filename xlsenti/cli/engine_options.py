@@ -4,6 +4,7 @@ A command makes its translators with `engines.translator` or `engines.translator
 estimates to `engines.report` and stops. Otherwise it does its work inside `with engines.running(...)`.
 """
 
+import copy
 import math
 import os
 import sys
@@ -37,7 +38,7 @@ class EngineChoice(TranslatorFactory):
     ) -> None:
         self.dry_run = dry_run
         self._saved = save_translations
-        self._bar = _ProgressBar()
+        self._bar = ProgressBar("translating")
         super().__init__(
             [engine] if isinstance(engine, str) else list(dict.fromkeys(engine)),
             EngineOptions(**given),
@@ -53,11 +54,7 @@ class EngineChoice(TranslatorFactory):
 
     def report(self, *estimates: Estimate) -> None:
         """Print the result of `--dry-run`."""
-        total = sum(estimates, Estimate())
-        click.echo(f"{total.characters:,} characters to be billed, in {total.requests:,} requests")
-        click.echo(f"{total.texts:,} distinct texts, of which {total.cached:,} are cached; nothing was sent")
-        if total.characters > self.budget.limit:
-            click.echo(f"--max-chars would stop the run at {self.budget.limit:,.0f}")
+        print_estimate(sum(estimates, Estimate()), self.budget.limit)
 
     @contextmanager
     def running(self, *files: str | None) -> Iterator[None]:
@@ -71,10 +68,19 @@ class EngineChoice(TranslatorFactory):
             yield
 
 
-class _ProgressBar:
-    """On a terminal, a new bar for each list of texts."""
+def print_estimate(total: Estimate, limit: float | None) -> None:
+    """Print what a run would send, and whether the `limit` of --max-chars would stop it."""
+    click.echo(f"{total.characters:,} characters to be billed, in {total.requests:,} requests")
+    click.echo(f"{total.texts:,} distinct texts, of which {total.cached:,} are cached; nothing was sent")
+    if limit is not None and total.characters > limit:
+        click.echo(f"--max-chars would stop the run at {limit:,.0f}")
 
-    def __init__(self) -> None:
+
+class ProgressBar:
+    """On a terminal, a new bar with this `title` for each list of texts."""
+
+    def __init__(self, title: str) -> None:
+        self._title = title
         self._bar: Any = None
 
     def show(self, done: int, total: int) -> None:
@@ -83,7 +89,7 @@ class _ProgressBar:
             if total and sys.stderr.isatty():
                 from tqdm import tqdm
 
-                self._bar = tqdm(desc="translating", total=total, unit=" texts", leave=False, delay=0.5)
+                self._bar = tqdm(desc=self._title, total=total, unit=" texts", leave=False, delay=0.5)
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
         if done == total:
@@ -138,6 +144,15 @@ _OPTIONS = (
     ),
     click.Option(["--save-translations"], metavar="FILE", help="Write the translations for --engine table to replay."),
 )
+
+
+def service_options() -> Iterator[click.Option]:
+    """Give the options that drive a web service, each named as its flag is and None unless it is given."""
+    for option in map(copy.copy, _OPTIONS):
+        if option.opts[0].startswith(("--engine-", "--max-chars", "--dry-run")):
+            option.name = option.opts[0][2:].replace("-", "_")
+            option.default = False if option.is_flag else None
+            yield option
 
 
 def _engine_options(**engine: Any) -> options.Decorator:

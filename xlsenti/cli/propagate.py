@@ -11,14 +11,14 @@ from xlsenti.cli import learning_options as learning
 from xlsenti.cli import options
 from xlsenti.cli.engine_options import EngineChoice, engine_options
 from xlsenti.cli.terminal import output_verdicts
-from xlsenti.corpus import Batch, ReadOptions, open_corpus, read_documents
-from xlsenti.graph.labelling import Labelling
+from xlsenti.corpus import Batch, ReadOptions
 from xlsenti.graph.methods import GraphMethod, Settings
+from xlsenti.graph.sheet_labelling import SheetLabelling, open_partly_labelled
 from xlsenti.graph.similarity import COMPONENTS, HYBRID
 from xlsenti.learning.inputs import read_source, translated, translation_estimate
 from xlsenti.learning.task import parse_priors
 from xlsenti.models import save_model
-from xlsenti.models.classes import Scale, labels_on
+from xlsenti.models.classes import Scale
 from xlsenti.numeric.neighbours import Search
 from xlsenti.numeric.propagation import Balance, Combination
 from xlsenti.text.language import language_code
@@ -55,6 +55,13 @@ _settings_options = options.bundle(
 
 @click.command(epilog="Example: xlsenti propagate partly_labelled.csv -o labelled.csv")
 @click.argument("file")
+@click.option(
+    "--labels",
+    "sheets",
+    metavar="SHEET",
+    multiple=True,
+    help="A filled sheet from sample, or any labelled texts. Repeatable.",
+)
 @click.option("--source", "sources", metavar="FILE", multiple=True, help="Labelled rows of another domain. Repeatable.")
 @click.option("--source-lang", metavar="CODE", help="The sources' language, if it is not FILE's; they are translated.")
 @learning.other_columns("source")
@@ -70,6 +77,7 @@ _settings_options = options.bundle(
 @options.seed_option
 def command(
     file: str,
+    sheets: tuple[str, ...],
     sources: tuple[str, ...],
     source_lang: str | None,
     source_reading: learning.OtherColumns,
@@ -86,7 +94,8 @@ def command(
 ) -> None:
     """Label every row from a few that are labelled, or from another domain's labels.
 
-    An empty label cell means unlabelled. Given labels are kept.
+    An empty label cell means unlabelled. Given labels are kept. With --labels it also prints the
+    cross-validated accuracy before and after learning from them.
     """
     if not sources and (source_lang or any(source_reading)):
         raise click.UsageError("the --source-... options describe the files given with --source; give some.")
@@ -97,24 +106,20 @@ def command(
     if engines.dry_run:
         engines.report(translation_estimate(source, *codes, engines.translator))
         return
-    inputs = (file, *sources, *language.files, *engines.files)
+    inputs, reading = (file, *sheets, *sources, *language.files, *engines.files), language.reading(reading, rules)
     with (
         engines.running(*inputs, writing.output, saved),
         learning.reserved(saved, *inputs) if saved else nullcontext() as model_file,
-        open_corpus(file, language.reading(reading, rules), labels=True) as corpus,
+        open_partly_labelled(file, reading, sheets, scale, needs_labels=not sources) as target,
     ):
         # Lazy, so that the output is opened first and a bad name costs no time or quota.
         def judged() -> Iterator[tuple[Batch, Verdicts]]:
-            if not sources:
-                corpus.required_label_column()
-            target = read_documents(corpus, reading)
-            target = replace(target, labels=labels_on(scale, target, file))
             chosen = replace(settings, binary=binary, seed=seed)
-            labelling = Labelling(rules, target, translated(source, *codes, engines.translator), chosen, encoder)
+            labelling = SheetLabelling(rules, target, translated(source, *codes, engines.translator), chosen, encoder)
             if model_file:
                 save_model(labelling.model(), model_file)
-            verdicts, done = labelling.verdicts(), 0
-            for batch in corpus.table.batches():
-                yield batch, verdicts[done : (done := done + len(batch.numbers))]
+            yield from target.batches(labelling.verdicts())
+            if sheets:
+                click.echo(labelling.gain() or "the labels are too few to cross-validate accuracy", err=True)
 
-        output_verdicts(judged(), corpus, writing, inputs)
+        output_verdicts(judged(), target.corpus, writing, inputs)

@@ -1,18 +1,84 @@
-"""Read the labels that someone gave to a few rows of a corpus, and find those rows in the corpus."""
+"""Sheets of rows to label: lay one out, read the labels that it was given, and find its rows in the corpus."""
 
 import logging
+import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.corpus import Data, Documents, ReadOptions, open_corpus, open_table, parse_number, read_documents
+from xlsenti.corpus import (
+    Corpus,
+    Data,
+    Documents,
+    PathLike,
+    ReadOptions,
+    Table,
+    open_corpus,
+    open_table,
+    parse_number,
+    read_documents,
+)
+from xlsenti.corpus.atomic import is_stream
+from xlsenti.corpus.formats import SheetDesign
+from xlsenti.corpus.vocabulary import fold
 from xlsenti.errors import InputError
 from xlsenti.numeric.arrays import Floats
+from xlsenti.verdicts import CLASSES
 
 log = logging.getLogger(__name__)
+
+COLUMNS, LABELLER = ("row", "text", "label", "chance"), "labeller"
+_LONGEST_TEXT = 16_000
+"""In characters. A spreadsheet's cell holds so many even if all are emoji."""
+_COMPARED_LETTERS = 200
+_NOT_PLAIN = re.compile(r"[^!->@-~]")
+"""Matches spaces, question marks, and the characters that an old encoding may have turned into question marks."""
+_CERTAIN = 0.5
+"""A text was sure to be drawn if its row's chance times its copies is 1. In a large corpus that is only roughly so."""
+
+
+def shortened(text: str) -> str:
+    """Cut a text that is too long for a cell."""
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+
+
+def workbook_design(rows: int) -> SheetDesign:
+    """Lay out a sheet of so many `rows` for a person: wide, wrapped texts, and a drop-down beside each."""
+
+    def prepare(book: Any, sheet: Any) -> None:
+        grey = book.add_format({"valign": "top", "font_color": "#767676"})
+        sheet.set_column(0, 0, 9, grey)
+        sheet.set_column(1, 1, 90, book.add_format({"valign": "top", "text_wrap": True, "indent": 1}))
+        sheet.set_column(2, 2, 14, book.add_format({"valign": "top", "bold": True}))
+        sheet.set_column(3, 4, 14, grey)
+        # Other words, such as olumlu, may be typed too.
+        sheet.data_validation(1, 2, rows, 2, {"validate": "list", "source": list(CLASSES), "show_error": False})
+
+    return SheetDesign((1, 2, 4), prepare)
+
+
+def check_replaceable(path: PathLike, labels: Mapping[str, str], language: str) -> None:
+    """Refuse to replace a file unless it is a sheet that holds nothing of a person's.
+
+    Any label in it must be marked as a model's, and be the one that its text has in `labels`.
+    """
+    if os.fspath(path) == "-" or not os.path.isfile(path) or is_stream(path) or not os.path.getsize(path):
+        return
+    with suppress(InputError), open_table(path, language=language, names=COLUMNS) as table:
+        if tuple(table.header) in (COLUMNS, (*COLUMNS, LABELLER)):
+            known = dict(zip(text_keys(list(labels)).tolist(), labels.values(), strict=True))
+            texts, given, by = (_cells(table, name) for name in ("text", "label", LABELLER))
+            rows = zip(text_keys(texts).tolist(), given, by, strict=True)
+            if all(not label.strip() or (model and label == known.get(key)) for key, label, model in rows):
+                return
+    problem = "this file has labels or other work that would be lost; give the new sheet another name"
+    raise InputError(f"{problem}, and for a second round name this one with `exclude=`", path)
 
 
 def text_keys(texts: Sequence[str]) -> NDArray[np.int64]:
@@ -33,11 +99,51 @@ class Sheet:
         Each one's `row` in the corpus that it was drawn from, counting from 1, or 0 where the sheet does not say.
     weights : ndarray of float
         The inverse of each one's chance of being drawn, scaled to a mean of 1 within its sheet.
+    chances : ndarray of float
+        Each one's chance of being drawn, or 0 where the sheet does not say.
     """
 
     documents: Documents
     rows: NDArray[np.int64]
     weights: Floats
+    chances: Floats
+
+    def take(self, places: Sequence[int]) -> "Sheet":
+        """Select the labelled rows at these positions."""
+        return Sheet(self.documents.take(places), self.rows[places], self.weights[places], self.chances[places])
+
+    def matched(self, batches: Iterable[Sequence[str]]) -> tuple["Sheet", NDArray[np.int64]]:
+        """Read a corpus's texts, and give this sheet with its damaged texts restored, and the corpus's `text_keys`.
+
+        A spreadsheet that saves in an old encoding loses emoji and letters, and a very long text was cut short.
+        """
+        parts, originals, done = [], {}, 0
+        for batch in batches:
+            parts.append(text_keys(batch))
+            own = self.rows[(done < self.rows) & (self.rows <= done + len(batch))]
+            originals |= {row: batch[row - done - 1] for row in own.tolist()}
+            done += len(batch)
+        keys, texts = np.concatenate(parts), list(self.documents.texts)
+        for place in np.flatnonzero(~np.isin(text_keys(texts), keys)):
+            if (original := originals.get(self.rows[place])) and _is_copy(texts[place], original):
+                texts[place] = original
+        return replace(self, documents=replace(self.documents, texts=texts)), keys
+
+    def with_copies(self, keys: NDArray[np.int64]) -> "Sheet":
+        """Spread the weight of each text that was sure to be drawn over its copies in a corpus with these `text_keys`.
+
+        `sample` lists a common text once. Its label is then known for many rows, and is no chance draw of great weight.
+        """
+        own, usual = text_keys(self.documents.texts), np.median(self.weights)
+        repeats, rows = np.ones(len(own), np.intp), [[row] for row in self.rows]
+        for place in np.flatnonzero((self.chances > 0) & (self.weights >= 1.5 * usual)):
+            copies = np.flatnonzero(keys == own[place])
+            if len(copies) > 1 and len(copies) * self.chances[place] >= _CERTAIN and np.sum(own == own[place]) == 1:
+                repeats[place] = count = min(len(copies), round(self.weights[place] / usual), len(own))
+                rows[place] = list(copies[np.arange(count) * len(copies) // count] + 1)
+        spread = self.take(np.repeat(np.arange(len(own)), repeats).tolist())
+        weights = np.repeat(self.weights / repeats, repeats)
+        return replace(spread, rows=np.concatenate(rows), weights=weights / weights.mean())
 
     def locate(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
         """Find each labelled text's position in a corpus with these `text_keys`, or -1 where it is not there.
@@ -55,7 +161,7 @@ class Sheet:
         return places
 
 
-def read_sheets(sheets: Iterable[Data], reading: ReadOptions) -> Sheet:
+def read_sheets(sheets: Iterable[Data], reading: ReadOptions, *, needs_chances: bool = True) -> Sheet:
     """Read filled sheets from `sample`, or any tables of texts and labels.
 
     Parameters
@@ -65,11 +171,13 @@ def read_sheets(sheets: Iterable[Data], reading: ReadOptions) -> Sheet:
         without a column `chance` is taken for a simple random sample.
     reading : ReadOptions
         The corpus's options. Its columns are used in the sheets that have them, and its `label_map` in all.
+    needs_chances : bool
+        Refuse a row whose `chance` is missing or impossible, as a row that was added by hand is no part of the sample.
     """
-    documents, rows, weights = Documents([]), [], []
+    documents, rows, weights, chances = Documents([]), [], [], []
     latest: dict[tuple[int, int, int], int] = {}
     for data in sheets:
-        sheet = _read_sheet(data, reading)
+        sheet = _read_sheet(data, reading, needs_chances)
         copies: Counter[tuple[int, int]] = Counter()
         for place, mark in enumerate(zip(text_keys(sheet.documents.texts), sheet.rows, strict=True), len(documents)):
             copies[mark] += 1
@@ -77,32 +185,72 @@ def read_sheets(sheets: Iterable[Data], reading: ReadOptions) -> Sheet:
         documents += sheet.documents
         rows += sheet.rows.tolist()
         weights += sheet.weights.tolist()
-    kept = sorted(latest.values())
-    return Sheet(documents.take(kept), np.array(rows, np.int64)[kept], np.array(weights)[kept])
+        chances += sheet.chances.tolist()
+    return Sheet(documents, np.array(rows, np.int64), np.array(weights), np.array(chances)).take(
+        sorted(latest.values())
+    )
 
 
-def _read_sheet(data: Data, reading: ReadOptions) -> Sheet:
+def read_texts(sheets: Iterable[Data], reading: ReadOptions) -> list[tuple[int, str]]:
+    """Read the `row` and text of all the rows of some sheets, with a label or without. A missing `row` is 0."""
+    found: list[tuple[int, str]] = []
+    for data in sheets:
+        with _open_sheet(data, reading, labels=False) as (corpus, _):
+            texts = [text for batch in corpus.table.batches() for text in corpus.texts(batch)]
+            found += zip(_row_numbers(corpus.table).tolist(), texts, strict=True)
+    return found
+
+
+def are_listed(rows: NDArray[np.int64], texts: Sequence[str], listed: Sequence[tuple[int, str]]) -> NDArray[np.bool_]:
+    """Tell which of a corpus's `rows`, with these `texts`, have a text that is among those `listed` by `read_texts`."""
+    originals = dict(zip(rows.tolist(), texts, strict=True))
+    restored = [originals[row] for row, text in listed if row in originals and _is_copy(text, originals[row])]
+    return np.isin(text_keys(texts), text_keys([*restored, *(shortened(text) for _, text in listed)]))
+
+
+@contextmanager
+def _open_sheet(data: Data, reading: ReadOptions, *, labels: bool) -> Iterator[tuple[Corpus, ReadOptions]]:
     given = {role: getattr(reading, role) for role in ("text_column", "title_column", "label_column")}
-    with open_table(data, language=reading.language, names=filter(None, given.values())) as table:
+    with open_table(data, language=reading.language, names=[*COLUMNS, *filter(None, given.values())]) as table:
         shared = {role: name for role, name in given.items() if name and table.find(name) is not None}
+        if all(table.find(name) is not None for name in COLUMNS[:3]):
+            shared = {"text_column": "text", "label_column": shared.get("label_column", "label")}
     options = replace(ReadOptions(label_map=reading.label_map, language=reading.language), **shared)
-    with open_corpus(data, options, labels=True) as corpus:
+    with open_corpus(data, options, labels=labels) as corpus:
+        yield corpus, options
+
+
+def _read_sheet(data: Data, reading: ReadOptions, needs_chances: bool) -> Sheet:
+    with _open_sheet(data, reading, labels=True) as (corpus, options):
         table, documents = corpus.table, read_documents(corpus, options, "required")
-        row, chance = table.find("row"), table.find("chance")
-        rows, chances = (
-            [cell for batch in table.batches() for cell in batch.texts(column)] if column is not None else None
-            for column in (row, chance)
-        )
+        rows, chances = _row_numbers(table), np.array([parse_number(cell) or 0.0 for cell in _cells(table, "chance")])
     kept = [place for place, label in enumerate(documents.labels) if label and documents.texts[place].strip()]
     if not kept:
         raise InputError("no row has both a text and a label; fill in the label column", table.path)
     if len(kept) < len(documents):
         log.info("%s: %d of %d rows have a label", table.path, len(kept), len(documents))
-    weights = np.ones(len(kept))
-    for index, place in enumerate(kept if chances else ()):
-        if not 0 < (value := parse_number(chances and chances[place]) or 0) <= 1:
-            problem = "the chance is not above 0 and at most 1; restore it, or move the row to a table of its own"
-            raise InputError(problem, table.path, documents.numbers[place])
-        weights[index] = 1 / value
-    numbers = [min(max(parse_number(rows and rows[place]) or 0, 0), 2**53) for place in kept]
-    return Sheet(documents.take(kept), np.array(numbers, np.int64), weights / weights.mean())
+    documents, rows, chances = documents.take(kept), rows[kept], chances[kept]
+    is_known = (chances > 0) & (chances <= 1)
+    if needs_chances and table.find("chance") is not None and not is_known.all():
+        problem = "the chance is not above 0 and at most 1; restore it, or move the row to a table of its own"
+        raise InputError(problem, table.path, documents.numbers[np.argmin(is_known)])
+    weights = 1 / np.where(is_known, chances, np.median(chances[is_known]) if is_known.any() else 1)
+    return Sheet(documents, rows, weights / weights.mean(), chances * is_known)
+
+
+def _cells(table: Table, name: str) -> list[str]:
+    """Read a column, which is taken to be empty if the table has none of that name."""
+    column = table.find(name)
+    batches = ([""] * len(batch.numbers) if column is None else batch.texts(column) for batch in table.batches())
+    return [cell for batch in batches for cell in batch]
+
+
+def _row_numbers(table: Table) -> NDArray[np.int64]:
+    return np.clip([parse_number(cell) or 0 for cell in _cells(table, "row")], 0, 2**53).astype(np.int64)
+
+
+def _is_copy(text: str, original: str) -> bool:
+    """Tell whether a sheet's text is the `original`, perhaps cut short or saved in an encoding that lost some of it."""
+    if fold(text)[:_COMPARED_LETTERS] == fold(original[:_LONGEST_TEXT])[:_COMPARED_LETTERS]:
+        return True
+    return "?" in text and _NOT_PLAIN.sub("", text) == _NOT_PLAIN.sub("", original)

@@ -32,7 +32,7 @@ class Estimate:
     Attributes
     ----------
     texts, cached : int
-        The distinct texts that have a letter, and how many of them are in the cache.
+        The distinct texts to be answered, and how many of them are in the cache.
     characters, requests : int
         What sending the others would take.
     """
@@ -47,11 +47,11 @@ class Estimate:
 
 
 class Replies(NamedTuple):
-    """The replies by text. If any are missing, `problem` says why, and `failed` whether the engine is to blame."""
+    """The replies by text. If any are missing, `problem` says why, and `cause` is the engine's or budget's error."""
 
     by_text: dict[str, str]
     problem: str
-    failed: bool
+    cause: EngineError | None
 
 
 class Cache:
@@ -79,19 +79,24 @@ class _Plan:
     pieces: dict[str, list[str]]
     known: dict[str, str]
     faulty: list[str]
+    needs_reply: Callable[[str], object]
+
+    def to_send(self, pieces: Iterable[str]) -> list[str]:
+        """Return each distinct piece that needs a reply and has none yet, without the spaces around it."""
+        needed = dict.fromkeys(piece.strip() for piece in pieces if self.needs_reply(piece))
+        return [piece for piece in needed if piece not in self.known]
 
     def unsent(self) -> list[str]:
-        needed = _to_send(piece for pieces in self.pieces.values() for piece in pieces)
-        return [piece for piece in needed if piece not in self.known]
+        return self.to_send(piece for pieces in self.pieces.values() for piece in pieces)
 
     def finished(self) -> dict[str, str]:
         """Join the replies of each text that has all of its pieces."""
-        joined = ((text, _join(pieces, self.known)) for text, pieces in self.pieces.items())
+        joined = ((text, _join(pieces, self.known, self.needs_reply)) for text, pieces in self.pieces.items())
         return {text: reply for text, reply in joined if reply is not None}
 
 
 class CachedEngine:
-    """Adds splitting, batching, the cache, the budget and retries to an engine. Texts are distinct and have a letter.
+    """Adds splitting, batching, the cache, the budget and retries to an engine. The texts must be distinct.
 
     Parameters
     ----------
@@ -104,7 +109,7 @@ class CachedEngine:
     make_check : callable
         Makes the `Check` for one run. Both new and cached replies must pass it, and an empty reply never does.
     sentences : callable or None
-        The `Splitter` for long texts, or None to send every text whole.
+        The `Splitter` for long texts, whose pieces are sent if they have a letter. None sends every text whole.
     settings : Settings
         The workers, rate, patience, progress callback and whether to use the cache.
     budget : Budget
@@ -151,14 +156,14 @@ class CachedEngine:
         # Long texts are also kept whole, so that they are found whatever the limits are next time.
         self._cache.put({text.strip(): replies[text].strip() for text in replies if len(plan.pieces[text]) > 1})
         needed = cause.needed if isinstance(cause, BudgetError) else 0
-        return Replies(replies, f"{self._profile.name}: {cause}. {self._how_to_resume(needed)}.", failed=not needed)
+        return Replies(replies, f"{self._profile.name}: {cause}. {self._how_to_resume(needed)}.", cause)
 
     def _plan(self, texts: Sequence[str], known: dict[str, str]) -> _Plan:
         """Split the texts that are neither `known` nor cached whole, and look up their pieces."""
-        plan, check = _Plan({}, known, []), self._make_check()
+        plan, check = _Plan({}, known, [], has_letter if self._sentences else str.strip), self._make_check()
 
         def look_up(pieces: Iterable[str]) -> None:
-            found = self._cache.get(piece for piece in _to_send(pieces) if piece not in known)
+            found = self._cache.get(plan.to_send(pieces))
             known.update(found)
             for text in check(found):
                 plan.faulty.append(text)
@@ -233,16 +238,11 @@ def _cut_sentence(sentence: str, limit: int) -> Iterator[str]:
     yield sentence[start:]
 
 
-def _to_send(pieces: Iterable[str]) -> list[str]:
-    """Return each distinct piece that has a letter, without the spaces around it."""
-    return list(dict.fromkeys(piece.strip() for piece in pieces if has_letter(piece)))
-
-
-def _join(pieces: Iterable[str], replies: Mapping[str, str]) -> str | None:
+def _join(pieces: Iterable[str], replies: Mapping[str, str], needs_reply: Callable[[str], object]) -> str | None:
     """Join the pieces' replies with the spaces that were around the pieces, or return None if one is missing."""
     parts: list[str] = []
     for piece in filter(None, pieces):
-        if has_letter(piece):
+        if needs_reply(piece):
             if (reply := replies.get(piece.strip())) is None:
                 return None
             piece = piece.replace(piece.strip(), reply, 1)

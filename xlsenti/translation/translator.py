@@ -19,7 +19,7 @@ from xlsenti.translation.engines import (
     make_engine,
     share_options,
 )
-from xlsenti.translation.scheduling import Budget, Settings
+from xlsenti.translation.scheduling import Budget, BudgetError, Settings
 from xlsenti.values import listed
 
 log = logging.getLogger(__name__)
@@ -128,7 +128,7 @@ class Translator:
         """
         given = _strings(texts)
         distinct = _distinct(given)
-        made, problem, failed = self._cached.run(distinct) if self._cached else self._translate_locally(distinct)
+        made, problem, cause = self._cached.run(distinct) if self._cached else self._translate_locally(distinct)
         if self.settings.record:
             self.made.update(made)
         same = sum(text == translation for text, translation in made.items())
@@ -136,6 +136,7 @@ class Translator:
             log.warning("%d of %d texts came back unchanged; are they really in %r?", same, len(made), self.source)
         missing = {text for text in distinct if text not in made}
         translations = [None if text in missing else made.get(text, text) for text in given]
+        failed = cause is not None and not isinstance(cause, BudgetError)
         return Outcome(translations, problem, failed) if missing else Outcome(translations)
 
     def estimate(self, texts: Iterable[str | None]) -> Estimate:
@@ -171,10 +172,10 @@ class Translator:
             del made[text]
             problem = problem or fault
         if problem:
-            return Replies(made, f"{problem}.", failed=True)
+            return Replies(made, f"{problem}.", EngineError(problem))
         example = next((text for text in texts if text not in made), "")
         problem = f"the engine has no translation of {example[:60]!r}. Add what it lacks, or choose another engine."
-        return Replies(made, problem, failed=False)
+        return Replies(made, problem, None)
 
 
 @dataclass

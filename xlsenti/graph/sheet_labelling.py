@@ -1,0 +1,189 @@
+"""Label a corpus from the labels in its own column and in sheets, and measure what those labels gained."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from xlsenti.corpus import Batch, Corpus, Data, Documents, ReadOptions, open_corpus, read_documents
+from xlsenti.corpus.columns import listed
+from xlsenti.corpus.labels import label_value
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS
+from xlsenti.errors import InputError
+from xlsenti.graph.labelling import Labelling
+from xlsenti.graph.methods import Settings
+from xlsenti.learning.sheets import read_sheets, text_keys
+from xlsenti.models import Model
+from xlsenti.models.classes import Scale, class_values, labels_on, polarity
+from xlsenti.neural import EncoderLike
+from xlsenti.numeric import metrics
+from xlsenti.numeric.arrays import Floats, Rows
+from xlsenti.rules.classifier import Rules
+from xlsenti.verdicts import CLASSES, NEUTRAL, Verdicts, class_numbers
+
+log = logging.getLogger(__name__)
+
+FOLDS = 5
+
+
+class Agreement(NamedTuple):
+    """How well some predictions agree with the labels, from 0 to 1."""
+
+    accuracy: float
+    macro_f1: float
+
+
+class Gain(NamedTuple):
+    """The agreement with so many `labels` of the rules alone (`before`), and of the cross-validated learner (`after`).
+
+    Each label weighs the inverse of its chance of being drawn, so the figures are estimates for the whole corpus.
+    """
+
+    labels: int
+    before: Agreement
+    after: Agreement
+
+    def __str__(self) -> str:
+        accuracy, f1 = (
+            f"{before:.1%} before, {after:.1%} after" for before, after in zip(self.before, self.after, strict=True)
+        )
+        return f"cross-validated accuracy on {self.labels:,} labels: {accuracy}; macro F1: {f1}"
+
+
+class Propagated(NamedTuple):
+    """The result of `xlsenti.propagate`, whose docstring describes it."""
+
+    verdicts: Verdicts
+    model: Model
+    gain: Gain | None
+
+
+class PartlyLabelled(NamedTuple):
+    """A corpus with all the labels that it was given."""
+
+    corpus: Corpus
+    documents: Documents
+    """The corpus's rows, and after them the sheets' texts that are not among those."""
+    size: int
+    """The number of rows that are the corpus's."""
+    from_sheets: Rows
+    """The positions of the documents whose labels are from the sheets."""
+    weights: Floats
+    """The inverse of each such document's chance of being drawn."""
+
+    def batches(self, verdicts: Verdicts) -> Iterator[tuple[Batch, Verdicts]]:
+        """Read the corpus's rows again, and give each batch with its part of the `verdicts`."""
+        done = 0
+        for batch in self.corpus.table.batches():
+            yield batch, verdicts[done : (done := done + len(batch.numbers))]
+
+
+@contextmanager
+def open_partly_labelled(
+    data: Data, reading: ReadOptions, sheets: Sequence[Data], scale: Scale = "polarity", *, needs_labels: bool = True
+) -> Iterator[PartlyLabelled]:
+    """Read a corpus, and lay the labels of some `sheets` over its own. With `needs_labels` it must get some."""
+    sheet = read_sheets(sheets, reading, needs_chances=False) if sheets else None
+    with open_corpus(data, reading, labels=sheet is None) as corpus:
+        if sheet is not None:
+            corpus = replace(corpus, label_column=_own_labels(corpus, reading), rating_columns=())
+        elif needs_labels and corpus.label_column is None:
+            problem = f"cannot tell which column holds the labels; give `label_column=` one of {listed(corpus.table)}"
+            raise InputError(f"{problem}, or give `labels=` a filled sheet from sample", corpus.table.path)
+        documents = read_documents(corpus, reading)
+        documents = replace(documents, labels=labels_on(scale, documents, corpus.table.path))
+        size = len(documents)
+        if sheet is None:
+            yield PartlyLabelled(corpus, documents, size, np.zeros(0, np.intp), np.zeros(0))
+            return
+        sheet, keys = sheet.matched([documents.texts])
+        places = sheet.locate(keys)
+        if len(outside := np.flatnonzero(places < 0)):
+            log.info("%s: %d labelled texts are not in it, and are only learned from", corpus.table.path, len(outside))
+            documents += sheet.documents.take(outside)
+            places[outside] = np.arange(size, len(documents))
+        for place, label in zip(places, labels_on(scale, sheet.documents, "`labels=`"), strict=True):
+            documents.labels[place] = label
+        yield PartlyLabelled(corpus, documents, size, places, sheet.weights)
+
+
+def _own_labels(corpus: Corpus, reading: ReadOptions) -> int | None:
+    """Find the labels to keep beside the sheets': a column that was named, or one of classes that is partly filled.
+
+    Stars, or a label in every row, would leave the sheets nothing to decide.
+    """
+    table = corpus.table
+    if reading.label_column:
+        return table.find(reading.label_column)
+    if (column := table.find(*COLUMN_NAMES["label"])) is not None:
+        pairs = (zip(corpus.texts(batch), batch.texts(column), strict=True) for batch in table.batches())
+        values = set(map(label_value, {cell for batch in pairs for text, cell in batch if text.strip()}))
+        if None in values and (reading.label_map or values <= {None, -1, 0, 1, *LABEL_WORDS}):
+            return column
+    if unused := corpus.rating_columns if column is None else (column,):
+        name = table.header[unused[0]]
+        log.info("%s: %r is passed over for the sheets' labels; `label_column=` keeps it too", table.path, name)
+    return None
+
+
+class SheetLabelling(Labelling):
+    """A `Labelling` of a corpus whose labels may be in sheets. A sheet's label holds for every copy of its text.
+
+    Parameters
+    ----------
+    rules, source, settings, encoder
+        As for `Labelling`.
+    target : PartlyLabelled
+        The corpus and its labels, from `open_partly_labelled`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        target: PartlyLabelled,
+        source: Documents | None = None,
+        settings: Settings | None = None,
+        encoder: EncoderLike = None,
+    ) -> None:
+        super().__init__(rules, target.documents, source, settings, encoder)
+        self._given = target
+
+    def verdicts(self) -> Verdicts:
+        """Classify each row of the corpus. A given label is kept; an empty text without one has no class."""
+        verdicts, documents = super().verdicts()[: self._given.size], self._given.documents
+        if len(self._given.from_sheets):
+            keys = text_keys(documents.texts)
+            votes = Counter((keys[row], str(documents.labels[row])) for row in np.sort(self._given.from_sheets))
+            commonest = dict(pair for pair, _ in reversed(votes.most_common()))
+            known = np.flatnonzero(np.isin(keys[: len(verdicts)], list(commonest)))
+            copies = [row for row in known if not documents.labels[row]]
+            labels = [commonest[keys[row]] for row in copies]
+            verdicts.predictions[copies], verdicts.scores[copies] = labels, class_values(labels)
+        return verdicts
+
+    def gain(self) -> Gain | None:
+        """Compare the rules with the learner on the polarities in the sheets. None if those are too few to divide."""
+        rows, documents = self._given.from_sheets, self._given.documents
+        if len(rows) < FOLDS:
+            return None
+        held_out = self.held_out(FOLDS).predictions[rows]
+        is_used = held_out.astype(bool)
+        if not is_used.any():
+            return None
+        labelled, weights = documents.take(rows[is_used]), self._given.weights[is_used]
+        by_rules = self._rules.judge(labelled.texts, binary=NEUTRAL not in map(polarity, self.classes)).predictions
+        truth, before, after = (
+            class_numbers(polarity(str(name)) for name in names)
+            for names in (labelled.labels, by_rules, held_out[is_used])
+        )
+
+        def scores(predicted: Rows) -> Agreement:
+            table = np.zeros((len(CLASSES), len(CLASSES)))
+            np.add.at(table, (truth, predicted), weights)
+            return Agreement(float(metrics.accuracy(table)), float(metrics.macro_f1(table)))
+
+        return Gain(len(truth), scores(before.astype(np.intp)), scores(after.astype(np.intp)))
