@@ -84,7 +84,9 @@ def test_shown_output_is_real(cli, block):
     assert_shown_output(cli, block)
 
 
-@pytest.mark.parametrize("block", blocks("python", "README.md", *TASKS, "docs/engines.md", "docs/lexicons.md"))
+@pytest.mark.parametrize(
+    "block", blocks("python", "README.md", *TASKS, "docs/engines.md", "docs/lexicons.md", "docs/labelling.md")
+)
 def test_python_examples_hold(block):
     assert "assert" in block
     exec(block, {})

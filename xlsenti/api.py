@@ -557,8 +557,10 @@ def sample(
         The name of the chat model.
     engine_url : str, optional
         The base address of a server with OpenAI's chat completions API, in place of OpenAI's own.
-    engine_timeout, engine_patience : float, optional
-        The seconds to wait for one reply, and those after which to stop if nothing has worked. Both are 120.
+    engine_timeout : float, optional
+        The seconds to wait for one reply, which are 120.
+    engine_patience : float, optional
+        Stop when nothing has worked for so many seconds, which are 120.
     engine_workers : int, optional
         The number of requests at once, which is 2.
     engine_rate : float, optional
@@ -654,7 +656,9 @@ def propagate(
 
     if output and save_model and os.path.realpath(output) == os.path.realpath(save_model):
         raise InputError("give `save_model=` a file of its own")
-    rules = initial_rules(lang, lexicon, add_words, language_file, lexicon_scale=lexicon_scale)
+    rules = initial_rules(
+        lang, lexicon, add_words, language_file and os.fspath(language_file), lexicon_scale=lexicon_scale
+    )
     given, codes = (
         _gather(ReadOptions, arguments),
         (language_code(source_lang or rules.language.code), rules.language.code),

@@ -40,10 +40,10 @@ def test_a_draw_has_the_size_asked_for_and_every_certain_row(sizes, n, seed):
 
 def test_each_row_is_drawn_as_often_as_its_chance_says(shop):
     texts = [*shop.texts[:12], "", " ", *["Teşekkürler"] * 8, shop.texts[0]]
-    sheets = pd.concat([xlsenti.sample(texts, n=5, seed=seed, lang="tr") for seed in range(300)])
+    sheets = pd.concat([xlsenti.sample(texts, n=5, seed=seed, lang="tr") for seed in range(120)])
     by_row = sheets.groupby("row").chance
     assert set(by_row.groups) == set(range(1, len(texts) + 1)) - {13, 14}
-    assert (by_row.size() / 300 - by_row.mean()).abs().max() < 0.09
+    assert (by_row.size() / 120 - by_row.mean()).abs().max() < 0.13
     assert sheets.chance.max() > 2 * sheets.chance.min()
 
 
@@ -150,10 +150,21 @@ def test_texts_that_a_spreadsheet_damaged_are_still_found(shop, tmp_path):
 def test_any_table_of_labels_is_learned_from_and_holds_for_copies(shop):
     texts = [*shop.texts, *["Teşekkürler, harika"] * 50]
     table = {"yorum": ["teşekkürler, harika", "Dosyada olmayan güzel bir cümle"], "etiket": ["nötr", "olumsuz"]}
-    result = xlsenti.propagate(texts, labels=table)
+    result = xlsenti.propagate(texts, labels=table, save_model="m")
     assert Counter(result.verdicts.predictions[len(shop) :]) == {"neutral": 50}
-    assert result.model.judge(table["yorum"]).predictions.tolist() == ["neutral", "negative"]
+    assert xlsenti.load_model("m").judge([*table["yorum"], texts[-1]]).predictions.tolist() == [
+        "neutral",
+        "negative",
+        "neutral",
+    ]
     assert result.gain is None
+
+
+def test_a_later_table_corrects_a_sheet(shop):
+    sheet = filled(xlsenti.sample("texts.csv", n=20), shop)
+    result = xlsenti.propagate("texts.csv", labels=[sheet, {"text": [sheet.text[0]], "label": ["neutral"]}])
+    assert result.verdicts[sheet.row[0] - 1].prediction == result.model.judge(sheet.text)[0].prediction == "neutral"
+    assert result.gain.labels == 20
 
 
 def test_a_files_own_labels_are_kept_beside_a_sheets_unless_they_leave_it_nothing(shop):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,12 @@ from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.methods import Settings
-from xlsenti.learning.sheets import read_sheets, text_keys
+from xlsenti.learning.sheets import Sheet, read_sheets, text_keys
 from xlsenti.models import Model
 from xlsenti.models.classes import Scale, class_values, labels_on, polarity
 from xlsenti.neural import EncoderLike
 from xlsenti.numeric import metrics
-from xlsenti.numeric.arrays import Floats, Rows
+from xlsenti.numeric.arrays import Rows
 from xlsenti.rules.classifier import Rules
 from xlsenti.verdicts import CLASSES, NEUTRAL, Verdicts, class_numbers
 
@@ -72,8 +73,8 @@ class PartlyLabelled(NamedTuple):
     """The number of rows that are the corpus's."""
     from_sheets: Rows
     """The positions of the documents whose labels are from the sheets."""
-    weights: Floats
-    """The inverse of each such document's chance of being drawn."""
+    sheet: Sheet | None
+    """The sheets' labelled rows, in the same order."""
 
     def batches(self, verdicts: Verdicts) -> Iterator[tuple[Batch, Verdicts]]:
         """Read the corpus's rows again, and give each batch with its part of the `verdicts`."""
@@ -98,7 +99,7 @@ def open_partly_labelled(
         documents = replace(documents, labels=labels_on(scale, documents, corpus.table.path))
         size = len(documents)
         if sheet is None:
-            yield PartlyLabelled(corpus, documents, size, np.zeros(0, np.intp), np.zeros(0))
+            yield PartlyLabelled(corpus, documents, size, np.zeros(0, np.intp), None)
             return
         sheet, keys = sheet.matched([documents.texts])
         places = sheet.locate(keys)
@@ -108,7 +109,7 @@ def open_partly_labelled(
             places[outside] = np.arange(size, len(documents))
         for place, label in zip(places, labels_on(scale, sheet.documents, "`labels=`"), strict=True):
             documents.labels[place] = label
-        yield PartlyLabelled(corpus, documents, size, places, sheet.weights)
+        yield PartlyLabelled(corpus, documents, size, places, sheet)
 
 
 def _own_labels(corpus: Corpus, reading: ReadOptions) -> int | None:
@@ -155,26 +156,48 @@ class SheetLabelling(Labelling):
     def verdicts(self) -> Verdicts:
         """Classify each row of the corpus. A given label is kept; an empty text without one has no class."""
         verdicts, documents = super().verdicts()[: self._given.size], self._given.documents
-        if len(self._given.from_sheets):
-            keys = text_keys(documents.texts)
-            votes = Counter((keys[row], str(documents.labels[row])) for row in np.sort(self._given.from_sheets))
-            commonest = dict(pair for pair, _ in reversed(votes.most_common()))
-            known = np.flatnonzero(np.isin(keys[: len(verdicts)], list(commonest)))
-            copies = [row for row in known if not documents.labels[row]]
-            labels = [commonest[keys[row]] for row in copies]
-            verdicts.predictions[copies], verdicts.scores[copies] = labels, class_values(labels)
+        copies = [
+            row for row in range(len(verdicts)) if documents.texts[row] in self._labels and not documents.labels[row]
+        ]
+        labels = [self._labels[documents.texts[row]] for row in copies]
+        verdicts.predictions[copies], verdicts.scores[copies] = labels, class_values(labels)
         return verdicts
+
+    def model(self) -> Model:
+        """Make a linear model for further texts. It gives each labelled text, and its copies, its label."""
+        model, documents = super().model(), self._given.documents
+        known = {" ".join(documents.texts[row].split()) for row in documents.rows_of(self.classes)}
+        others = {
+            text: label
+            for text, label in self._labels.items()
+            if label in self.classes and " ".join(text.split()) not in known
+        }
+        return model.with_labels(list(others), list(others.values())) if others else model
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """The commonest label in the sheets for each of their texts, in every casing that they or the corpus have."""
+        given = self._given
+        if not given.sheet:
+            return {}
+        texts = [*given.sheet.documents.texts, *given.documents.texts]
+        keys = text_keys(texts).tolist()
+        votes = Counter(
+            (key, str(given.documents.labels[row])) for key, row in zip(keys, given.from_sheets, strict=False)
+        )
+        commonest = dict(pair for pair, _ in reversed(votes.most_common()))
+        return {text: commonest[key] for text, key in zip(texts, keys, strict=True) if key in commonest}
 
     def gain(self) -> Gain | None:
         """Compare the rules with the learner on the polarities in the sheets. None if those are too few to divide."""
-        rows, documents = self._given.from_sheets, self._given.documents
-        if len(rows) < FOLDS:
+        rows, documents, sheet = self._given.from_sheets, self._given.documents, self._given.sheet
+        if sheet is None or len(rows) < FOLDS:
             return None
         held_out = self.held_out(FOLDS).predictions[rows]
         is_used = held_out.astype(bool)
         if not is_used.any():
             return None
-        labelled, weights = documents.take(rows[is_used]), self._given.weights[is_used]
+        labelled, weights = documents.take(rows[is_used]), sheet.weights[is_used]
         by_rules = self._rules.judge(labelled.texts, binary=NEUTRAL not in map(polarity, self.classes)).predictions
         truth, before, after = (
             class_numbers(polarity(str(name)) for name in names)

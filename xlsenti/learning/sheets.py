@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -108,6 +108,10 @@ class Sheet:
     weights: Floats
     chances: Floats
 
+    def __add__(self, other: "Sheet") -> "Sheet":
+        arrays = (np.append(getattr(self, name), getattr(other, name)) for name in ("rows", "weights", "chances"))
+        return Sheet(self.documents + other.documents, *arrays)
+
     def take(self, places: Sequence[int]) -> "Sheet":
         """Select the labelled rows at these positions."""
         return Sheet(self.documents.take(places), self.rows[places], self.weights[places], self.chances[places])
@@ -174,21 +178,15 @@ def read_sheets(sheets: Iterable[Data], reading: ReadOptions, *, needs_chances: 
     needs_chances : bool
         Refuse a row whose `chance` is missing or impossible, as a row that was added by hand is no part of the sample.
     """
-    documents, rows, weights, chances = Documents([]), [], [], []
-    latest: dict[tuple[int, int, int], int] = {}
+    joined = Sheet(Documents([]), np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
     for data in sheets:
         sheet = _read_sheet(data, reading, needs_chances)
-        copies: Counter[tuple[int, int]] = Counter()
-        for place, mark in enumerate(zip(text_keys(sheet.documents.texts), sheet.rows, strict=True), len(documents)):
-            copies[mark] += 1
-            latest[*mark, copies[mark]] = place
-        documents += sheet.documents
-        rows += sheet.rows.tolist()
-        weights += sheet.weights.tolist()
-        chances += sheet.chances.tolist()
-    return Sheet(documents, np.array(rows, np.int64), np.array(weights), np.array(chances)).take(
-        sorted(latest.values())
-    )
+        old, new = (list(zip(text_keys(each.documents.texts), each.rows, strict=True)) for each in (joined, sheet))
+        marks, keys = set(new), {key for key, _ in new}
+        # A label without a row's number stands for any row with its text.
+        is_replaced = [bool({(key, row), (key, 0)} & marks) if row else key in keys for key, row in old]
+        joined = joined.take([place for place in range(len(old)) if not is_replaced[place]]) + sheet
+    return joined
 
 
 def read_texts(sheets: Iterable[Data], reading: ReadOptions) -> list[tuple[int, str]]:
