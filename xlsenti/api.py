@@ -657,7 +657,7 @@ def propagate(
     if output and save_model and os.path.realpath(output) == os.path.realpath(save_model):
         raise InputError("give `save_model=` a file of its own")
     rules = initial_rules(
-        lang, lexicon, add_words, language_file and os.fspath(language_file), lexicon_scale=lexicon_scale
+        lang, lexicon, add_words, Path(language_file) if language_file else None, lexicon_scale=lexicon_scale
     )
     given, codes = (
         _gather(ReadOptions, arguments),

@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from xlsenti.analysis.sampling import Sampling, make_sheet
 from xlsenti.cli import options
-from xlsenti.cli.classifier_options import ClassifierChoice, classifier_options
 from xlsenti.cli.engine_options import ProgressBar, print_estimate, service_options
 from xlsenti.corpus import ReadOptions
 from xlsenti.learning.chat_labelling import ChatLabeller
+from xlsenti.running.choice import Choice
 from xlsenti.translation import Estimate
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ _chat_options = options.bundle(
 @click.option("--exclude", metavar="SHEET", multiple=True, help="Leave out the rows of an earlier sheet. Repeatable.")
 @options.table_options
 @options.text_options
-@classifier_options
+@options.classifier_options
 @_chat_options
 @options.seed_option
 def command(
@@ -42,7 +42,7 @@ def command(
     exclude: tuple[str, ...],
     writing: options.Writing,
     reading: ReadOptions,
-    choice: ClassifierChoice,
+    choice: Choice,
     chat: dict[str, Any],
     seed: int,
 ) -> None:

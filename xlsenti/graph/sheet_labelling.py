@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.corpus import Batch, Corpus, Data, Documents, ReadOptions, open_corpus, read_documents
-from xlsenti.corpus.columns import listed
 from xlsenti.corpus.labels import label_value
+from xlsenti.corpus.table import quoted
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
@@ -93,7 +93,9 @@ def open_partly_labelled(
         if sheet is not None:
             corpus = replace(corpus, label_column=_own_labels(corpus, reading), rating_columns=())
         elif needs_labels and corpus.label_column is None:
-            problem = f"cannot tell which column holds the labels; give `label_column=` one of {listed(corpus.table)}"
+            problem = (
+                f"cannot tell which column holds the labels; give `label_column=` one of {quoted(corpus.table.header)}"
+            )
             raise InputError(f"{problem}, or give `labels=` a filled sheet from sample", corpus.table.path)
         documents = read_documents(corpus, reading)
         documents = replace(documents, labels=labels_on(scale, documents, corpus.table.path))
