@@ -64,7 +64,7 @@ class _Candidates(NamedTuple):
     @classmethod
     def of(cls, allowed: Bools, *columns: Ints | Bools | int) -> "_Candidates":
         """The allowed rows of some columns, of which any may be one value for all."""
-        return cls(*(np.broadcast_to(column, allowed.shape)[allowed] for column in columns))  # type: ignore[arg-type]
+        return cls(*(np.broadcast_to(column, allowed.shape)[allowed] for column in columns))
 
 
 class GenericMorphology:
@@ -163,7 +163,7 @@ class GenericMorphology:
         rows = (kept & (~guessed | ~is_sure | (found.method == _Method.SAME_STEM))).nonzero()[0]
         ranks = begin, found.distance, found.method, cuts.negated[found.cut] & ~has_new_prefix, has_new_prefix, word
         rows = rows[np.lexsort([rank[rows] for rank in ranks])]
-        found = _Candidates(*(column[rows] for column in found))  # type: ignore[arg-type]
+        found = _Candidates(*(column[rows] for column in found))
         negated = cuts.negated[found.cut] | self._has_negative_suffix(rests, found)
         return word[rows], found.term, negated, ~is_sure[rows]
 
@@ -186,7 +186,7 @@ class GenericMorphology:
         negated_from = np.full(len(words), longest + 1)
         np.minimum.at(negated_from, cuts.word[cuts.negated], cuts.begin[cuts.negated])
         new = word, begin, np.full(len(word), MISSING), negated_from[word] < begin
-        return _Cuts(*map(np.append, cuts, new))
+        return _Cuts(*map(np.concatenate, zip(cuts, new, strict=True)))  # type: ignore[arg-type]
 
     def _by_whole_word(self, words: Strings, cuts: _Cuts, rests: Strings) -> list[_Candidates]:
         cut, term = self._by_letters.find_all(rests.keys)

@@ -108,8 +108,8 @@ class Segmenter:
         runs = is_unknown[bounds].nonzero()[0]
         first, lengths = bounds[runs], bounds[runs + 1] - bounds[runs]
         (is_ideograph,) = letter_classes(letters.tokens.values[first], r"\p{Han}")
-        step = np.where(is_ideograph, _IDEOGRAPHS_IN_WORD, _LETTERS_IN_WORD)
-        counts = (lengths - 1) // step
+        step: Ints = np.where(is_ideograph, _IDEOGRAPHS_IN_WORD, _LETTERS_IN_WORD)
+        counts: Ints = (lengths - 1) // step
         due = first.repeat(counts) + step.repeat(counts) * ranges(np.ones_like(counts), counts)
         is_start[due] = letters.can_cut[due]
         return letters.spans(is_start)
