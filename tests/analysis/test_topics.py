@@ -6,6 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xlsenti
+from xlsenti.analysis.vocabulary import read_topic_file
+from xlsenti.evaluation.report.page import WORDING
+from xlsenti.shipped import DATA
 
 SIGNS = {"positive": "+", "negative": "-", "neutral": "="}
 TURKISH = {
@@ -163,3 +166,12 @@ def test_each_row_is_read_in_its_own_language():
         [2, "staff", "staff and support"],
         [3, "fiyat", "price"],
     ]
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("*/topics.toml")), ids=lambda path: path.parent.name)
+def test_every_shipped_term_is_found_in_its_category(path):
+    categories = read_topic_file(path.parent.name).categories
+    terms = {term.strip(): name for name, listed in categories.items() for term in listed.split(",")}
+    found = xlsenti.topics(list(terms), lang=path.parent.name, lexicon={"zzz": 1})
+    assert dict(zip(found["quote"], found["category"], strict=True)) == terms
+    assert all(f"category {name}" in WORDING["tr"] for name in categories)

@@ -94,3 +94,10 @@ def test_workers_give_the_same_figures(cli, samples, monkeypatch):
     monkeypatch.setattr("xlsenti.running.workers.Judging.batch_rows", 20)
     one, two = (cli("evaluate", samples / "tr_reviews.csv", "--workers", count) for count in (1, 2))
     assert (one.status, one.out) == (0, two.out)
+
+
+def test_a_repeated_header_counts_in_no_figure(cli, file):
+    file.write_text("text,label\niyi,olumlu\ntext,label\nkötü,olumsuz\n", encoding="utf-8")
+    result = json.loads(cli("evaluate", file, "--json").out)
+    assert (result["rows"], sum(result["skipped"].values())) == (2, 0)
+    assert [(row["rows"], row["no_text"]) for row in cli("summarize", file).rows] == [("2", "0")]

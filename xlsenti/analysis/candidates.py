@@ -87,7 +87,8 @@ class CandidateFinder:
         self.file = file = read_topic_file(language.code)
         shipped = shipped_terms(file, {language.lower(term.text) for term in categories})
         texts = [term.text for term in (*categories, *shipped)]
-        if categories or file.nouns_from == "brill":
+        # Turkish words inflect by themselves. Elsewhere a word is a form only of those that the analyser knows.
+        if categories or (texts and file.nouns_from != "morphology"):
             analyser = Analyser(language, sorted({*analyser.vocabulary, *Analyser.of(language, texts).vocabulary}))
         self.analyser, spelt, self._user_count = analyser, _term_words(analyser, texts), len(categories)
         self._users = PhraseMatcher.of(spelt[: len(categories)]) if categories else None
@@ -102,6 +103,7 @@ class CandidateFinder:
         if not file.nouns_from:
             self._stop += language.lower_words([*common_words().get(language.code, ()), *grammar.cues])
         terms = [*categories, *shipped, Term("", "")]  # the last is for MISSING
+        self._is_subject = np.isin([term.text for term in terms], file.listed("subjects"))
         self._describes = np.array([term.describes for term in terms])
         self._categories, self._topics = pa.array([t.category for t in terms]), pa.array([t.topic for t in terms])
         self._names = pa.array([term.topic if term.describes else term.text for term in terms])
@@ -119,7 +121,9 @@ class CandidateFinder:
         order = np.append(terms.start, plain).argsort()
         start, end, term = (np.append(*column)[order] for column in columns)
         last = word[end - 1]
-        listed = (self.among(words, name)[last] for name in ("generic", "subjects", "attributes"))
+        listed = [self.among(words, name)[last] for name in ("generic", "subjects", "attributes")]
+        listed[0] &= term == MISSING
+        listed[1] |= self._is_subject[term]
         is_users = (term != MISSING) & (term < self._user_count)
         kind = np.select(
             [is_users, *listed, term != MISSING], [_USERS, _GENERIC, _SUBJECT, _ATTRIBUTE, _SHIPPED], _NOUN
@@ -189,7 +193,7 @@ class CandidateFinder:
         is_own = (matched == lemmas[last]) | (matched == words.forms.keys[words.spelling[last]])
         is_noun = is_own & (nouns.is_noun | ~texts.is_word)[last] & ~found.negated
         fits = np.where(self._describes[found.term], is_own | ~words.is_pos("noun")[last], is_noun)
-        found = found.take(fits | (found.end - found.start > 1))
+        found = found.take(fits | (found.end - found.start > 1) if self.file.nouns_from else ~found.negated)
         if self._users is None:
             return found
         users, is_taken = self._users.longest(texts), np.zeros(len(texts.word), bool)

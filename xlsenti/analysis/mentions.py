@@ -86,12 +86,18 @@ class MentionFinder:
         The rule classifier of the texts' language.
     categories : list of Term
         The user's terms, if any.
+
+    Attributes
+    ----------
+    keeps_verdicts : bool
+        Whether `find` gives exactly the verdicts of `rules`. Further terms may change how a text is cut into words.
     """
 
     def __init__(self, rules: Rules, categories: list[Term]) -> None:
         self._candidates, self._categories = CandidateFinder(rules.analyser, categories), categories
         self.rules, self._rules = rules, copy(rules)
         self._rules.analyser = self._candidates.analyser
+        self.keeps_verdicts = not categories and not self._candidates.file.unspaced
         self._others: dict[str, MentionFinder] = {}
 
     def find(self, texts: list[str], *, binary: bool = False) -> tuple[Verdicts, Mentions]:
@@ -121,6 +127,8 @@ class MentionFinder:
         opinion, distance = self._nearest_opinions(scored, found, opinions)
         has_category = pc.binary_length(found.category).to_numpy() > 0
         is_about = _is_in_reach(scored, found, opinions.start[opinion], distance, has_category)
+        if not self._candidates.file.nouns_from:  # any word may then be a candidate, so it must be next to its opinion
+            is_about &= found.is_known | (distance <= 1)
         # In a complaint, a positive word is more often wished for or remembered than meant.
         value = opinions.value[opinion]
         is_about &= (value < 0) | (verdicts.scores[row] >= 0) | ((distance <= 1) & (value >= _CLEAR))
@@ -136,6 +144,7 @@ class MentionFinder:
         is_kept = np.where(found.describes, (distance == 0) & ~is_told, is_about | has_category)
         # A clear complaint that is about no noun is taken to be about its first one.
         is_open = (verdicts.scores[row] <= -_CLEAR) & ~np.isin(row, row[is_kept]) & ~found.describes & ~found.is_name
+        is_open &= found.is_known | bool(self._candidates.file.nouns_from)
         is_kept[np.flatnonzero(is_open)[np.unique(row[is_open], return_index=True)[1]]] = True
 
         # A topic counts once for each polarity in a text, or with a category in a sentence. A user's always counts.

@@ -183,8 +183,7 @@ class Rows:
             0,
             Counter[str](),
         )
-        # The user's terms change how words are read, which must not change the verdicts.
-        is_shared = finder is not None and finder.rules is self.classifier and self.settings.categories is None
+        is_shared = finder is not None and finder.rules is self.classifier and finder.keeps_verdicts
 
         def work(strings: pa.Array) -> tuple[list[str], Verdicts | None, Verdicts | None, "Mentions | None"]:
             texts = column_cells(strings)

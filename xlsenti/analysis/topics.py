@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from xlsenti.analysis.rows import Rows, Scanned
+from xlsenti.analysis.vocabulary import read_topic_file
 from xlsenti.corpus import PathLike, added_columns
 from xlsenti.corpus.cells import Column, column_strings, join_columns
 from xlsenti.corpus.formats import SheetDesign
-from xlsenti.numeric.arrays import Floats
+from xlsenti.numeric.arrays import TINY, Floats
 from xlsenti.text.arrays import Bools, Ints, numbered
 from xlsenti.verdicts import CLASSES, DECIMALS, NEGATIVE, NEUTRAL, POSITIVE, class_numbers
 
@@ -23,6 +25,9 @@ _QUOTE_MARGIN = 200
 """The most characters of a quote on each side of its topic."""
 _EVERYWHERE = 0.25
 """A noun that this share of the rows mention, and that is no known term, is what they are all about."""
+_EVERYDAY = 1e-4
+"""A word that is this share of all running text is too common to be a topic, and one a tenth as common is not."""
+_LEAST_WEIGHT = 0.05
 _FALSE_ALARMS = 0.05
 """The chance that any topic is said to rise where none does."""
 _RECENT_SHARES = (1 / 8, 1 / 4, 1 / 2)
@@ -55,6 +60,7 @@ class Topics:
     """Of each topic."""
     specificity: Floats
     """Of each topic: the mean of its mentions'."""
+    language: str
     categories: list[str]
     """The names of the categories, after "" for none."""
 
@@ -79,8 +85,22 @@ class Topics:
         counts = self.count(kept)
         both = counts[NEGATIVE] + counts[POSITIVE]
         is_known = self.specificity > 0.9
-        rarity = np.where(is_known, 1, np.maximum(1 - (both - 1) / (_EVERYWHERE * max(kept.sum(), 100)), 0.05))
+        rarity = np.maximum(1 - (both - 1) / (_EVERYWHERE * max(kept.sum(), 100)), _LEAST_WEIGHT)
+        rarity = np.where(is_known, 1, rarity * self._unusualness)
         return {side: self.specificity * rarity * np.sqrt((own + 1) / (both + 2)) for side, own in counts.items()}
+
+    @cached_property
+    def _unusualness(self) -> Floats | float:
+        """Where nouns cannot be told from other words, less for each name the commoner it is in the language."""
+        if read_topic_file(self.language).nouns_from:
+            return 1.0
+        import wordfreq
+
+        is_listed = self.language in wordfreq.available_languages("small")
+        shares = wordfreq.get_frequency_dict(self.language, "small") if is_listed else {}
+        return np.clip(
+            np.log10([_EVERYDAY / shares.get(name.casefold(), TINY) for name in self.names]), _LEAST_WEIGHT, 1
+        )
 
     def rank(self, kept: Bools, most: int) -> dict[str, Ints]:
         """For each polarity, give the leading topics of the `kept` rows."""
@@ -192,7 +212,7 @@ class TopicCollector:
             (*(column[kept] for column in columns), np.array(numbers, np.int32)[encoded.indices.to_numpy()])
         )
 
-    def topics(self) -> Topics:
+    def topics(self, language: str) -> Topics:
         """Name each topic by its commonest word, or by a compound that makes up most of its mentions."""
         row, polarity, score, distance, places, specificity, wording = map(
             np.concatenate, zip(*self._parts, strict=True)
@@ -212,7 +232,7 @@ class TopicCollector:
         categories, numbers = numbered(["", *(category for category, *_ in wordings)])
         topic, category = topics.astype(np.int32)[wording], numbers[1:].astype(np.int32)[wording]
         means = np.bincount(topic, specificity) / np.bincount(topic)
-        return Topics(row, polarity, score, distance, places, topic, category, names, means, categories)
+        return Topics(row, polarity, score, distance, places, topic, category, names, means, language, categories)
 
 
 def find_topics(rows: Rows) -> tuple[Topics, Bools]:
@@ -221,4 +241,4 @@ def find_topics(rows: Rows) -> tuple[Topics, Bools]:
     for batch in rows.scan(rows.mention_finder()):
         collector.add(batch)
         judged.append(batch.verdicts.predictions.astype(bool))
-    return collector.topics(), np.concatenate(judged)
+    return collector.topics(rows.language), np.concatenate(judged)

@@ -23,6 +23,7 @@ class TopicFile:
 
     nouns_from: str = ""
     predicate_last: bool = False
+    unspaced: bool = False
     words: dict[str, str] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
@@ -78,7 +79,9 @@ def shipped_terms(file: TopicFile, users: set[str]) -> list[Term]:
     """List the file's terms. Beside the terms of `users` they have no categories, and are no synonyms of those."""
     category_of = {term: name for name, terms in file.categories.items() for term in _split(terms) if not users}
     found = {term: Term(term, term) for terms in file.categories.values() for term in _split(terms)}
-    found |= {term: Term(term, term) for term in file.listed("aspects")}
+    found |= {
+        term: Term(term, term) for term in file.listed("aspects") + file.listed("subjects") * (not file.nouns_from)
+    }
     for topic, terms in file.synonyms.items():
         if users.isdisjoint(group := [topic, *_split(terms)]):
             found |= {term: Term(term, topic) for term in group}

@@ -124,7 +124,7 @@ class _Reader:
             self._is_request[batch.rows] = (
                 batch.by_rules is not None and batch.by_rules.details.get("kind") == "request"
             )
-        self._topics, self._classes = collector.topics(), summarizer.classes
+        self._topics, self._classes = collector.topics(rows.language), summarizer.classes
         self._is_judged = self._classes >= 0
         self._is_distinct = _firsts(self._keys, self._is_judged)
         self._weights = self._topics.weights(self._is_distinct)
