@@ -21,6 +21,8 @@ from xlsenti.text.arrays import Bools, Ints, numbered
 from xlsenti.verdicts import CLASSES, DECIMALS, NEGATIVE, NEUTRAL, POSITIVE, class_numbers
 
 COLUMNS = ("row", "topic", "category", "polarity", "score", "start", "end", "quote")
+LEAST_SPECIFICITY, _KNOWN_SPECIFICITY = 0.1, 0.9
+"""Below the first a topic is mostly a name or the product itself, and above the second it is surely an aspect."""
 _QUOTE_MARGIN = 200
 """The most characters of a quote on each side of its topic."""
 _EVERYWHERE = 0.25
@@ -84,7 +86,7 @@ class Topics:
         """
         counts = self.count(kept)
         both = counts[NEGATIVE] + counts[POSITIVE]
-        is_known = self.specificity > 0.9
+        is_known = self.specificity > _KNOWN_SPECIFICITY
         rarity = np.maximum(1 - (both - 1) / (_EVERYWHERE * max(kept.sum(), 100)), _LEAST_WEIGHT)
         rarity = np.where(is_known, 1, rarity * self._unusualness)
         return {side: self.specificity * rarity * np.sqrt((own + 1) / (both + 2)) for side, own in counts.items()}
@@ -120,7 +122,7 @@ class Topics:
         totals = np.bincount(topic, minlength=len(self.names))
         later = np.bincount(periods[kept])[::-1].cumsum()[::-1] / max(kept.sum(), 1)
         possible = np.flatnonzero(later < 1)
-        tested = np.flatnonzero((totals >= _FEWEST_RISING) & (self.specificity > 0.1))
+        tested = np.flatnonzero((totals >= _FEWEST_RISING) & (self.specificity > LEAST_SPECIFICITY))
         if not len(possible) or not len(tested):
             return []
         starts = np.unique([possible[np.abs(later[possible] - share).argmin()] for share in _RECENT_SHARES])

@@ -140,3 +140,4 @@ def test_requests_are_listed_and_are_no_praise():
     found = summary(["Lütfen kargo firmasını değiştirin", "Hızlı bir teslimat talep ediyorum", "Kumaşı güzel"])
     assert sorted(request.number for request in found.requests) == [1, 2]
     assert [topic.name for topic in found.topics["positive"]] == ["kumaş"]
+    assert found.request_topics == [("kargo", 2)]

@@ -11,7 +11,7 @@ from xlsenti.analysis.groups import Grouping
 from xlsenti.analysis.rows import Rows, read_columns
 from xlsenti.analysis.shares import Shares, counted_shares
 from xlsenti.analysis.summary import Summarizer
-from xlsenti.analysis.topics import Rise, TopicCollector
+from xlsenti.analysis.topics import LEAST_SPECIFICITY, Rise, TopicCollector
 from xlsenti.analysis.vocabulary import read_topic_file
 from xlsenti.errors import InputError
 from xlsenti.evaluation.report.excerpts import Mark, Piece, excerpt, window
@@ -95,6 +95,7 @@ class CorpusSummary:
     categories: list[Topic]
     has_own_categories: bool
     requests: list[Excerpt]
+    request_topics: list[tuple[str, int]]
     knows_nouns: bool
     by_rules: bool
     reviews: dict[str, list[Excerpt]]
@@ -173,6 +174,7 @@ class _Reader:
             categories=self._categories(),
             has_own_categories=rows.settings.categories is not None,
             requests=self._reviews(drawn[self._is_request[drawn]][:_REQUESTS]),
+            request_topics=self._request_topics(kinds["requests"]),
             knows_nouns=bool(read_topic_file(rows.language).nouns_from),
             by_rules=rows.uses_rules,
             reviews={name: self._reviews(sample) for name, sample in samples.items() if len(sample)},
@@ -196,6 +198,12 @@ class _Reader:
             quotes.append(Excerpt(int(self._summarizer.numbers[found.row[mention]]), []))
             self._quoted.append((mention, quotes[-1].pieces))
         return Topic(found.names[topic], {each: int(counts[each][topic]) for each in _SIDES}, quotes)
+
+    def _request_topics(self, is_request: Bools) -> list[tuple[str, int]]:
+        found = self._topics
+        own = np.concatenate([found.rows_of(name, is_request)[0] for name in CLASSES])
+        counts = Counter(own[found.specificity[own] > LEAST_SPECIFICITY].tolist())
+        return [(found.names[topic], count) for topic, count in counts.most_common(_REQUESTS)]
 
     def _categories(self) -> list[Topic]:
         found = self._topics
