@@ -307,6 +307,10 @@ def test_text_that_was_saved_in_the_wrong_encoding_is_repaired(save, page):
     assert (found.texts, found.labels) == (texts, [NEG] * len(texts))
 
 
+def test_text_that_was_misread_twice_is_repaired(save):
+    assert read_corpus(save("beğenmedim".encode().decode("cp1252").encode().decode("cp1252"))).texts == ["beğenmedim"]
+
+
 def test_cyrillic_that_was_misread_is_repaired(save):
     texts = ["это ужасно", "плохо", "очень хорошо"]
     assert read_corpus(save("\n".join(texts).encode().decode("cp1251"), "in.txt")).texts == texts

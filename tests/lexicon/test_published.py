@@ -81,6 +81,17 @@ def test_a_part_of_speech_after_a_term_is_dropped(file):
     assert scores(read_lexicon(file("words.txt", "lovely#a\t0.7\ndread#n\t-1\n"), "en")) == {"dread": -1, "lovely": 0.7}
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("words.json", '{"fena": -0.5, "berbat": -0.5, "hoş": 1}'),
+        ("net.tsv", "synonyms\tPolarity Label\tneg value\tpos value\nfena , berbat\tn\t0.75\t0.25\nhoş\tp\t0\t1\n"),
+    ],
+)
+def test_an_object_of_scores_and_rows_of_synonyms(file, name, content):
+    assert scores(read_lexicon(file(name, content), "tr")) == {"berbat": -0.5, "fena": -0.5, "hoş": 1}
+
+
 def test_the_whole_of_vader_is_rescaled_with_a_note(caplog):
     caplog.set_level("INFO", "xlsenti")
     lexicon = read_lexicon(str(resources.files("vaderSentiment") / "vader_lexicon.txt"), "en")

@@ -20,7 +20,8 @@ def repair_mojibake(text: str) -> str:
 
     # ftfy leaves a short text such as `hoÅŸ` alone unless something beside it is certainly misread in the same way.
     witness = "Â§" if re.search(_LATIN, text) else "‚Äô" if re.search("[√ƒ≈Ä\uf8ff]", text) else "вЂ™"
-    return ftfy.fix_encoding(f"{text}\n{witness}").rpartition("\n")[0]
+    repaired = ftfy.fix_encoding(f"{text}\n{witness}").rpartition("\n")[0]
+    return repair_mojibake(repaired) if len(repaired) < len(text) and re.search(MOJIBAKE, repaired) else repaired
 
 
 def fold(name: str) -> str:

@@ -49,7 +49,7 @@ class Reviews(Documents):
             if label in POLAR and body.strip():
                 first.setdefault(" ".join(body.casefold().split()), row)
         ids = documents.ids if any(documents.ids) else list(map(str, range(len(documents))))
-        return cls(**vars(documents) | {"ids": ids}, name=name).take(first.values())
+        return cls(**vars(replace(documents, ids=ids)), name=name).take(first.values())
 
     @property
     def language(self) -> str:

@@ -19,7 +19,7 @@ Rows: TypeAlias = Iterator[tuple[int, tuple[str, ...]]]
 
 TERM_NAMES = (
     *("term", "word", "phrase", "terim", "kelime", "sözcük", "ifade"),
-    *("terms", "words", "kelimeler", "sözcükler"),
+    *("terms", "words", "kelimeler", "sözcükler", "synonyms"),
 )
 SCORE_NAMES = (
     "score",

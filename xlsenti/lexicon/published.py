@@ -3,7 +3,8 @@
 | Layout | Example |
 |---|---|
 | A term and a score or class, perhaps with inflected forms | xlsenti's own, AFINN, VADER, NRC VAD, SentiWS |
-| A column each for positive and negative | NRC EmoLex's spreadsheets |
+| A column each for positive and negative | NRC EmoLex's spreadsheets, SentiTurkNet |
+| One JSON object from terms to scores | AFINN |
 | A row for each term and emotion | NRC EmoLex's word-level file |
 | One column: `term score`, `name=value` fields, or bare terms in a file named after a class | MPQA, Hu and Liu |
 """
@@ -42,7 +43,7 @@ _MPQA_LINE = re.compile(r"type=(\w+) .*word1=(\S+) .*priorpolarity=(\w+)")
 _LANGUAGE_COLUMN = re.compile(r".*\(([a-z]{2,3})(?:-\w+)?\)|(.+) word", re.IGNORECASE)
 """NRC's translations are headed `Turkish (tr)` or `Turkish Word`."""
 _OUTLIERS = 0.2
-"""Where a smaller share of the scores lie outside -1 to 1, those are slips rather than signs of another scale."""
+"""Where a smaller share of the scores lie outside -1 to 1, or just one addition does, it is a slip and no other scale."""
 _FEWEST_DOUBTFUL, _FEWEST_DOUBTFUL_ADDITIONS = 3, 100
 """How many terms a lexicon, or a list of additions to one, needs before a lack of negative scores raises doubt."""
 _NAME_THE_SCALE = "name the lowest and highest scores of its scale with `lexicon_scale=` LOW,HIGH"
@@ -59,7 +60,10 @@ def table_entries(table: Table, language: Language, encoding: str | None = None)
         return ((number, Entry(word, _SIGNS[label])) for number, word in enumerate(words, 1))
     if len(table.header) == 1:
         return _spaced_entries(table)
-    positive, negative = table.find("positive", "PosScore"), table.find("negative", "NegScore")
+    if sample and len(sample.rows) == 1 and all(type(cell) in (int, float) for cell in sample.rows[0]):
+        return enumerate(map(Entry, table.header, map(float, sample.rows[0])), 1)
+    positive = table.find("positive", "PosScore", "pos value")
+    negative = table.find("negative", "NegScore", "neg value")
     if positive is not None and negative is not None and table.find(*SCORE_NAMES) is None:
         return _differences(table, _term_column(table, language), positive, negative)
     kinds = (column for column, cells in enumerate(columns) if column and _are_emotions(cells))
@@ -90,9 +94,11 @@ def _term_column(table: Table, language: Language) -> int:
 def _has_scores(table: Table, columns: Sequence[Sequence[str]]) -> bool:
     """Whether a file that is named after a class gives each term a score too."""
     if len(columns) == 1:
-        return all(" " in cell and parse_number(cell.split()[-1]) is not None for cell in columns[0] if cell.strip())
-    words, numbers = table.words_and_numbers()
-    return table.find(*SCORE_NAMES) is not None or bool(words and numbers and numbers[-1] > words[0])
+        ends = [cell.split()[-1] for cell in columns[0] if len(cell.split()) > 1]
+        return 2 * sum(parse_number(end) is not None for end in ends) >= len(columns[0])
+    filled = [cells for cells in columns if "".join(cells).strip()]
+    is_numbered = len(filled) == 2 and all(cell.strip().isdigit() for cell in filled[0])
+    return len(filled) > 1 and not is_numbered
 
 
 def _are_emotions(cells: Sequence[str]) -> bool:
@@ -145,7 +151,8 @@ def _differences(table: Table, *columns: int) -> NumberedEntries:
     for number, (term, *parts) in table.entries(*columns):
         if term.strip() not in ("", "NO TRANSLATION"):
             positive, negative = (abs(_score(term, part or "0", table.path, number)) for part in parts)
-            yield number, Entry(term, positive - negative)
+            words = term.split(",") if fold(table.header[columns[0]]) == "synonyms" else [term]
+            yield from ((number, Entry(word, positive - negative)) for word in words if word.strip())
 
 
 def _emotion_entries(table: Table, language: Language, kind: int) -> NumberedEntries:
@@ -191,7 +198,7 @@ def infer_range(scores: Sequence[float], table: Table, *, is_addition: bool) -> 
     largest = max(-low, high)
     is_signed = low < 0 or class_in_name(table.path) is not None
     if largest > 1:
-        if sum(abs(score) > 1 for score in scores) < _OUTLIERS * len(scores):
+        if sum(abs(score) > 1 for score in scores) < max(_OUTLIERS * len(scores), 2 * is_addition):
             return -1, 1
         if is_signed:
             return -math.ceil(largest), math.ceil(largest)

@@ -174,8 +174,8 @@ def _measure(table: TableBuilder, reviews: Reviews, sums: Mapping[str, Rules], s
 
     summed = {name: list(rules.judge(reviews.bodies, binary=True)) for name, rules in sums.items()}
     by_rules = load_rules("tr").judge(reviews.texts, binary=True)
-    for name, verdicts in summed.items():
-        add(name, verdicts)
+    for name in summed:
+        add(name, summed[name])
         add(name, by_rules, column="default")
     thesis, default = Trainer(UNIGRAMS, reviews), Trainer(DEFAULT, reviews)
     for seed in seeds:
