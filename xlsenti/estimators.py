@@ -242,13 +242,13 @@ class SupervisedClassifier(ModelEstimator):
         training = Training(**{field.name: getattr(self, field.name) for field in fields(Training)})
         rules, texts = self._load_rules(training.uses_lexicon), as_texts(X)
         codes = LabelCodes(y, self.scale, texts, rules if training.uses_lexicon else self._load_rules())
-        examples, expansion = learnable(_documents(texts, codes)), None
+        examples, expansion = learnable(_documents(texts, codes), keep_rare=True), None
         if self.expand is not None:
             offered, _ = _labelled(self.expand, self.scale)
             expansion = offered.take(offered.rows_of(classes_of(examples.labels)))
             expansion = self._translated(expansion, self.expand_lang, rules)
         trained = train(
-            examples, training.views(rules, self.encoder), training, expansion, self.expand_weight, binary=True
+            examples, training.views(rules, self.encoder), training, expansion, self.expand_weight, add_classes=False
         )
         self.trials_ = trained.trials
         return self._keep(trained.model, codes)

@@ -133,7 +133,8 @@ def declare(file, member, size):
     [
         (dict, {"0.keys": 2**32 - 2}, "would unpack"),
         (dict, {"model.json": 2**26 + 1}, "would unpack"),
-        (dict, {"0.keys": 2**29, "0.weights": 2**28}, "damaged"),
+        (dict, {"0.keys": 2**27, "0.weights": 2**26}, "damaged"),
+        (dict, {"0.keys": 2**28, "0.weights": 2**27}, "256 MB"),
         (lambda: {"model.json": bytes(2**26)}, {"model.json": 100}, "damaged"),
         (lambda: {"0.keys": bytes(2**26)}, {}, "differ in number"),
         (lambda: {"model.json": b"[" + b"[]," * 4_000_000 + b"[]]"}, {}, "would unpack"),

@@ -61,7 +61,9 @@ def command(
         raise click.UsageError("--expand-weight weighs the rows given with --expand; give some.")
     rules = language.load(training.uses_lexicon)
     examples = read_files(files, language.reading(reading, rules), scale)
-    examples = learnable(replace(examples, labels=without_neutral(examples.labels)) if binary else examples)
+    examples = learnable(
+        replace(examples, labels=without_neutral(examples.labels)) if binary else examples, keep_rare=True
+    )
     codes = language_code(expand_lang), rules.language.code
     added = read_source(expand, expand_reading.over(reading), scale, *codes, "expand_lang")
     added = added.take(added.rows_of(classes_of(examples.labels)))
@@ -72,7 +74,7 @@ def command(
     with engines.running(*inputs, output), learning.reserved(output, *inputs) as path:
         views = training.views(rules, encoder)
         expansion = translated(added, *codes, engines.translator) if expand else None
-        trained = train(examples, views, replace(training, seed=seed), expansion, expand_weight, binary=binary or None)
+        trained = train(examples, views, replace(training, seed=seed), expansion, expand_weight, add_classes=not binary)
         save_model(trained.model, path)
     if as_json:
         report = {"rows": trained.rows, "classes": trained.model.classes}

@@ -103,7 +103,7 @@ class CoTraining:
         if views := EncoderView.of(self.target_rules.language, encoder):
             in_target = in_target.hstack(read_features(views, target.texts + source.texts))
         own, translations = in_target.take(rows), in_source.take(rows)
-        learned, learned_in_source = (Source.of(matrix, labels, classes) for matrix in (in_target, in_source))
+        learned, learned_in_source = (Source.of(matrix, labels, classes, seed) for matrix in (in_target, in_source))
         yield self._round(0, own, translations, learned.scores, learned_in_source.scores)
 
         # The saved model cannot translate, so a model of the target's words imitates what the translations show.

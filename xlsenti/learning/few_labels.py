@@ -39,7 +39,7 @@ class FewLabels:
         self._matrix, self._initial, self._hints = self._own, adapted.scores, [adapted.students]
         has_rules = bool(adapted.scores.values[:, 0].any())
         if task.has_source and has_rules:
-            self._initial = transfer(adapted, Source.of(matrix, task.labels[task.own :], task.classes))[0]
+            self._initial = transfer(adapted, Source.of(matrix, task.labels[task.own :], task.classes, seed))[0]
         if task.has_source and (task.classes[0] in STARS or not has_rules):
             # Only labels can tell these classes apart, so the source's rows count as labelled rows too.
             values = np.vstack([self._initial.values, self._initial.on(matrix).values[task.own :]])

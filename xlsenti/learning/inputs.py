@@ -52,8 +52,8 @@ def has_lexicon(rules: Rules) -> bool:
     return len(rules.index.names) > 0
 
 
-def learnable(documents: Documents) -> Documents:
-    """Select the labelled texts of the classes that have enough rows. Fewer than two such classes are an error."""
+def learnable(documents: Documents, *, keep_rare: bool = False) -> Documents:
+    """Select the labelled texts. Two classes must have enough rows, and any other is left out unless `keep_rare`."""
     usable = documents.take(documents.rows_of(classes_of(documents.labels)))
     counts = Counter(map(str, usable.labels))
     enough = [name for name, count in counts.items() if count >= _MIN_ROWS_PER_CLASS]
@@ -62,7 +62,7 @@ def learnable(documents: Documents) -> Documents:
     if len(enough) < 2:
         found = ", ".join(f"{counts[name]} {name}" for name in classes_of(counts)) or "none"
         raise InputError(f"too few labelled rows ({found}); give two classes at least {_MIN_ROWS_PER_CLASS} each")
-    if rare := classes_of(counts.keys() - enough):
+    if not keep_rare and (rare := classes_of(counts.keys() - enough)):
         log.warning("leaving out the class %s, which has too few rows", " and ".join(rare))
         return usable.take(usable.rows_of(enough))
     return usable

@@ -19,21 +19,18 @@ from xlsenti.models.matrix import FeatureMatrix, Scores
 from xlsenti.models.model import Model, Thresholds
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.calibration import Calibration, calibrate, f1_thresholds
-from xlsenti.verdicts import NEUTRAL
 
-_MAX_THRESHOLD_ROWS = 5000
+_MAX_THRESHOLD_ROWS, _MAX_CROSS_CALIBRATED_ROWS = 5000, 2000
 
 
-def has_neutral(labels: Sequence[str | None], rule_signs: NDArray[np.intp] | None, binary: bool | None = None) -> bool:
+def has_neutral(labels: Sequence[str | None], rule_signs: NDArray[np.intp] | None) -> bool:
     """Tell whether a task with these `labels` has a neutral class, given the rules' class for each row as -1, 0 or 1.
 
-    It has if some label is neutral. If none is, `binary` decides. By default the task has two classes only if that is
-    plain: there are labels of both, and they are too many to have missed the neutral rows or to be mere corrections.
+    It has two classes only if that is plain: there are labels of both and of no other, and they are too many to have
+    missed the neutral rows or to be mere corrections. Without rules, `rule_signs` is None.
     """
     rows = [row for row, label in enumerate(labels) if label]
     given = [str(labels[row]) for row in rows]
-    if NEUTRAL in given or binary is not None:
-        return NEUTRAL in given or not binary
     confirmed = np.inf if rule_signs is None else np.sum(class_values(given) == rule_signs[rows])
     is_sample = confirmed >= tuning.TWO_CLASS_CONFIRMATIONS or len(given) >= tuning.TWO_CLASS_LABELS
     return not (set(given) == set(POLAR) and is_sample)
@@ -110,7 +107,12 @@ def fit_to_labels(
         [2, len(svm_prior.slopes), extra.values.shape[1], 1],
     )
     found = calibrate(inputs.values, sample, Calibration(slopes, prior), variances)
-    return inputs @ found.slopes + found.bias, prior
+    logits = inputs @ found.slopes + found.bias
+    # With few labels the calibration overfits enough to flatter the held-out accuracy, so it is cross-validated too.
+    for held in range(fitting.folds if weights.sum() < _MAX_CROSS_CALIBRATED_ROWS else 0):
+        without = calibrate(inputs.values, sample * (fold != held)[:, None], Calibration(slopes, prior), variances)
+        logits.values[fold == held] = without.logits(inputs.values[fold == held])
+    return logits, prior
 
 
 def polar_prior(sizes: Floats, classes: Sequence[str]) -> Floats:

@@ -121,7 +121,7 @@ def train(
     expansion: Documents | None = None,
     expansion_weight: float | None = None,
     *,
-    binary: bool | None = None,
+    add_classes: bool = True,
 ) -> Trained:
     """Learn a model from labelled texts.
 
@@ -137,18 +137,20 @@ def train(
         More labelled texts in the same language, which are added as far as they help.
     expansion_weight : float, optional
         The weight of a row of `expansion`, where an example's is 1. By default cross-validation chooses it.
-    binary : bool, optional
-        Whether labels that are all positive or negative give a model of two classes, or else keep the rules' neutral
-        class. By default they give two if they plainly come from a task with two classes.
+    add_classes : bool
+        Whether a model that starts from the rules keeps those of their three classes that no label has. It never
+        adds neutral to labels that plainly come from a task with two classes.
     """
     if expansion_weight is not None and not 0 <= expansion_weight < np.inf:
         raise InputError(f"the weight of the expansion must be a number from 0 up, not {expansion_weight!r}")
-    training, own = training or Training(), learnable(examples)
+    training = training or Training()
+    from_rules = training.calibrated and any(view.kind == RuleView.kind for view in views)
+    own = learnable(examples, keep_rare=from_rules)
     matrix, classes = read_features(views, own.texts, training.min_count), classes_of(own.labels)
     if not matrix.frequencies.size:
         raise InputError("no feature is left; lower `min_count=`, or give more rows")
-    if set(classes) <= set(POLARITIES) and matrix.only(RuleView).views and training.calibrated:
-        classes = POLARITIES if has_neutral(own.labels, rule_signs(rule_scores(matrix)), binary) else POLAR
+    if from_rules and add_classes and set(classes) < set(POLARITIES):
+        classes = POLARITIES if has_neutral(own.labels, rule_signs(rule_scores(matrix))) else POLAR
     targets = one_hot(own.labels, classes)
 
     by_weight = {0.0: (matrix, targets)}

@@ -37,22 +37,29 @@ class Source(NamedTuple):
 
     scores: Scores
     """Their polarity and neutrality, by a model of the source's labels, on any scale."""
+    skill: Floats
+    """The standard deviations of that model's calibrated, out-of-fold scores in the source. Random labels give 0."""
     shares: Floats
     """The shares of negative, neutral and positive labels."""
     resemblance: float
     """From 0 to 1, how alike the rules' class shares are in the source and the target."""
 
     @classmethod
-    def of(cls, matrix: FeatureMatrix, targets: Floats, classes: Sequence[str]) -> "Source":
+    def of(cls, matrix: FeatureMatrix, targets: Floats, classes: Sequence[str], seed: int) -> "Source":
         """Learn from the last rows of `matrix`, which have the one-hot `targets`. The target's rows come first."""
         signs, own = np.sign(class_values(classes)), len(matrix) - len(targets)
         padded = np.vstack([np.zeros((own, len(classes))), targets])
-        logits = fit_logits(matrix, padded, Fitting(folds=0, kinds=(WordView, EncoderView)))
+        logits = fit_logits(matrix, padded, Fitting(seed=seed, kinds=(WordView, EncoderView)))
         scores, is_of = logits @ polarity_and_neutrality(classes), np.equal.outer([-1, 0, 1], signs)
         by_rules = np.eye(3)[rule_signs(rule_scores(matrix)) + 1]
         distance = np.linalg.norm(np.sqrt(by_rules[:own].mean(axis=0)) - np.sqrt(by_rules[own:].mean(axis=0)))
         resemblance = float(np.exp(-((distance / tuning.SHARES_DISTANCE) ** 2)))
-        return cls(Scores(scores.weights, scores.values[:own]), is_of @ targets.mean(axis=0), resemblance)
+        return cls(
+            Scores(scores.weights, scores.values[:own]),
+            scores.values[own:].std(axis=0),
+            is_of @ targets.mean(axis=0),
+            resemblance,
+        )
 
 
 def transfer(
@@ -72,13 +79,15 @@ def transfer(
 
     by_labels, agreement = _evidence(source.scores[0], polar_targets, student)
     by_labels *= agreement * (tuning.SOURCE_BY_RESEMBLANCE * source.resemblance + tuning.SOURCE_BY_WEAKNESS * weakness)
+    belief = min(tuning.SOURCE_SHARES_WEIGHT * source.resemblance * agreement, 1)
+    own_estimate = source.scores.standardised() * (tuning.SOURCE_SKILL_WEIGHTS * source.skill * belief)
+    by_labels += own_estimate[0]
     by_rules, rules_agreement = _evidence(source_rules or polarity * 0, polar_targets, student)
     by_rules *= rules_agreement * (tuning.SOURCE_RULES_WEIGHT + tuning.SOURCE_RULES_BY_WEAKNESS * weakness)
     parts = polarity * (1 - own.student_share), polarity * own.student_share, by_labels, by_rules
     combined = polarity + by_labels + by_rules
     combined *= _relative_spread(polarity, combined)
 
-    belief = min(tuning.SOURCE_SHARES_WEIGHT * source.resemblance * agreement, 1)
     if positive_share is None:
         own_share = estimate_shares(two_class_probabilities(polarity.values[:, 0]))[1]
         positive_share = (1 - belief) * own_share + belief * proportions(source.shares[::2])[1]
@@ -89,7 +98,7 @@ def transfer(
         neutral_student = calibrated(own.students[1], neutral_targets)
         by_labels, agreement = _evidence(source.scores[1], neutral_targets, neutral_student)
         weight = tuning.SOURCE_NEUTRAL_WEIGHT + tuning.SOURCE_NEUTRAL_BY_RESEMBLANCE * source.resemblance
-        neutrality += by_labels * (agreement * weight)
+        neutrality += by_labels * (agreement * weight) + own_estimate[1]
         neutral_share += belief * (source.shares[1] - neutral_share)
     return _with_neutral_share(Scores.hstack(combined, neutrality), neutral_share), Trust(
         *spread_shares(parts).tolist()

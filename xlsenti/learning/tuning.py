@@ -52,6 +52,8 @@ SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.45, 2.7
 """The weight of the source language's rules on the translations, and its growth with that weakness."""
 SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 1.7, 2.2
 """The weight of the source's model of neutral texts, and its growth with the resemblance."""
+SOURCE_SKILL_WEIGHTS = (0.3, 0.3)
+"""For polarity and neutrality: the weight of a source that resembles the target, by the skill that it has at home."""
 SOURCE_SHARES_WEIGHT = 1.6
 """How fast the target's class shares move to the source's, as resemblance and agreement grow."""
 LAST_STUDENT_WEIGHT = 0.12

@@ -20,7 +20,7 @@ _VALUES = {NEGATIVE: -1.0, NEUTRAL: 0.0, POSITIVE: 1.0} | {star: (int(star) - 3)
 
 
 def class_values(classes: Iterable[str]) -> Floats:
-    """The score of a text that is certainly in each class."""
+    """Give the score of a text that is certainly in each class."""
     try:
         return np.array([_VALUES[name] for name in classes])
     except KeyError as error:
@@ -28,27 +28,28 @@ def class_values(classes: Iterable[str]) -> Floats:
 
 
 def classes_of(labels: Iterable[str | None]) -> tuple[str, ...]:
-    """The classes that some label names, from the most negative up."""
+    """List the classes that some label names, from the most negative up."""
     names = sorted({label for label in labels if label is not None})
     return tuple(names[i] for i in np.argsort(class_values(names), kind="stable"))
 
 
 def polarity(label: str) -> str:
-    """`positive` for `positive`, `4` and `5`, and so on."""
+    """Give a class's polarity, such as `positive` for `4` and `5`."""
     return POSITIVE if _VALUES[label] > 0 else NEGATIVE if _VALUES[label] < 0 else NEUTRAL
 
 
 def without_neutral(labels: Iterable[str | None]) -> list[str | None]:
+    """Replace the neutral `labels` with None."""
     return [None if label is None or polarity(label) == NEUTRAL else label for label in labels]
 
 
 def star_label(rating: float | None) -> str | None:
-    """The class of a rating from 1 to 5. A part of a star is rounded away from 3, which keeps its polarity."""
+    """Give the class of a rating from 1 to 5. A part of a star is rounded away from 3, which keeps its polarity."""
     return None if rating is None else str(math.ceil(rating) if rating > 3 else math.floor(rating))
 
 
 def labels_on(scale: Scale, documents: Documents, path: PathLike) -> list[str | None]:
-    """A file's classes: its polarities, or its whole stars."""
+    """Give the classes of the `documents` from `path` on a `scale`: their polarities, or their whole stars."""
     if scale == "stars" and documents.ratings:
         return list(map(star_label, documents.ratings))
     if scale == "stars" and any(documents.labels):
@@ -58,5 +59,5 @@ def labels_on(scale: Scale, documents: Documents, path: PathLike) -> list[str | 
 
 
 def one_hot(labels: Sequence[str | None], classes: Sequence[str]) -> Floats:
-    """Rows by classes. A row that has none of them is all zeros."""
+    """Encode `labels` as rows by `classes`. A row that has none of them is all zeros."""
     return np.asarray(np.equal.outer(np.array(labels, object), np.array(classes, object)), float)

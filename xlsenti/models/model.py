@@ -32,7 +32,7 @@ from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts, sh
 REST, ENCODER = "(the rest)", "(the encoder)"
 """In an explanation, these stand for the other words and the bias, and for the text's vector."""
 
-_BATCH = 20_000
+_BATCH = 10_000
 _MOST_SHOWN, _SMALLEST_SHOWN = 10, 1e-4
 _INTEGRAL_STEPS = 32
 _STRONG_WEIGHT = 8

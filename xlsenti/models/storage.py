@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from xlsenti import __version__
 from xlsenti.corpus import atomic_output
 from xlsenti.errors import InputError
+from xlsenti.lexicon.storage import MOST_TERMS
 from xlsenti.models.classes import classes_of
 from xlsenti.models.model import Model, NeutralBand, Thresholds, Weights
 from xlsenti.models.views import SIGNALS, VIEWS, EncoderView, RuleView, View
@@ -25,9 +26,10 @@ from xlsenti.text import Language
 from xlsenti.text.grammar import whole_settings
 
 FORMAT = 2
-MOST_BYTES = 1 << 30
+MOST_BYTES = 256 << 20
+"""With `MOST_TERMS` terms, the largest model that classifies a file of any size in 2 GB of memory."""
 MOST_JSON_BYTES = 1 << 26
-MOST_JSON_MARKS = 8_000_000
+MOST_JSON_MARKS = 5 * MOST_TERMS + 100_000
 """Brackets, commas and colons, each of which can stand for 100 bytes of memory. A lexicon's term takes five."""
 MOST_VIEWS = 8
 _CHUNK = 1 << 20
@@ -35,7 +37,8 @@ _LARGEST_NUMBER = 1e30
 
 _NAME, _HEAD, _PORTABLE = "xlsenti model", "model.json", "portable"
 _FOREIGN = "this is not an xlsenti model; give a file made by train, adapt, cotrain or propagate --save-model"
-_TOO_LARGE = "it would unpack to more than a model can: 1 GB, of which 64 MB or a million terms of JSON; make it again"
+_LIMITS = f"a model may unpack to {MOST_BYTES >> 20} MB and hold {MOST_TERMS:,} terms"
+_TOO_LARGE = f"it would unpack to too much: {_LIMITS}; make it again with fewer rows or a smaller lexicon"
 _DAMAGE = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError),
     *(re.error, zipfile.BadZipFile, zlib.error),
@@ -43,11 +46,11 @@ _DAMAGE = (
 
 
 class _Refusal(Exception):
-    """A sound file that cannot be used."""
+    """A reason why an undamaged file cannot be used."""
 
 
 class _Archive(io.FileIO):
-    """`zipfile` reads its list of members at one go, and makes an object for each."""
+    """A file that refuses a huge read, by which `zipfile` would load an endless list of members."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > _CHUNK:
@@ -56,7 +59,7 @@ class _Archive(io.FileIO):
 
 
 def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
-    """Write the file whole or not at all, and never over one of `inputs`. The same model gives the same bytes."""
+    """Write `model` to `path`, whole or not at all, and never over one of `inputs`. Equal models give equal bytes."""
     added: dict[str, Any] = {} if model.signal_weights is None else {"signals": model.signal_weights.tolist()}
     added |= {"thresholds": np.array(model.thresholds).tolist()} if model.thresholds else {}
     head = {
@@ -79,7 +82,7 @@ def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | Non
     for name, (keys, values) in tables.items():
         members |= {f"{name}.keys": keys.astype("<u8").tobytes(), f"{name}.weights": values.astype("<f4").tobytes()}
     if _too_large(len(members[_HEAD]), sum(map(len, members.values()))) or _marks(members[_HEAD]) > MOST_JSON_MARKS:
-        raise InputError("the model is too large to be opened again; use fewer rows or a smaller lexicon", path)
+        raise InputError(f"the model is too large: {_LIMITS}; use fewer rows or a smaller lexicon", path)
     with atomic_output(path, inputs) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in members.items():
             compression = zipfile.ZIP_DEFLATED if name == _HEAD else zipfile.ZIP_STORED
@@ -87,7 +90,13 @@ def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | Non
 
 
 def load_model(path: str | Path) -> Model:
-    """Open a model file, or say in an `InputError` what is wrong with it."""
+    """Open a model that `train`, `adapt`, `cotrain`, `propagate` or an estimator's `save` wrote.
+
+    Parameters
+    ----------
+    path : str or Path
+        The model's file. Opening it runs no code from it. A damaged or foreign file raises `InputError`.
+    """
     try:
         stream = _Archive(path)
     except OSError as error:
@@ -144,7 +153,7 @@ def _calibration_settings(model: Model) -> dict[str, Any]:
 
 
 def _linear(archive: zipfile.ZipFile, head: dict[str, Any], classes: tuple[str, ...], views: dict[str, View]) -> Model:
-    """`views` are by the names of their members."""
+    """Read one linear model. `views` are keyed by the names of their members in the archive."""
     calibration = Calibration(
         np.array(head["slopes"], float).reshape(-1, len(classes)), np.array(head["bias"], float).reshape(len(classes))
     )
@@ -180,20 +189,20 @@ def _array(numbers: ArrayLike, shape: tuple[int, int]) -> Floats:
 
 
 def _is_moderate(numbers: ArrayLike) -> bool:
-    """Whether they are numbers whose sums and products stay finite."""
+    """Tell whether these are numbers whose sums and products stay finite."""
     return bool(np.min(numbers, initial=0) > -_LARGEST_NUMBER and np.max(numbers, initial=0) < _LARGEST_NUMBER)
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytearray:
-    """No more is unpacked than the archive declares, which other kinds of compression would not ensure."""
+    """Unpack a member, and no more of it than the archive declares, which only deflate can ensure."""
     member = archive.getinfo(name)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("its compression is not deflate")
-    content = bytearray()
+    content, size = bytearray(min(member.file_size, member.compress_size)), 0
     with archive.open(member) as stream:
         while chunk := stream.read(_CHUNK):
-            content += chunk
-    if len(content) != member.file_size:
+            content[size : (size := size + len(chunk))] = chunk
+    if size != member.file_size:
         raise ValueError(f"{name} is not of its stated size")
     return content
 
