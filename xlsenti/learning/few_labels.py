@@ -11,7 +11,7 @@ from xlsenti.learning.task import Answers, Task, answer
 from xlsenti.learning.transfer import Source, polarity_and_neutrality, refined, transfer
 from xlsenti.models import FeatureMatrix, Model, Scores, class_values
 from xlsenti.models.classes import STARS
-from xlsenti.models.fitting import with_portable
+from xlsenti.models.fitting import fit_regression, with_portable
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.calibration import estimate_shares, softmax
 from xlsenti.rules.classifier import Rules
@@ -35,8 +35,14 @@ class FewLabels:
 
     def __init__(self, task: Task, matrix: FeatureMatrix, rules: Rules, seed: int) -> None:
         self._own, self._seed, self._is_linked = matrix.take(np.arange(task.own)), seed, _is_linked(matrix)[: task.own]
-        adapted = _adapted(self._own, task.titles[: task.own], rules, seed)
-        self._matrix, self._initial, self._hints = self._own, adapted.scores, [adapted.students]
+        adapted = _adapted(self._own, seed)
+        self._hints = [adapted.students]
+        if any(titles := task.titles[: task.own]):
+            # A title is read with its text, and counts once more here. The saved model has only the words to go by.
+            title = fit_regression(self._own, np.nan_to_num(rules.judge(titles).scores)[:, None], tuning.TITLE_PENALTY)
+            adapted = adapted._replace(scores=adapted.scores + title @ np.array([[tuning.TITLE_WEIGHT, 0]]))
+            self._hints.append(title)
+        self._matrix, self._initial = self._own, adapted.scores
         has_rules = bool(adapted.scores.values[:, 0].any())
         if task.has_source and has_rules:
             self._initial = transfer(adapted, Source.of(matrix, task.labels[task.own :], task.classes, seed))[0]
@@ -55,10 +61,11 @@ class FewLabels:
             logits, prior = fit_to_labels(self._matrix, targets, classes, weights, self._initial, seed, *self._hints)
         logits = Scores(logits.weights, logits.values[: task.own]) + -prior
         thinness = 1 - np.mean(self._by_rules[: task.own] != 0) / tuning.THIN_COVERAGE
-        if thinness > 0 and weights.any() and task.own >= MIN_UNLABELLED_ROWS:
+        weight = tuning.LABELS_STUDENT_WEIGHT + max(thinness, 0) * tuning.THIN_STUDENT_WEIGHT
+        if weight and weights.any() and task.own >= MIN_UNLABELLED_ROWS:
             before = logits @ polarity_and_neutrality(classes)
-            after = refined(own, before, thinness * tuning.THIN_STUDENT_WEIGHT, seed)
-            logits += (after + before * -1) @ class_logits(classes)
+            change = refined(own, before, weight, seed, with_neutrality=False)[0] + before[0] * -1
+            logits += change @ np.sign(class_values(classes))[None] * 0.5
 
         # The labels need not be a sample of the corpus, so its ratio of positive to negative is estimated afresh.
         sides = softmax(logits.values) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1))
@@ -70,17 +77,12 @@ class FewLabels:
         return _answers(task, model, logits.values, self._is_linked), model
 
 
-def _adapted(matrix: FeatureMatrix, titles: list[str], rules: Rules, seed: int) -> SelfTrained:
-    """Self-train from the rules if they find enough, and let each title count once more."""
+def _adapted(matrix: FeatureMatrix, seed: int) -> SelfTrained:
+    """Self-train from the rules, if they find enough."""
     anchor = rule_scores(matrix)
     if np.count_nonzero(anchor.values[:, 0]) >= MIN_UNLABELLED_ROWS:
-        adapted = SelfTraining(matrix, anchor, reliability(matrix), seed=seed).run()
-    else:
-        adapted = SelfTrained(anchor * [1, tuning.RULES_NEUTRALITY * anchor.values[:, 0].any()], anchor * 0, 0)
-    if not any(titles):
-        return adapted
-    by_title = np.outer(np.nan_to_num(rules.judge(titles).scores), [tuning.TITLE_WEIGHT, 0])
-    return adapted._replace(scores=adapted.scores + Scores.of(matrix, by_title))
+        return SelfTraining(matrix, anchor, reliability(matrix), seed=seed).run()
+    return SelfTrained(anchor * [1, tuning.RULES_NEUTRALITY * anchor.values[:, 0].any()], anchor * 0, 0)
 
 
 def _answers(task: Task, model: Model, logits: Floats, is_linked: NDArray[np.bool_]) -> Answers:

@@ -103,7 +103,7 @@ def fit_to_labels(
         [to_logits, tuning.CORRECTION_SLOPE * svm_prior.slopes, np.zeros((extra.values.shape[1], count))]
     )
     variances = np.repeat(
-        [tuning.INITIAL_VARIANCE, tuning.SVM_VARIANCE, tuning.SIGNAL_VARIANCE, tuning.BIAS_VARIANCE],
+        [tuning.INITIAL_VARIANCE, tuning.SVM_VARIANCE / (count - 1) ** 2, tuning.SIGNAL_VARIANCE, tuning.BIAS_VARIANCE],
         [2, len(svm_prior.slopes), extra.values.shape[1], 1],
     )
     found = calibrate(inputs.values, sample, Calibration(slopes, prior), variances)

@@ -111,9 +111,11 @@ def polarity_and_neutrality(classes: Sequence[str]) -> Floats:
     return np.column_stack([positive - negative, (2 * neutral - positive - negative) * neutral.any()])
 
 
-def refined(matrix: FeatureMatrix, scores: Scores, weight: float, seed: int) -> Scores:
+def refined(matrix: FeatureMatrix, scores: Scores, weight: float, seed: int, *, with_neutrality: bool = True) -> Scores:
     """Add students of the `scores` of `matrix` with some `weight`, keeping the share of neutral predictions."""
-    students = Scores.hstack(*(train_student(matrix, targets, seed) for targets in _soft_labels(scores)))
+    polar_targets, neutral_targets = _soft_labels(scores)
+    neutral_student = train_student(matrix, neutral_targets, seed) if with_neutrality else scores[1]
+    students = Scores.hstack(train_student(matrix, polar_targets, seed), neutral_student)
     neutral_share = float(np.mean(score_signs(scores) == 0))
     return _with_neutral_share((scores + students * weight) * (1 / (1 + weight)), neutral_share)
 

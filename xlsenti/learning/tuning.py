@@ -71,9 +71,9 @@ LOG_ODDS_TO_MARGIN = 0.2
 """Converts the initial log odds to the SVM decisions from which the labels start."""
 CORRECTION_SLOPE = 0.8
 """The weight of the SVM's correction before calibration."""
-INITIAL_VARIANCE, SVM_VARIANCE, SIGNAL_VARIANCE, BIAS_VARIANCE = 0.01, 0.15, 0.02, 0.25
+INITIAL_VARIANCE, SVM_VARIANCE, SIGNAL_VARIANCE, BIAS_VARIANCE = 0.015, 0.25, 0.015, 0.25
 """Prior variances of the calibration's slopes for the initial scores, the learners and the signals, and of its bias."""
-THRESHOLD_PENALTY = 0.3
+THRESHOLD_PENALTY = 0.5
 """A threshold must raise the expected macro F1 by this, over the number of rows, for each unit that it moves."""
 MAX_ERROR_ODDS = {2: 0.7, 3: 1.5}
 """By number of polarities, the most errors of the rules per right answer that a random sample plausibly has."""
@@ -86,9 +86,11 @@ EXPANSION_WEIGHTS, EXPANSION_STANDARD_ERRORS = (0.02, 0.15, 1.0), 1.5
 
 # Labelling a whole file: `labels`, and `python -m benchmarks.graph few cross`.
 
-TITLE_WEIGHT = 2.5
-"""The log odds added for a title that the rules score as 1."""
+TITLE_WEIGHT, TITLE_PENALTY = 2.5, 1.0
+"""The log odds added for a title that the rules score as 1, and the ridge penalty of its imitation."""
 COPIES_PER_LABEL = 6
 """A label weighs as much as so many unlabelled copies of its text."""
+LABELS_STUDENT_WEIGHT = 0.4
+"""The weight of a last student, which is trained on the polarities that the labels lead to."""
 THIN_COVERAGE, THIN_STUDENT_WEIGHT = 0.7, 1.0
-"""Self-train from the labels too, with up to this weight, as the share of rows with an opinion falls below this."""
+"""That weight grows by up to this much as the share of rows with an opinion falls below this."""
