@@ -43,7 +43,7 @@ _MPQA_LINE = re.compile(r"type=(\w+) .*word1=(\S+) .*priorpolarity=(\w+)")
 _LANGUAGE_COLUMN = re.compile(r".*\(([a-z]{2,3})(?:-\w+)?\)|(.+) word", re.IGNORECASE)
 """NRC's translations are headed `Turkish (tr)` or `Turkish Word`."""
 _OUTLIERS = 0.2
-"""Where a smaller share of the scores lie outside -1 to 1, or just one addition does, it is a slip and no other scale."""
+"""Scores outside -1 to 1 are slips, not another scale, if their share is smaller or they are a single addition."""
 _FEWEST_DOUBTFUL, _FEWEST_DOUBTFUL_ADDITIONS = 3, 100
 """How many terms a lexicon, or a list of additions to one, needs before a lack of negative scores raises doubt."""
 _NAME_THE_SCALE = "name the lowest and highest scores of its scale with `lexicon_scale=` LOW,HIGH"
