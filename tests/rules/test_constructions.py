@@ -17,7 +17,7 @@ CLASSES = {"+": {"positive"}, "-": {"negative"}, "0": {"neutral"}, "~": {"neutra
 TURKISH = [
     ("- Şifremi değiştiremiyorum", "inability"),
     ("- Para gönderemiyorum", None),
-    ("- Kulaklığı eşleştiremiyorum", "inability"),
+    ("- Hattımı aktifleştiremiyorum", "inability"),
     ("- Neden hala şifremi sıfırlayamıyorum", "inability"),
     ("- Maaş promosyonum ödenmedi", None),
     ("- Param yatmadı", None),

@@ -110,6 +110,10 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
         targets, first = np.unique(targets, return_index=True)
         reached[rule.name] = targets
         weighing.multiply(rule.name, targets, np.where(values[targets] > 0, rule.positive, rule.negative), by[first])
+        if rule.strengthens:
+            own = values[cues]
+            faint = cues[(own * rule.score > 0) & (abs(own) < abs(rule.score)) & (matches.cues[cues] & AS_WRITTEN == 0)]
+            weighing.multiply(rule.name, faint, rule.score / values[faint], faint)
         if rule.score:
             idle = cues[(matches.entry[cues] == MISSING) & ~spent[cues] & (values[cues] == 0)]
             values[idle] = rule.score

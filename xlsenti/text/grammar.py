@@ -59,6 +59,8 @@ class Rule:
     negative: float = 1.0
     score: float = 0.0
     """The score of a cue that has none in the lexicon."""
+    strengthens: bool = False
+    """Whether a cue with a fainter score of the same sign is raised to `score`, unless it is listed in that form."""
     spent: bool = False
     """Whether a cue that acted on another word loses its own score."""
     pair: int = 0
