@@ -14,14 +14,14 @@ OPINION = Thresholds.opinion
 """The least weight of a word or phrase that is an opinion by itself."""
 MIXED = 0.22
 """A text is of the kind `mixed` if its weaker side weighs this much, and is this share of its stronger side."""
-SHORT_TEXT, LONG_TEXT = 6, 30
-"""In words and marks. A short text is a report only if it has a reporting word, and length counts up to a long one."""
+SHORT_TEXT, HEADLINE, LONG_TEXT = 6, 14, 30
+"""The most words and marks of a short text and of a headline, and the length beyond which more makes no difference."""
 PASSING_REMARK = 0.4
 """So much praise in a complaint, or the reverse, does not make a review evenly both."""
 
 CONTRASTS = ("concession", "contrast", "despite")
 """The rules that weigh one side of a text down in favour of the other."""
-_IN_EARNEST = ("personal", "good-quantity", "bad-quantity")
+_BUSINESS = ("business", "figure", "good-quantity", "bad-quantity")
 _KINDS = np.array(["none", "opinion", "mixed", "request"], object)
 
 
@@ -81,12 +81,16 @@ class Tally:
 
     @lazy
     def report_length(self) -> Ints:
-        """How much of an impersonal report the text is: its length beyond a short text's, and all of it once more if
-        it has a reporting word. It is 0 with a personal word, and for news of a quantity such as profit."""
+        """The words beyond a short text's, and all the words once more if there is a reporting word.
+
+        It is 0 for a text with a personal word, for one that tells of a rise or fall, and for a business headline, in
+        which the good or bad thing is the news.
+        """
         changes = [rule.name for rule, _ in self._scored.weighing.hints if rule.subjects]
+        is_headline = (self.length <= HEADLINE) & (self.members(*_BUSINESS) > 0)
+        is_report = (self.members("personal") + self.cues(*changes) == 0) & ~is_headline
         length = np.minimum(self.length, LONG_TEXT)
-        words = np.maximum(length - SHORT_TEXT, 0) + length * (self.members("reporting") > 0)
-        return np.asarray(words * (self.members(*_IN_EARNEST) + self.cues(*changes) == 0))
+        return np.asarray(is_report * (np.maximum(length - SHORT_TEXT, 0) + length * (self.members("reporting") > 0)))
 
     @lazy
     def is_hedged(self) -> Bools:
