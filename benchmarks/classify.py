@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 
 import click
@@ -28,11 +29,10 @@ FACTS, NEUTRAL_FACTS = "tr_facts", 0.91
 """The thresholds must leave this share of the encyclopaedia's sentences neutral."""
 GRID = {
     "opinion": (0.2, 0.25, 0.3, 0.35, 0.4),
-    "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04),
-    "margin": (0.05, 0.1, 0.15, 0.2, 0.25),
+    "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05),
+    "margin": (0.05, 0.1, 0.15, 0.2),
     "hedge": (0, 0.2, 0.4, 0.6, 0.8, 1),
     "praise": (0, 0.5, 1, 1.5, 2, 2.5, 3),
-    "complaint": (0, 0.25, 0.5, 1, 1.5),
 }
 
 main = click.Group(help=__doc__)
@@ -103,7 +103,7 @@ def _scorer(code: str, texts: list[str], labels: list[str]) -> Callable[[Thresho
 
 
 def _best(scorers: list[Callable[[Thresholds], float]], facts: Callable[[Thresholds], float]) -> Thresholds:
-    """Search one threshold at a time for the highest mean macro F1, less any shortfall in neutral facts."""
+    """Search two thresholds at a time for the highest mean macro F1, less any shortfall in neutral facts."""
 
     def merit(thresholds: Thresholds) -> float:
         return float(np.mean([score(thresholds) for score in scorers])) - max(NEUTRAL_FACTS - facts(thresholds), 0)
@@ -111,8 +111,9 @@ def _best(scorers: list[Callable[[Thresholds], float]], facts: Callable[[Thresho
     best, last = Thresholds(), None
     while best != last:
         last = best
-        for name, values in GRID.items():
-            best = max([best, *(replace(best, **{name: value}) for value in values)], key=merit)
+        for one, other in combinations(GRID, 2):
+            tried = (replace(best, **{one: a, other: b}) for a, b in product(GRID[one], GRID[other]))
+            best = max([best, *tried], key=merit)
     return best
 
 

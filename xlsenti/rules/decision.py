@@ -14,10 +14,10 @@ OPINION = Thresholds.opinion
 """The least weight of a word or phrase that is an opinion by itself."""
 MIXED = 0.22
 """A text is of the kind `mixed` if its weaker side weighs this much, and is this share of its stronger side."""
-SHORT_TEXT, HEADLINE, LONG_TEXT = 6, 14, 30
+SHORT_TEXT, HEADLINE, LONG_TEXT = 4, 14, 30
 """The most words and marks of a short text and of a headline, and the length beyond which more makes no difference."""
-PASSING_REMARK = 0.4
-"""So much praise in a complaint, or the reverse, does not make a review evenly both."""
+PASSING_PRAISE = 0.4
+"""So much praise in a complaint does not make a review evenly both."""
 
 CONTRASTS = ("concession", "contrast", "despite")
 """The rules that weigh one side of a text down in favour of the other."""
@@ -74,10 +74,9 @@ class Tally:
         return np.diff(self._scored.matches.spans["text"].searchsorted(np.arange(self._count + 1))) - 1
 
     @lazy
-    def other_side(self) -> Floats:
-        """The praise in a text whose total is negative, or else the complaint, before any contrast weighed it down."""
-        sizes = np.abs(self._values / self._scored.weighing.factors(*CONTRASTS)[self._counted])
-        return self._sum(sizes * (self._values * self.total[self._rows] < 0))
+    def full_praise(self) -> Floats:
+        """The praise before any contrast weighed it down."""
+        return self._sum(np.maximum(self._values / self._scored.weighing.factors(*CONTRASTS)[self._counted], 0))
 
     @lazy
     def report_length(self) -> Ints:
@@ -139,9 +138,9 @@ def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
     """
     limits, size = thresholds or tally.thresholds, np.abs(tally.total)
     has_no_opinion = tally.strongest < limits.opinion + limits.report * tally.report_length
-    other_side = np.maximum(tally.other_side - PASSING_REMARK, 0)
-    weights = np.where(tally.total < 0, limits.praise, limits.complaint)
-    doubt = np.maximum(limits.hedge * tally.is_hedged, weights * other_side)
+    # Complaints weigh more than praise, so an evenly mixed text has a negative total.
+    praise = np.maximum(tally.full_praise - PASSING_PRAISE, 0) * (tally.total < 0)
+    doubt = np.maximum(limits.hedge * tally.is_hedged, limits.praise * praise)
     return np.asarray(has_no_opinion | (size < limits.margin + doubt * ~tally.has_verdict))
 
 

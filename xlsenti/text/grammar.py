@@ -100,8 +100,6 @@ class Thresholds:
     """What a contrast or a lukewarm word adds to the margin."""
     praise: float = 0.0
     """How much the margin of a complaining text grows with its praise."""
-    complaint: float = 0.0
-    """How much the margin of a praising text grows with its complaints."""
 
 
 @dataclass(frozen=True)
