@@ -10,6 +10,7 @@ from dataclasses import asdict, replace
 from functools import cache
 from itertools import combinations, product
 from pathlib import Path
+from statistics import median_high
 
 import click
 import numpy as np
@@ -25,11 +26,11 @@ from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import NEUTRAL, Verdict, class_numbers
 
 SENTENCES = Path(__file__).parent / "sentences"
-FACTS, NEUTRAL_FACTS = "tr_facts", 0.91
+FACTS, NEUTRAL_FACTS = "tr_facts", 0.915
 """The thresholds must leave this share of the encyclopaedia's sentences neutral."""
 GRID = {
     "opinion": (0.2, 0.25, 0.3, 0.35, 0.4),
-    "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05),
+    "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.035, 0.04, 0.05),
     "margin": (0.05, 0.1, 0.15, 0.2),
     "hedge": (0, 0.2, 0.4, 0.6, 0.8, 1),
     "praise": (0, 0.5, 1, 1.5, 2, 2.5, 3),
@@ -122,8 +123,9 @@ def _best(scorers: list[Callable[[Thresholds], float]], facts: Callable[[Thresho
 def thresholds(data: Path) -> None:
     """Choose the thresholds on the even rows of the Turkish corpora, and try them on the odd rows.
 
-    Corpora of two classes count too, so that calling their texts neutral has its cost. "Left out" is a corpus's macro
-    F1 with thresholds that were chosen without it, and "plain" is that with only a least weight and margin.
+    They are chosen without one corpus at a time, and the median choice is shipped. Corpora of two classes count too, so
+    that calling their texts neutral has its cost. "Left out" is a corpus's macro F1 with the thresholds that were
+    chosen without it, and "plain" is that with only a least weight and margin.
     """
     corpora = [corpus for corpus in _corpora(data) if corpus[1] == "tr"]
     even, odd = (
@@ -131,11 +133,11 @@ def thresholds(data: Path) -> None:
         for rows in (DEVELOPMENT, HELD_OUT)
     )
     facts, shipped = even.pop(FACTS), load_rules("tr").language.grammar.thresholds
-    click.echo(f"chosen: {asdict(_best(list(even.values()), facts))}\nshipped: {asdict(shipped)}")
-    click.echo(f"{'':<20}plain  left out  shipped")
+    without = {name: _best([score for other, score in even.items() if other != name], facts) for name in odd}
+    chosen = {name: median_high(getattr(choice, name) for choice in without.values()) for name in GRID}
+    click.echo(f"median choice: {chosen}\nshipped: {asdict(shipped)}\n{'':<20}plain  left out  shipped")
     for name, score in odd.items():
-        others = _best([scorer for other, scorer in even.items() if other != name], facts)
-        click.echo(f"{name:<20}{score(Thresholds()):.3f}  {score(others):.3f}     {score(shipped):.3f}")
+        click.echo(f"{name:<20}{score(Thresholds()):.3f}  {score(without[name]):.3f}     {score(shipped):.3f}")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ TURKISH = [
     ("- Şifremi değiştiremiyorum", "inability"),
     ("- Para gönderemiyorum", None),
     ("- Hattımı aktifleştiremiyorum", "inability"),
-    ("- Neden hala şifremi sıfırlayamıyorum", "inability"),
+    ("- Neden hala görüntüleyemiyorum", "inability"),
     ("- Maaş promosyonum ödenmedi", None),
     ("- Param yatmadı", None),
     ("- Tapu harcım hesaplanmadı", "not-done"),
@@ -50,7 +50,7 @@ TURKISH = [
     ("+ Diğer bankalardan daha hızlı", None),
     ("0 İyi günler, şubeniz cumartesi açık mı? Teşekkürler", "courtesy"),
     ("+ Teşekkürler", None),
-    ("+ Sorunum aynı gün çözüldü, teşekkür ederim", "remedy"),
+    ("+ Sıkıntımı dün akşam giderdiler", "remedy"),
     ("0 Ağrı derneği ikinci katta", "compound"),
     ("+ mük", None),
     ("+ Eşime aldım, bayıldı", None),
@@ -118,8 +118,8 @@ def test_a_wrong_construction_is_refused(tmp_path, settings, message):
 
 def test_a_language_file_sets_the_thresholds(tmp_path):
     (file := tmp_path / "tr.toml").write_text("thresholds = { hedge = 0, praise = 0 }")
-    assert classify(["güzel ama pahalı"])[0].prediction == "neutral"
-    assert classify(["güzel ama pahalı"], language_file=file)[0].prediction == "negative"
+    assert classify(["ucuz güzel ama kötü"])[0].prediction == "neutral"
+    assert classify(["ucuz güzel ama kötü"], language_file=file)[0].prediction == "negative"
 
 
 def test_only_the_clause_of_a_request_is_in_it():

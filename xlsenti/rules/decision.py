@@ -82,14 +82,15 @@ class Tally:
     def report_length(self) -> Ints:
         """The words beyond a short text's, and all the words once more if there is a reporting word.
 
-        It is 0 for a text with a personal word, for one that tells of a rise or fall, and for a business headline, in
-        which the good or bad thing is the news.
+        It is 0 for a text with personal words, unless it has more reporting ones. It is also 0 where the good or bad
+        thing is the news: in a text that tells of a rise or fall, and in a business headline.
         """
         changes = [rule.name for rule, _ in self._scored.weighing.hints if rule.subjects]
         is_headline = (self.length <= HEADLINE) & (self.members(*_BUSINESS) > 0)
-        is_report = (self.members("personal") + self.cues(*changes) == 0) & ~is_headline
+        personal, reporting = self.members("personal"), self.members("reporting")
+        is_report = (personal < np.maximum(reporting, 1)) & (self.cues(*changes) == 0) & ~is_headline
         length = np.minimum(self.length, LONG_TEXT)
-        return np.asarray(is_report * (np.maximum(length - SHORT_TEXT, 0) + length * (self.members("reporting") > 0)))
+        return np.asarray(is_report * (np.maximum(length - SHORT_TEXT, 0) + length * (reporting > 0)))
 
     @lazy
     def is_hedged(self) -> Bools:

@@ -15,7 +15,7 @@ from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.lexicon.lexicon import merge_entries
 from xlsenti.text import AnalysedTexts, Analyser
 from xlsenti.text.analysis import SPANS
-from xlsenti.text.arrays import MISSING, Bools, Ints, Strings, count_before, first_in_groups, leftmost
+from xlsenti.text.arrays import MISSING, Bools, Ints, Strings, count_before, first_in_groups, leftmost, ranges
 from xlsenti.text.grammar import Grammar, Rule, WordClass
 from xlsenti.text.phrases import Hits, PhraseMatcher
 from xlsenti.text.words import Words
@@ -31,7 +31,7 @@ Term = tuple[str, ...]
 
 
 class Members(NamedTuple):
-    """The places of the words that are in a language's word classes. A phrase has the place of its last word."""
+    """The places of the words that are in a language's word classes."""
 
     names: tuple[str, ...]
     places: Ints
@@ -141,19 +141,20 @@ class LexiconIndex:
         return Matches(start, end, spans["text"][start], entry, cues, distance, spans, joins, members)
 
     def _members(self, texts: AnalysedTexts, single: Hits, phrases: Hits, grammar: Grammar) -> Members:
-        """A phrase's classes replace those listed for its last word: share prices are not like other prices."""
+        """A phrase's classes replace those listed for its words, as share prices are not like other prices."""
         words, listed = texts.words, np.zeros(len(texts.words), np.int64)
         np.bitwise_or.at(listed, single.start, self.classes[single.term] * ~single.negated)
-        phrases = phrases.take((self.classes[phrases.term] != 0) & ~phrases.negated)
         listed &= ~_tag_bits(words, [group.without for group in grammar.classes])
-        tagged, last = _tag_bits(words, [group.tags for group in grammar.classes]), phrases.end - 1
-        is_member = (listed | tagged != 0).take(texts.word)
-        is_member[last] = True
+        tagged = _tag_bits(words, [group.tags for group in grammar.classes])
+        phrases = phrases.take((self.classes[phrases.term] != 0) & ~phrases.negated)
+        lengths = phrases.end - phrases.start
+        is_member, in_phrase = (listed | tagged != 0).take(texts.word), ranges(phrases.start, lengths)
+        is_member[in_phrase] = True
         places = is_member.nonzero()[0]
-        word, of_phrase = texts.word[places], places.searchsorted(last)
+        word, replaced = texts.word[places], places.searchsorted(in_phrase)
         classes = listed[word]
-        classes[of_phrase] = 0
-        np.bitwise_or.at(classes, of_phrase, self.classes[phrases.term])
+        classes[replaced] = 0
+        np.bitwise_or.at(classes, replaced, self.classes[phrases.term].repeat(lengths))
         return Members(tuple(group.name for group in grammar.classes), places, classes | tagged[word])
 
     def _meanings(self, hits: Hits, group: Ints, words: Words, tagged: Ints, negation: int) -> tuple[Ints, Ints]:
