@@ -49,6 +49,8 @@ def test_links_and_addresses_score_nothing(link):
         ("tr", "k&ouml;t&uuml;", "kötü"),
         ("tr", "k&#246;t&amp;#xFC;", "kötü"),
         ("tr", "geldi\\nberbat", "geldi\nberbat"),
+        ("tr", "k\\u00f6t\\u00fc \\ud83d\\ude21", "kötü 😡"),
+        ("en", "C:\\nice", "C: nice"),
         ("en", "isnʼt good", "isn't good"),
         ("tr", "𝐛𝐞𝐫𝐛𝐚𝐭", "berbat"),
         ("en", "ｇｒｅａｔ", "great"),

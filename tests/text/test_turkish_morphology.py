@@ -46,6 +46,7 @@ def test_folding():
         ("oldu", "oldu"),
         ("öldü", "öldü"),
         ("süperrrr", "süper"),
+        ("çoook", "çok"),
         ("mükemmelll", "mükemmel"),
         ("mükemel", "mükemmel"),
         ("çekmiyo", "çekmiyor"),

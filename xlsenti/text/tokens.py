@@ -1,5 +1,6 @@
 """Tokens and sentences, the same for every language."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -50,7 +51,7 @@ _TAG = rf"(?i:/?(?:{_BLOCK_TAGS}|{_INLINE_TAGS}))(?:\s[^<>=]{{1,40}}=[^<>]{{0,20
 _MARKUP = rf"""(?x)
       <(?P<tag>{_TAG})
     | &(?:lt;(?P<escaped_tag>{_TAG}) | (?:amp;)?(?P<entity>\#?\w{{2,8}};))
-    | \\[nrt] | \0
+    | \\(?:[nrt] | (?P<code_points>u[0-9a-fA-F]{{4}}(?:\\u[0-9a-fA-F]{{4}})*+)) | \0
     | :(?:(?P<shortcode>[a-z+-][\w+-]{{1,50}}:) | (?<=\b[A-Za-z]:)\\\S*)  # A path on Windows has no escapes.
 """
 _IS_STOP = np.isin(np.arange(256), list(b".,!?"))
@@ -173,6 +174,8 @@ def _meaning(markup: re.Match[str]) -> str:
         import html
 
         return html.unescape(f"&{markup['entity']}")
+    if markup["code_points"]:
+        return str(json.loads(f'"{markup[0]}"')).replace(TEXT_END, " ")
     if markup["shortcode"]:
         import emoji
 

@@ -31,7 +31,7 @@ from xlsenti.text.turkish.parser import (
     harmonise,
     is_infinitive,
 )
-from xlsenti.text.words import PARTS_OF_SPEECH, Words, in_parts, read_in_parts, split_words, unstretched
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, in_parts, read_in_parts, split_words, unstretched, with_repeats
 
 _DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
@@ -139,6 +139,8 @@ class TurkishMorphology:
         allowed = ~of_term | (parses.spelling.keys == spellings.keys[parses.word])
         best, cost = parses.best(allowed, parses.cost - parses.slips * of_term)
 
+        # No word has a letter three times in a row, though the frequency list has a few such as names: `çoook`.
+        cost[np.setdiff1d(with_repeats(words, 3), is_term.nonzero()[0], assume_unique=True)] = NO_PARSE
         doubtful = (is_read & ~is_term & (cost > _DOUBTFUL))[: len(given)].nonzero()[0]
         repaired, repairs = self._repair(given.take(doubtful), cost[doubtful])
         is_read[doubtful[repaired]] = False
