@@ -5,6 +5,7 @@ import os
 import tempfile
 from contextlib import closing, redirect_stderr, suppress
 from io import StringIO
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,6 +19,9 @@ from xlsenti.analysis import sampling, shares
 from xlsenti.cli import main as command
 from xlsenti.corpus import Documents, ReadOptions, open_corpus
 from xlsenti.learning.chat_labelling import _excerpt
+from xlsenti.learning.few_labels import FewLabels
+from xlsenti.learning.task import Task
+from xlsenti.models import RuleView, WordView, read_features
 from xlsenti.numeric.metrics import confusion_table, macro_f1
 from xlsenti.rules.classifier import load_rules
 from xlsenti.verdicts import CLASSES, Verdicts, class_numbers
@@ -101,20 +105,25 @@ def main():
 
 @main.command()
 @data_option
-@click.option("--draws", default=8)
+@click.option("--draws", default=12)
 def designs(data, draws):
-    """Compare ways to draw 200 rows from up to 2,500 even rows of each corpus but the small tr_hotels."""
-    corpora = [read(data, name, DEVELOPMENT, 2500) for name in CORPORA if name != "tr_hotels"]
-    judged = [(corpus, RememberedRules(corpus)) for corpus in corpora]
+    """Compare ways to draw 200 rows from half of up to 4,000 even rows, by the macro F1 on the other half."""
+    figures = {name: [] for name in DESIGNS}
+    for corpus in (read(data, name, DEVELOPMENT, 4000) for name in CORPORA if name != "tr_hotels"):
+        # What `propagate` learns from the texts alone is shared by all the draws.
+        task = Task.of(corpus, Documents([]), False, None, load_rules())
+        views = WordView(load_rules().language), RuleView(load_rules())
+        learner = FewLabels(task, read_features(views, corpus.texts), load_rules(), 0)
+        rules = RememberedRules(half := corpus.take(range(len(corpus) // 2)))
+        truth = class_numbers(corpus.labels[len(half) :])
+        for name, seed in product(DESIGNS, range(draws)):
+            rows, chances = draw(half, rules, DESIGNS[name], seed)
+            chosen = learner.fit(task.without_labels(np.delete(np.arange(len(corpus)), rows)))[0].chosen
+            f1 = macro_f1(confusion_table(truth, chosen[-len(truth) :], len(CLASSES)))
+            figures[name].append([f1, interval(half, rules, rows, chances)[1]])
     print("| Design | Macro F1 | Width |\n|---|---|---|")
-    for name, design in DESIGNS.items():
-        figures = []
-        for (corpus, rules), seed in ((each, seed) for each in judged for seed in range(draws)):
-            rows, chances = draw(corpus, rules, design, seed)
-            sheet = {"row": rows + 1, "text": corpus.take(rows).texts, "label": corpus.take(rows).labels}
-            predictions = xlsenti.propagate(corpus.texts, labels=sheet).verdicts.predictions
-            figures.append([f1_of_the_rest(corpus, predictions, rows), interval(corpus, rules, rows, chances)[1]])
-        print_row(name, np.mean(figures, axis=0))
+    for name, found in figures.items():
+        print_row(name, np.mean(found, axis=0))
 
 
 @main.command()
@@ -181,7 +190,7 @@ def one_loop(corpus, folder, seed):
 
 @main.command()
 @data_option
-@click.option("--draws", default=8)
+@click.option("--draws", default=5)
 def loop(data, draws):
     """Run the commands on up to 3,000 odd rows of each corpus, and give the macro F1 on the rows without a label."""
     print("| Corpus | `classify` | Random labels | `sample` | `sample`, 15% wrong |\n|---|---|---|---|---|")

@@ -147,6 +147,11 @@ def test_texts_that_a_spreadsheet_damaged_are_still_found(shop, tmp_path):
     assert set(sheet.row) - set(xlsenti.sample(texts, exclude=tmp_path / "sheet.csv").row) == {1, 3, 4}
 
 
+def test_a_sheet_from_another_file_labels_no_row_by_its_number():
+    sheet = {"row": [1, 2], "text": ["Где заказ?", "???"], "label": ["neutral"] * 2}
+    assert xlsenti.propagate(["Отлично", "Ужасно"], labels=sheet, lang="ru").verdicts.scores.all()
+
+
 def test_any_table_of_labels_is_learned_from_and_holds_for_copies(shop):
     texts = [*shop.texts, *["Teşekkürler, harika"] * 50]
     table = {"yorum": ["teşekkürler, harika", "Dosyada olmayan güzel bir cümle"], "etiket": ["nötr", "olumsuz"]}
@@ -181,6 +186,8 @@ def test_a_files_own_labels_are_kept_beside_a_sheets_unless_they_leave_it_nothin
     assert first_two(label=["negative"] * len(texts)) == ["positive", "neutral"]
     assert first_two(puan=[1, 5] * 76) == ["positive", "neutral"]
     assert first_two({"label_column": "puan"}, puan=[1, 5] * 76) == ["negative", "neutral"]
+    with pytest.raises(xlsenti.InputError, match="no column 'paun'"):
+        first_two({"label_column": "paun"}, puan=[1, 5] * 76)
 
 
 def test_a_common_text_is_listed_once_and_counts_for_all_its_rows_in_the_shares(shop):

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.corpus import Batch, Corpus, Data, Documents, ReadOptions, open_corpus, read_documents
+from xlsenti.corpus.columns import given_column
 from xlsenti.corpus.labels import label_value
 from xlsenti.corpus.table import quoted
 from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS
@@ -88,10 +89,12 @@ def open_partly_labelled(
     data: Data, reading: ReadOptions, sheets: Sequence[Data], scale: Scale = "polarity", *, needs_labels: bool = True
 ) -> Iterator[PartlyLabelled]:
     """Read a corpus, and lay the labels of some `sheets` over its own. With `needs_labels` it must get some."""
-    sheet = read_sheets(sheets, reading, needs_chances=False) if sheets else None
-    with open_corpus(data, reading, labels=sheet is None) as corpus:
-        if sheet is not None:
+    with open_corpus(data, reading, labels=not sheets) as corpus:
+        sheet = None
+        if sheets:
             corpus = replace(corpus, label_column=_own_labels(corpus, reading), rating_columns=())
+            theirs = reading.label_column if corpus.label_column is None else None
+            sheet = read_sheets(sheets, reading, label_column=theirs, needs_chances=False)
         elif needs_labels and corpus.label_column is None:
             problem = (
                 f"cannot tell which column holds the labels; give `label_column=` one of {quoted(corpus.table.header)}"
@@ -121,7 +124,9 @@ def _own_labels(corpus: Corpus, reading: ReadOptions) -> int | None:
     """
     table = corpus.table
     if reading.label_column:
-        return table.find(reading.label_column)
+        with suppress(InputError):
+            return given_column(table, reading.label_column, "`label_column=`")
+        return None  # it is a column of the sheets
     if (column := table.find(*COLUMN_NAMES["label"])) is not None:
         pairs = (zip(corpus.texts(batch), batch.texts(column), strict=True) for batch in table.batches())
         values = set(map(label_value, {cell for batch in pairs for text, cell in batch if text.strip()}))

@@ -2,10 +2,9 @@
 
 import logging
 import os
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.corpus import (
-    Corpus,
     Data,
     Documents,
     PathLike,
@@ -37,8 +35,6 @@ COLUMNS, LABELLER = ("row", "text", "label", "chance"), "labeller"
 _LONGEST_TEXT = 16_000
 """In characters. A spreadsheet's cell holds so many even if all are emoji."""
 _COMPARED_LETTERS = 200
-_NOT_PLAIN = re.compile(r"[^!->@-~]")
-"""Matches spaces, question marks, and the characters that an old encoding may have turned into question marks."""
 _CERTAIN = 0.5
 """A text was sure to be drawn if its row's chance times its copies is 1. In a large corpus that is only roughly so."""
 
@@ -165,7 +161,9 @@ class Sheet:
         return places
 
 
-def read_sheets(sheets: Iterable[Data], reading: ReadOptions, *, needs_chances: bool = True) -> Sheet:
+def read_sheets(
+    sheets: Iterable[Data], reading: ReadOptions, *, label_column: str | None = None, needs_chances: bool = True
+) -> Sheet:
     """Read filled sheets from `sample`, or any tables of texts and labels.
 
     Parameters
@@ -175,12 +173,14 @@ def read_sheets(sheets: Iterable[Data], reading: ReadOptions, *, needs_chances: 
         without a column `chance` is taken for a simple random sample.
     reading : ReadOptions
         The corpus's options. Its columns are used in the sheets that have them, and its `label_map` in all.
+    label_column : str, optional
+        A column of labels that every sheet must have.
     needs_chances : bool
         Refuse a row whose `chance` is missing or impossible, as a row that was added by hand is no part of the sample.
     """
     joined = Sheet(Documents([]), np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
     for data in sheets:
-        sheet = _read_sheet(data, reading, needs_chances)
+        sheet = _read_sheet(data, reading, label_column, needs_chances)
         old, new = (list(zip(text_keys(each.documents.texts), each.rows, strict=True)) for each in (joined, sheet))
         marks, keys = set(new), {key for key, _ in new}
         # A label without a row's number stands for any row with its text.
@@ -193,7 +193,7 @@ def read_texts(sheets: Iterable[Data], reading: ReadOptions) -> list[tuple[int, 
     """Read the `row` and text of all the rows of some sheets, with a label or without. A missing `row` is 0."""
     found: list[tuple[int, str]] = []
     for data in sheets:
-        with _open_sheet(data, reading, labels=False) as (corpus, _):
+        with open_corpus(data, _sheet_options(data, reading)) as corpus:
             texts = [text for batch in corpus.table.batches() for text in corpus.texts(batch)]
             found += zip(_row_numbers(corpus.table).tolist(), texts, strict=True)
     return found
@@ -206,20 +206,20 @@ def are_listed(rows: NDArray[np.int64], texts: Sequence[str], listed: Sequence[t
     return np.isin(text_keys(texts), text_keys([*restored, *(shortened(text) for _, text in listed)]))
 
 
-@contextmanager
-def _open_sheet(data: Data, reading: ReadOptions, *, labels: bool) -> Iterator[tuple[Corpus, ReadOptions]]:
+def _sheet_options(data: Data, reading: ReadOptions) -> ReadOptions:
+    """Choose how to read a sheet: by the columns that `sample` writes, or else by those of the corpus that it has."""
     given = {role: getattr(reading, role) for role in ("text_column", "title_column", "label_column")}
     with open_table(data, language=reading.language, names=[*COLUMNS, *filter(None, given.values())]) as table:
         shared = {role: name for role, name in given.items() if name and table.find(name) is not None}
         if all(table.find(name) is not None for name in COLUMNS[:3]):
             shared = {"text_column": "text", "label_column": shared.get("label_column", "label")}
-    options = replace(ReadOptions(label_map=reading.label_map, language=reading.language), **shared)
-    with open_corpus(data, options, labels=labels) as corpus:
-        yield corpus, options
+    return replace(ReadOptions(label_map=reading.label_map, language=reading.language), **shared)
 
 
-def _read_sheet(data: Data, reading: ReadOptions, needs_chances: bool) -> Sheet:
-    with _open_sheet(data, reading, labels=True) as (corpus, options):
+def _read_sheet(data: Data, reading: ReadOptions, label_column: str | None, needs_chances: bool) -> Sheet:
+    options = _sheet_options(data, reading)
+    options = replace(options, label_column=label_column or options.label_column)
+    with open_corpus(data, options, labels=True) as corpus:
         table, documents = corpus.table, read_documents(corpus, options, "required")
         rows, chances = _row_numbers(table), np.array([parse_number(cell) or 0.0 for cell in _cells(table, "chance")])
     kept = [place for place, label in enumerate(documents.labels) if label and documents.texts[place].strip()]
@@ -251,4 +251,12 @@ def _is_copy(text: str, original: str) -> bool:
     """Tell whether a sheet's text is the `original`, perhaps cut short or saved in an encoding that lost some of it."""
     if fold(text)[:_COMPARED_LETTERS] == fold(original[:_LONGEST_TEXT])[:_COMPARED_LETTERS]:
         return True
-    return "?" in text and _NOT_PLAIN.sub("", text) == _NOT_PLAIN.sub("", original)
+    # A character that an encoding lacks becomes a question mark, or in Excel two if it is an emoji.
+    kept = set(text)
+    marked = (
+        "".join(
+            each if each.isascii() or each in kept else "?" * (width if each > "\uffff" else 1) for each in original
+        )
+        for width in (1, 2)
+    )
+    return "?" in text and text.split() in map(str.split, marked)
