@@ -195,10 +195,10 @@ def loop(data, draws):
     """Run the commands on up to 3,000 odd rows of each corpus, and give the macro F1 on the rows without a label."""
     print("| Corpus | `classify` | Random labels | `sample` | `sample`, 15% wrong |\n|---|---|---|---|---|")
     means = []
+    corpora = {name: read(data, name, HELD_OUT, 3000) for name in CORPORA}
     with tempfile.TemporaryDirectory() as scratch, patch.dict(os.environ, OPENAI_API_KEY=""):
         folder = Path(scratch)
-        for name in CORPORA:
-            corpus = read(data, name, HELD_OUT, 3000)
+        for name, corpus in corpora.items():
             write(folder / "texts.csv", text=corpus.texts)
             run("classify", folder / "texts.csv", "-o", folder / "classified.csv")
             means.append(np.mean([one_loop(corpus, folder, seed) for seed in range(draws)], axis=0))

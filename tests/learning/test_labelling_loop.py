@@ -147,9 +147,11 @@ def test_texts_that_a_spreadsheet_damaged_are_still_found(shop, tmp_path):
     assert set(sheet.row) - set(xlsenti.sample(texts, exclude=tmp_path / "sheet.csv").row) == {1, 3, 4}
 
 
-def test_a_sheet_from_another_file_labels_no_row_by_its_number():
+def test_a_sheet_from_another_file_labels_no_row_by_its_number(caplog):
     sheet = {"row": [1, 2], "text": ["Где заказ?", "???"], "label": ["neutral"] * 2}
-    assert xlsenti.propagate(["Отлично", "Ужасно"], labels=sheet, lang="ru").verdicts.scores.all()
+    with caplog.at_level("INFO", "xlsenti"):
+        xlsenti.propagate(["Отлично", "Ужасно"], labels=sheet, lang="ru")
+    assert "2 labelled texts are not in it" in caplog.text
 
 
 def test_any_table_of_labels_is_learned_from_and_holds_for_copies(shop):
