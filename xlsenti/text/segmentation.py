@@ -92,7 +92,6 @@ class Segmenter:
         self._standard_letters = LetterTable(same, same.values())
 
     def parts(self, tokens: Strings) -> Parts:
-        """The parts of some tokens. A token that the language file reads as a space has none."""
         if self._word_count:
             return _parts(tokens, *self._words(_Letters.of(tokens)), self._separators)
         return _parts(tokens, *_hashtag_words(tokens), self._separators, repeated=False)
