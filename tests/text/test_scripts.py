@@ -89,6 +89,9 @@ def test_a_term_is_found_as_people_type_it(lang, term, typed):
         ("es", "saludable", "salud"),
         ("ja", "バグ", "デバグ"),
         ("th", "ด", "ดี"),
+        ("id", "-.-", "Sudah."),
+        ("tr", "*_*", "**"),
+        ("tr", "o_o", "o o"),
     ],
 )
 def test_another_word_is_not_the_term(lang, term, typed):

@@ -110,6 +110,8 @@ class Analyser:
         tokens = tokenise(texts)
         words, is_word, of_token, extents = self.read_tokens(tokens.distinct)
         token, member = of_token.members(tokens.token)
+        if len(spaces := token.searchsorted(self._segmenter.spaces(tokens))):
+            token, member = np.delete(token, spaces), np.delete(member, spaces)
         spelling, lemma = words.forms.keys[words.spelling], words.forms.keys[words.lemma]
         return AnalysedTexts(
             tokens,
@@ -147,7 +149,8 @@ class Analyser:
         is_word, typed, symbols = _words_and_symbols(parts, self.language.grammar.word_boundaries)
         spellings = np.empty(len(is_word), object)
         spellings[is_word], spellings[~is_word] = self._morphology.standard(typed), symbols
-        spelt = " ".join(spellings[parts.of_token.take(tokens.token).values].tolist())
+        kept = np.delete(tokens.token, self._segmenter.spaces(tokens))
+        spelt = " ".join(spellings[parts.of_token.take(kept).values].tolist())
         return [tuple(filter(None, term.split(" "))) for term in spelt.split(TEXT_END)[:-1]]
 
 

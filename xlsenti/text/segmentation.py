@@ -20,6 +20,7 @@ from xlsenti.text.arrays import (
     ranges,
 )
 from xlsenti.text.language import Language
+from xlsenti.text.tokens import Tokens
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _FIRST_UNSPACED = "\u0e00"
@@ -93,8 +94,18 @@ class Segmenter:
 
     def parts(self, tokens: Strings) -> Parts:
         if self._word_count:
-            return _parts(tokens, *self._words(_Letters.of(tokens)), self._separators)
-        return _parts(tokens, *_hashtag_words(tokens), self._separators, repeated=False)
+            return _parts(tokens, *self._words(_Letters.of(tokens)))
+        return _parts(tokens, *_hashtag_words(tokens), repeated=False)
+
+    def spaces(self, tokens: Tokens) -> Ints:
+        """Which of `tokens.token` are read as spaces: separators after a word, but not those in `-.-` or `T_T`."""
+        marks = tokens.distinct.isin(self._separators).take(tokens.token).nonzero()[0]
+        if not len(marks):
+            return marks
+        before = tokens.distinct.take(tokens.token[marks - 1])
+        last = before.values[before.offsets[1:] - 1]
+        is_word = letter_classes(last, r"[\p{L}\p{M}]")[0] & ((before.lengths > 1) | (last > 127))
+        return np.asarray(marks[is_word])
 
     def _words(self, letters: _Letters) -> tuple[Ints, Ints, Ints]:
         start, end = self._known_words(letters)
@@ -190,12 +201,9 @@ def _hashtag_words(tokens: Strings) -> tuple[Ints, Ints, Ints]:
     return np.append(rows, found[0]), np.append(0 * rows, found[1]), np.append(end, found[2])
 
 
-def _parts(
-    tokens: Strings, rows: Ints, begin: Ints, end: Ints, separators: tuple[str, ...] = (), *, repeated: bool = True
-) -> Parts:
-    """The parts `tokens[row][begin:end]`, except separators. Equal ones are joined only if many are `repeated`."""
+def _parts(tokens: Strings, rows: Ints, begin: Ints, end: Ints, *, repeated: bool = True) -> Parts:
+    """The parts `tokens[row][begin:end]`. Equal ones are joined only if many are `repeated`."""
     first, number = numbered_keys(tokens.slice_keys(rows, begin, end)) if repeated else [np.arange(len(rows))] * 2
     distinct = tokens.slices(rows[first], begin[first], end[first])
-    kept = (~distinct.isin(separators)[number]).nonzero()[0]
-    order = Ragged.grouped(kept, rows[kept], len(tokens))
+    order = Ragged.grouped(np.arange(len(rows)), rows, len(tokens))
     return Parts(distinct, Ragged(number[order.values], order.offsets), np.array([begin, end])[:, order.values])
