@@ -1,0 +1,230 @@
+"""Build the tables of every language but Turkish and English: a lexicon, a gloss dictionary and a language file."""
+
+import gzip
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lexicons.open_dictionaries import BAHASA, GATITOS, GLOSSES, LINKS, SOURCES, read_all
+from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon, write_lexicon
+from xlsenti.lexicon.building import EMOJI, build_lexicon, without_cued_phrases
+from xlsenti.lexicon.cues import derive_settings, language_file_text
+from xlsenti.lexicon.opinions import shipped_opinions
+from xlsenti.shipped import DATA
+from xlsenti.text import Language, get_language
+from xlsenti.text.frequencies import frequencies
+from xlsenti.translation.dictionary import Dictionary, Pair
+from xlsenti.translation.dictionary.wordnet import shipped_synsets
+
+LISTS = Path(__file__).parent
+WRITTEN_NEGATION = tomllib.loads((LISTS / "negation.toml").read_text(encoding="utf-8"))
+LIST, LICENCE = "model-labelled list", "CC BY-SA 4.0"
+FEWEST_TERMS = 300
+"""A language is shipped if its own dictionaries and list give so many terms, besides emoji."""
+
+# benchmarks/languages.py --weights shows how these were chosen.
+MIN_CONFIDENCE = 0.25
+"""Lower than `lexicon build`'s default, as a small dictionary's weak terms still do more good than harm."""
+UNDER_A_LIST = 0.5
+"""The weight of a built score in a language that has a model-labelled list."""
+OF_A_RELATIVE = 1.0
+"""The weight of a score that comes from the lexicon underneath."""
+
+_SOURCE_WEIGHTS = {GATITOS: 4.0, GLOSSES: 2.0, LINKS: 1.0, BAHASA: 0.1}
+"""How much a source's word counts towards a translation's rank in the gloss dictionary."""
+_MOST_TRANSLATIONS, _LONGEST_GLOSS = 3, 3
+_NEGATIONS = ("negation", "negation-after")
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Built:
+    """What a language's own dictionaries and list give."""
+
+    language: Language
+    dictionaries: list[Dictionary]
+    entries: list[Entry]
+    settings: Settings
+    words: frozenset[str]
+    """Every word that the dictionaries or the list have, the neutral ones too."""
+
+
+class Builder:
+    """Builds languages from their files, which `open_dictionaries.unpack` finds.
+
+    A language in `without_lists` is built as if no list or settings had been written for it, to measure the route
+    that most languages take.
+    """
+
+    def __init__(self, files: Mapping[str, list[Path]], without_lists: Iterable[str] = ()) -> None:
+        self._files, self._without_lists = files, frozenset(without_lists)
+        self._relative = cache(lambda code: replace(self.own(code), dictionaries=[]))
+
+    def own(self, code: str) -> Built:
+        if code in ("en", "tr"):
+            lexicon = shipped_lexicon(get_language(code))
+            return Built(lexicon.language, [], lexicon.entries, _toml(DATA / code / "language.toml"), frozenset())
+        has_list = code not in self._without_lists and (LISTS / code / "opinions.tsv").is_file()
+        settings = _toml(DATA / code / "language.toml") if has_list else {}
+        # The shipped derived.toml and inflections are results of this build, so it must not read them.
+        language = standalone_language(code, settings | {"listed_forms": False})
+        dictionaries = read_all(self._files[code], language)
+        pairs = [pair for dictionary in dictionaries for pair in dictionary.pairs]
+        without_forms = [Dictionary(dictionary.pairs, dictionary.name) for dictionary in dictionaries]
+        lexicon = build_lexicon(language, without_forms, min_confidence=MIN_CONFIDENCE)
+        entries = [entry for entry in lexicon.entries if entry.source != EMOJI]
+        words = {pair.target for pair in pairs}
+        if has_list:
+            listed = [entry._replace(source=LIST) for entry in read_lexicon(LISTS / code / "opinions.tsv", language).entries]
+            entries = listed + _beneath(entries, UNDER_A_LIST, [entry.term for entry in listed], language)
+            words.update(entry.term for entry in listed)
+        else:
+            follow = True if code in SOURCES["negators_follow"] else None
+            reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
+            settings = derive_settings(reliable, lexicon, negators_follow=follow)
+            if code in WRITTEN_NEGATION and code not in self._without_lists:
+                rules = {name: rule for name, rule in settings.get("rules", {}).items() if name not in _NEGATIONS}
+                settings = _merged(settings | {"rules": rules}, WRITTEN_NEGATION[code])
+        return Built(language, dictionaries, entries, settings, frozenset(words))
+
+    def layered(self, own: Built) -> tuple[Lexicon, Settings]:
+        """The lexicon and the settings to ship: the language's own over its relatives', with the emoji."""
+        code, entries, settings, taken = own.language.code, list(own.entries), own.settings, set(own.words)
+        relatives = SOURCES["underneath"].get(code, [])
+        for relative in relatives:
+            under = self._relative(relative)
+            borrowed = [e._replace(score=OF_A_RELATIVE * e.score, source=f"lexicon of {relative}") for e in under.entries]
+            entries += [entry for entry in borrowed if entry.term not in taken and entry.term[0].isalpha()]
+            taken.update(under.words, (entry.term for entry in borrowed))
+        if relatives and not any(entry.source == LIST for entry in own.entries):
+            polar = {entry.term for entry in own.entries}
+            settings = _merged(_without(self._relative(relatives[0]).settings, polar), settings)
+        language = standalone_language(code, settings)
+        listed = [entry for entry in entries if entry.source == LIST]
+        built = without_cued_phrases([entry for entry in entries if entry.source != LIST], language)
+        emoji = [entry._replace(source=EMOJI) for entry in read_lexicon(LISTS / "emoji.tsv", language).entries]
+        kept = {entry.term: entry for entry in (*emoji, *built, *listed)}
+        sources = [*dict.fromkeys(one.name for one in own.dictionaries), *(f"lexicon of {r}" for r in relatives)]
+        notes = {"sources": "; ".join([LIST] * bool(listed) + sources), "licence": f"{LICENCE}; see NOTICE.md"}
+        return Lexicon(map(_brief, kept.values()), language, notes), settings
+
+    def write(self, code: str, out: Path) -> None:
+        """Write a language's folder, unless its dictionaries are too small."""
+        folder = out / code
+        own = self.own(code) if sum(path.stat().st_size for path in self._files[code]) else None
+        if own is None or len(own.entries) < FEWEST_TERMS:
+            return
+        lexicon, settings = self.layered(own)
+        folder.mkdir(exist_ok=True)
+        write_lexicon(lexicon, plain := folder / "lexicon.tsv")
+        _write_compressed(plain.read_text(encoding="utf-8").splitlines(), folder / "lexicon.tsv.gz")
+        plain.unlink()
+        rows = list(_gloss_rows(own))
+        credit = f"# {'; '.join(dict.fromkeys(one.name for one in own.dictionaries))}. {LICENCE}; see NOTICE.md"
+        _write_compressed([credit, f"{code}\ten\tpos\trank", *map("\t".join, rows)], folder / "dictionary.tsv.gz")
+        if forms := inflections(own, {*lexicon, *(row[0] for row in rows)}):
+            _write_compressed(map("\t".join, forms.items()), folder / "inflections.tsv.gz")
+        if not (DATA / code / "language.toml").is_file():
+            comment = "Derived from dictionaries by lexicons/build.py, which overwrites it."
+            (folder / "derived.toml").write_text(language_file_text(settings, comment), encoding="utf-8", newline="")
+
+
+def standalone_language(code: str, settings: Settings) -> Language:
+    """A language with the default rules and these settings, and none of its shipped ones."""
+    return Language(code, _merged(_toml(DATA / "default.toml"), settings) | {"inherit": False})
+
+
+def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
+    """Wiktionary's forms of these lemmas, except those that begin with a long lemma and so match it anyway."""
+    wanted = set(lemmas)
+    if own.language.code in SOURCES["negative_conjugation"]:
+        wanted -= {pair.target for one in own.dictionaries for pair in one.pairs if pair.pos == "verb"}
+    forms = {form: lemma for one in own.dictionaries for form, lemma in one.irregular_forms(wanted).items()}
+    by_lemma = sorted(forms.items(), key=lambda item: item[::-1])
+    return {form: lemma for form, lemma in by_lemma if form not in own.words}
+
+
+def _beneath(entries: Iterable[Entry], weight: float, listed: Sequence[str], language: Language) -> list[Entry]:
+    """The built entries that are neither on a list nor forms of its terms, which they would otherwise hide."""
+    reader, taken = language.reader(listed), set(listed)
+    return [
+        entry._replace(score=weight * entry.score)
+        for entry in entries
+        if entry.term not in taken and not any(taken.intersection(word.bases) for word in reader.words(entry.term))
+    ]
+
+
+def _gloss_rows(own: Built) -> Iterator[tuple[str, ...]]:
+    """Each word's best English, in order, with the word's rank among the translations of that English."""
+    opinions, usage = shipped_opinions(), frequencies(own.language)
+    weights: dict[tuple[str, str], float] = defaultdict(float)
+    kinds: dict[tuple[str, str], str] = {}
+    for dictionary in own.dictionaries:
+        best: dict[tuple[str, str], float] = {}
+        for pair in dictionary.pairs:
+            is_word = pair.source in opinions.words or dictionary.name == GATITOS or " " not in pair.source
+            if is_word and pair.source.count(" ") < _LONGEST_GLOSS and pair.target[:1].isalpha():
+                key = pair.target, pair.source
+                best[key] = max(best.get(key, 0), pair.weight / _sense_rank(pair))
+                kinds[key] = kinds.get(key) or pair.pos
+        for key, weight in best.items():
+            weights[key] += _SOURCE_WEIGHTS[dictionary.name] * weight
+    english_zipf, own_zipf = cache(opinions.frequencies.zipf), cache(usage.zipf)
+    into = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + english_zipf(key[1])), key)), side=0)
+    out = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + own_zipf(key[0])), len(key[0]), key)), side=1)
+    for key in sorted(weights, key=lambda key: (key[0], into[key])):
+        if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS:
+            yield *key, "r" if kinds[key] == "adverb" else kinds[key][:1], str(out[key])
+
+
+def _sense_rank(pair: Pair) -> int:
+    return dict(shipped_synsets()[pair.synset].senses).get(pair.source, 1) if pair.synset else 1
+
+
+def _ranks(keys: Iterable[tuple[str, str]], side: int) -> dict[tuple[str, str], int]:
+    """Each pair's place, from 1, among those that have the same word on one side."""
+    counts: dict[str, int] = defaultdict(int)
+    ranks = {}
+    for key in keys:
+        counts[key[side]] += 1
+        ranks[key] = counts[key[side]]
+    return ranks
+
+
+def _brief(entry: Entry) -> Entry:
+    """An entry with only what `lexicon lookup` needs to trace it, so that the table loads quickly."""
+    source = entry.source.replace("graph via ", "")
+    return Entry(entry.term, round(entry.score, 2) + 0.0, source=source, origin="; ".join(entry.origin.split("; ")[:2]))
+
+
+def _merged(lower: Settings, upper: Settings) -> Settings:
+    """Tables and lists are joined, and the upper's other values win."""
+    merged = dict(lower)
+    for key, value in upper.items():
+        if isinstance(value, dict):
+            value = _merged(lower.get(key, {}), value)
+        elif isinstance(value, list):
+            value = list(dict.fromkeys([*lower.get(key, []), *value]))
+        merged[key] = value
+    return merged
+
+
+def _without(settings: Settings, polar: set[str]) -> Settings:
+    """A relative's settings, without the function words and spellings that are polar terms here."""
+    kept = {key: value for key, value in settings.items() if key not in ("code", "respellings", "abbreviations")}
+    kept["function_words"] = [word for word in settings.get("function_words", ()) if word not in polar]
+    kept["spellings"] = {word: full for word, full in settings.get("spellings", {}).items() if word not in polar}
+    return kept
+
+
+def _toml(path: Path) -> Settings:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _write_compressed(lines: Iterable[str], path: Path) -> None:
+    path.write_bytes(gzip.compress("".join(f"{line}\n" for line in lines).encode(), mtime=0))
