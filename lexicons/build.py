@@ -1,21 +1,27 @@
 """Rebuild xlsenti/data/ from the word lists beside this file and from the open data that README.md names."""
 
 import argparse
-import filecmp
+import gzip
 import os
+import re
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from importlib import resources
 from pathlib import Path
 
 import wordfreq
 
+sys.path.insert(0, str(Path(__file__).parents[1]))  # so that it runs as a script
+
 from lexicons.language_profiles import compile_profiles
+from lexicons.open_dictionaries import english_name, unpack
+from lexicons.other_languages import Builder
 from lexicons.turkish_dictionary import ranked_rows
 from lexicons.turkish_endings import compile_tables
 from lexicons.turkish_morphology import distil
-from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, write_lexicon
+from xlsenti.lexicon import Entry, Lexicon, read_lexicon, sentiwordnet, shipped_lexicon, write_lexicon
 from xlsenti.lexicon.building import build_lexicon
 from xlsenti.lexicon.opinions import OPINIONS
 from xlsenti.rules.classifier import COMPILED_INDEX, Rules
@@ -164,12 +170,35 @@ def _with_lists(entries: Iterable[Entry], language: Language, credit: str) -> Le
     return Lexicon((e._replace(score=round(e.score, 3)) for e in (*kept, *labelled.entries)), language, notes)
 
 
+def build_languages(source: Path, out: Path, codes: Sequence[str] = ()) -> None:
+    """Build every other language's folder, or those of `codes`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        files = unpack(source, Path(scratch))
+        builder = Builder(files)
+        for code in codes or files:
+            builder.write(code, out)
+
+
+def build_list(source: Path, out: Path) -> None:
+    """List the shipped languages, with the accuracies that benchmarks/languages.py has saved."""
+    lines = (LISTS / "accuracy.tsv").read_text(encoding="utf-8").splitlines()
+    measured = {code: rest for code, *rest in (line.split("\t") for line in lines)}
+    rows = [("code", "name", "terms", "sources", "licence", "accuracy", "measured_on")]
+    for code in sorted(path.parent.name for path in DATA.glob("*/lexicon.tsv*")):
+        lexicon = shipped_lexicon(get_language(code))
+        own = [entry for entry in lexicon.entries if entry.score and not re.search("emoji|^lexicon of", entry.source)]
+        sources, licence = lexicon.notes["sources"], lexicon.notes["licence"].partition(";")[0]
+        accuracy, corpus = measured.get(code, ("", ""))
+        rows.append((code, english_name(code), str(len(own)), sources, licence, accuracy, corpus))
+    _write_rows(rows, out / "languages.tsv")
+
+
 def _write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
     path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8", newline="")
 
 
 # Later steps read what earlier ones wrote, through the library.
-STEPS = {
+STEPS: dict[str, Callable[[Path, Path], None]] = {
     "sentiwordnet": build_sentiwordnet,
     "morphology": build_morphology,
     "profiles": build_profiles,
@@ -177,12 +206,22 @@ STEPS = {
     "dictionary": build_dictionary,
     "lexicons": build_lexicons,
     "indexes": build_indexes,
+    "languages": build_languages,
+    "list": build_list,
 }
+
+
+def _contents(path: Path) -> bytes | None:
+    """A table's text. Builds of zlib differ in how they compress it."""
+    if not path.is_file():
+        return None
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=STEPS, help="run only this step")
+    parser.add_argument("--lang", action="append", metavar="CODE", help="of the other languages, build only this")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a table is not current")
     parser.add_argument("--open", type=Path, default=Path(os.environ.get("XLSENTI_DATA", ".")) / "open", metavar="DIR")
     arguments = parser.parse_args()
@@ -191,11 +230,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for code in ("en", "tr"):
             Path(scratch, code).mkdir()
+        steps = STEPS | {"languages": partial(build_languages, codes=arguments.lang or ())}
         for name in arguments.only or STEPS:
-            STEPS[name](arguments.open, Path(scratch) if arguments.check else DATA)
+            steps[name](arguments.open, Path(scratch) if arguments.check else DATA)
         built = sorted(str(path.relative_to(scratch)) for path in Path(scratch).rglob("*.*"))
-        _, changed, missing = filecmp.cmpfiles(scratch, DATA, built, shallow=False)
-    if stale := changed + missing:
+        stale = [name for name in built if _contents(Path(scratch, name)) != _contents(DATA / name)]
+    if stale:
         sys.exit(f"not current: {', '.join(stale)}. Run python lexicons/build.py")
 
 

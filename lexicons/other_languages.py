@@ -1,6 +1,7 @@
 """Build the tables of every language but Turkish and English: a lexicon, a gloss dictionary and a language file."""
 
 import gzip
+import logging
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,9 +21,11 @@ from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary import Dictionary, Pair
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
 
+log = logging.getLogger(__name__)
+
 LISTS = Path(__file__).parent
 WRITTEN_NEGATION = tomllib.loads((LISTS / "negation.toml").read_text(encoding="utf-8"))
-LIST, LICENCE = "model-labelled list", "CC BY-SA 4.0"
+LIST, NEUTRAL, LICENCE = "model-labelled list", "neutral word", "CC BY-SA 4.0"
 FEWEST_TERMS = 300
 """A language is shipped if its own dictionaries and list give so many terms, besides emoji."""
 
@@ -37,6 +40,10 @@ OF_A_RELATIVE = 1.0
 _SOURCE_WEIGHTS = {GATITOS: 4.0, GLOSSES: 2.0, LINKS: 1.0, BAHASA: 0.1}
 """How much a source's word counts towards a translation's rank in the gloss dictionary."""
 _MOST_TRANSLATIONS, _LONGEST_GLOSS = 3, 3
+_STEM = 4
+"""The rules match a term of this many letters with any ending."""
+_CLEAR, _COMMON = 0.3, 3.5
+"""The least strength and Zipf frequency of an English word that lies underneath other languages."""
 _NEGATIONS = ("negation", "negation-after")
 
 Settings = dict[str, Any]
@@ -80,7 +87,9 @@ class Builder:
         entries = [entry for entry in lexicon.entries if entry.source != EMOJI]
         words = {pair.target for pair in pairs}
         if has_list:
-            listed = [entry._replace(source=LIST) for entry in read_lexicon(LISTS / code / "opinions.tsv", language).entries]
+            listed = [
+                entry._replace(source=LIST) for entry in read_lexicon(LISTS / code / "opinions.tsv", language).entries
+            ]
             entries = listed + _beneath(entries, UNDER_A_LIST, [entry.term for entry in listed], language)
             words.update(entry.term for entry in listed)
         else:
@@ -98,10 +107,15 @@ class Builder:
         relatives = SOURCES["underneath"].get(code, [])
         for relative in relatives:
             under = self._relative(relative)
-            borrowed = [e._replace(score=OF_A_RELATIVE * e.score, source=f"lexicon of {relative}") for e in under.entries]
+            borrowed = [
+                e._replace(score=OF_A_RELATIVE * e.score, source=f"lexicon of {relative}") for e in under.entries
+            ]
             entries += [entry for entry in borrowed if entry.term not in taken and entry.term[0].isalpha()]
             taken.update(under.words, (entry.term for entry in borrowed))
-        if relatives and not any(entry.source == LIST for entry in own.entries):
+        if not frequencies(own.language) and "en" not in relatives:
+            entries += [entry for entry in _common_english() if entry.term not in taken]
+            relatives = [*relatives, "en"]
+        if code in SOURCES["underneath"] and not any(entry.source == LIST for entry in own.entries):
             polar = {entry.term for entry in own.entries}
             settings = _merged(_without(self._relative(relatives[0]).settings, polar), settings)
         language = standalone_language(code, settings)
@@ -109,6 +123,7 @@ class Builder:
         built = without_cued_phrases([entry for entry in entries if entry.source != LIST], language)
         emoji = [entry._replace(source=EMOJI) for entry in read_lexicon(LISTS / "emoji.tsv", language).entries]
         kept = {entry.term: entry for entry in (*emoji, *built, *listed)}
+        kept |= {word: Entry(word, 0, source=NEUTRAL) for word in _lookalikes(own, kept, language)}
         sources = [*dict.fromkeys(one.name for one in own.dictionaries), *(f"lexicon of {r}" for r in relatives)]
         notes = {"sources": "; ".join([LIST] * bool(listed) + sources), "licence": f"{LICENCE}; see NOTICE.md"}
         return Lexicon(map(_brief, kept.values()), language, notes), settings
@@ -116,8 +131,9 @@ class Builder:
     def write(self, code: str, out: Path) -> None:
         """Write a language's folder, unless its dictionaries are too small."""
         folder = out / code
-        own = self.own(code) if sum(path.stat().st_size for path in self._files[code]) else None
-        if own is None or len(own.entries) < FEWEST_TERMS:
+        own = self.own(code)
+        if (terms := sum(bool(entry.score) for entry in own.entries)) < FEWEST_TERMS:
+            log.warning("%s has only %d terms, and is left out", code, terms)
             return
         lexicon, settings = self.layered(own)
         folder.mkdir(exist_ok=True)
@@ -147,6 +163,29 @@ def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
     forms = {form: lemma for one in own.dictionaries for form, lemma in one.irregular_forms(wanted).items()}
     by_lemma = sorted(forms.items(), key=lambda item: item[::-1])
     return {form: lemma for form, lemma in by_lemma if form not in own.words}
+
+
+@cache
+def _common_english() -> list[Entry]:
+    """The English opinion words that speakers of languages with few resources mix into their own."""
+    opinions = shipped_opinions()
+    return [
+        Entry(term, entry.score, source="lexicon of en")
+        for term, entry in shipped_lexicon(opinions.language).items()
+        if term.isalpha()
+        and len(term) >= _STEM
+        and abs(entry.score) >= _CLEAR
+        and opinions.frequencies.zipf(term) > _COMMON
+    ]
+
+
+def _lookalikes(own: Built, kept: Mapping[str, Entry], language: Language) -> Iterator[str]:
+    """The dictionaries' neutral words that begin with a built term, and would otherwise be taken for forms of it."""
+    grammatical = {*language.grammar.cues, *language.grammar.function_words}
+    for word in own.words - kept.keys() - grammatical:
+        stems = [kept[word[:end]] for end in range(_STEM, len(word)) if word[:end] in kept]
+        if stems and " " not in word and all(stem.source != LIST for stem in stems):
+            yield word
 
 
 def _beneath(entries: Iterable[Entry], weight: float, listed: Sequence[str], language: Language) -> list[Entry]:

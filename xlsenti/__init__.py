@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from xlsenti.lexicon import Lexicon, read_lexicon, write_lexicon
     from xlsenti.lexicon.building import build_lexicon
     from xlsenti.models import load_model
+    from xlsenti.shipped import languages
     from xlsenti.verdicts import Verdict
 
 __version__ = "0.1.0"
@@ -48,6 +49,7 @@ __all__ = [
     "classify_frame",
     "compare_domains",
     "evaluate",
+    "languages",
     "load_model",
     "propagate",
     "read_corpus",
@@ -74,6 +76,7 @@ _MODULES = {
     "classify_frame": "api",
     "compare_domains": "graph.domains",
     "evaluate": "api",
+    "languages": "shipped",
     "load_model": "models",
     "propagate": "api",
     "read_corpus": "corpus",

@@ -32,6 +32,7 @@ COMMANDS = {
     "topics": "analysis:topics",
     "summarize": "analysis:summarize",
     "report": "analysis:report",
+    "languages": "lexicon:languages_command",
     "reproduce": "reproduce",
 }
 _FLAGS: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""xlsenti lexicon, and its subcommands that inspect a lexicon."""
+"""xlsenti languages, xlsenti lexicon, and the subcommands that inspect a lexicon."""
 
 import json
 import sys
@@ -8,17 +8,14 @@ from typing import Literal
 import click
 
 from xlsenti.cli import LazyGroup, options, terminal
-from xlsenti.cli.evaluate import print_evaluation
 from xlsenti.corpus import ReadOptions, write_table
-from xlsenti.evaluation.lexicons import evaluate_lexicon, gold_files
-from xlsenti.evaluation.scoring import Evaluation
-from xlsenti.evaluation.study import provenance
 from xlsenti.lexicon import (
     Entry,
     ScoreRange,
 )
 from xlsenti.lexicon.storage import entry_cell
 from xlsenti.rules.classifier import Rules, load_rules
+from xlsenti.shipped import languages
 from xlsenti.translation.corpus import in_language
 
 _MAKING = ("build", "compile", "translate", "filter", "merge", "mine")
@@ -60,6 +57,11 @@ def evaluate_command(
     seed: int,
 ) -> None:
     """Measure a lexicon's size, coverage, agreement with a gold list and accuracy."""
+    from xlsenti.cli.evaluate import print_evaluation
+    from xlsenti.evaluation.lexicons import evaluate_lexicon, gold_files
+    from xlsenti.evaluation.scoring import Evaluation
+    from xlsenti.evaluation.study import provenance
+
     classifier = load_rules(lang, path, None, rules, language_file, lexicon_scale)
     language = classifier.language
     reading = in_language(reading, language.code, assumed=lang is None)
@@ -111,3 +113,19 @@ def lookup_command(words: tuple[str, ...], rules: Rules) -> None:
     else:
         with write_table(None, header) as writer:
             writer.write(rows)
+
+
+@click.command("languages", epilog="Example: xlsenti languages --json")
+@options.json_option
+@options.idle_seed_option
+def languages_command(as_json: bool) -> None:
+    """List the languages that work with only --lang, with each one's size, sources and accuracy."""
+    if as_json:
+        records = [{key: x for key, x in one._asdict().items() if x not in (None, "")} for one in languages()]
+        click.echo(json.dumps(records, indent=2, ensure_ascii=False))
+        return
+    rows = [
+        (code, name, f"{terms:,}", f"{accuracy:.1%}" if accuracy else "unmeasured", licence, "; ".join(sources))
+        for code, name, terms, sources, licence, accuracy, _ in languages()
+    ]
+    terminal.print_table(("code", "name", "terms", "accuracy", "licence", "sources"), rows)

@@ -18,7 +18,7 @@ from xlsenti.lexicon import (
     read_words,
     write_lexicon,
 )
-from xlsenti.lexicon.building import MIN_CONFIDENCE, build_lexicon
+from xlsenti.lexicon.building import EMOJI, MIN_CONFIDENCE, build_lexicon
 from xlsenti.lexicon.contexts import CONTEXTS
 from xlsenti.lexicon.filtering import filter_lexicon
 from xlsenti.lexicon.machine import Machine
@@ -40,7 +40,9 @@ def reporting_writer(path: str, inputs: Sequence[str | None]) -> Callable[[Lexic
     def write(lexicon: Lexicon) -> None:
         write_lexicon(lexicon, path, inputs)
         positive, negative = (sum(sign * entry.score > 0 for entry in lexicon.entries) for sign in (1, -1))
-        click.echo(f"{path}: {len(lexicon):,} terms, {positive:,} positive and {negative:,} negative", err=True)
+        emoji = sum(entry.source == EMOJI for entry in lexicon.entries)
+        counts = f"{len(lexicon):,} terms, {positive:,} positive and {negative:,} negative"
+        click.echo(f"{path}: {counts}" + (f"; {emoji:,} of them are emoji" if emoji else ""), err=True)
 
     return write
 

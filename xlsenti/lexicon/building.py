@@ -1,8 +1,9 @@
 """Build a language's lexicon from English opinions and a dictionary, with no judgements in that language."""
 
+import logging
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,24 +23,34 @@ from xlsenti.text.arrays import collection_paused
 from xlsenti.text.frequencies import Frequencies, WordFilter, frequencies
 from xlsenti.translation.engines import has_letter
 
-MIN_CONFIDENCE = 0.5
-FEWEST_TERMS = 2
+log = logging.getLogger(__name__)
 
-_EVEN = 0.088
+MIN_CONFIDENCE = 0.5
+FEWEST_TERMS = 3
+"""A build that gives fewer terms than this, besides emoji, is refused."""
+EMOJI = "emoji"
+"""The source of the entries that every language shares."""
+_SMALL = 100
+"""A build that gives fewer terms than this is warned of."""
+
+# benchmarks/lexicons.py measures the weights of this module, of graph.py and of opinions.py.
+_HALF_CONFIDENCE = 0.088
 """The evidence that makes a confidence of a half."""
-_NEGATIVE = 1.15
+_NEGATIVE_WEIGHT = 1.15
 """Neutral English words lean positive in every list, so negative evidence counts for more."""
 _GAIN = 1.5
-"""Puts a clear verdict near 1, as the rules expect."""
-_ATTESTED = 0.2
+"""Scales the scores so that a clear verdict is near 1, as the rules expect."""
+_FREQUENCY_BONUS = 0.2
 """The gain in evidence for each power of ten by which a term is more frequent than once in a million, up to three."""
 _FORMS = 40_000
 """How many of the language's most frequent word forms are read for the terms' frequencies."""
 _MOST_ORIGINS = 5
-_EMOJI = "model-labelled/emoji"
+_EMOJI_LIST = "model-labelled/emoji"
 
 
 class _Link(NamedTuple):
+    """A term and one of its English meanings."""
+
     term: str
     english: tuple[str, str, str]
     """The word, its part of speech and its synset."""
@@ -55,9 +66,20 @@ def build_lexicon(
     min_confidence: float = MIN_CONFIDENCE,
     encoder: EncoderLike = None,
 ) -> Lexicon:
-    """The lexicon of the language `to`, through dictionaries from English, engines, or else the shipped dictionary.
+    """Build a language's lexicon by translating what is known of English words' polarity.
 
-    An `encoder` gives a second opinion of the translations, and adds frequent words that have none.
+    Parameters
+    ----------
+    to : str or Language
+        The new lexicon's language.
+    dictionaries : sequence of path or Dictionary
+        Dictionaries between English and that language. With none and no engine, the shipped one is used.
+    machine : Machine
+        Translation engines, and the contexts to try with them.
+    min_confidence : float
+        From 0 to 1. A higher value gives fewer and surer entries.
+    encoder : bool, str or Encoder, optional
+        A multilingual encoder, which rescores the translations and adds frequent words that have none.
     """
     if not 0 <= min_confidence < 1:
         raise InputError("the least confidence must be at least 0 and below 1")
@@ -72,12 +94,18 @@ def build_lexicon(
     if scorer := EncoderScorer(loaded, opinions) if loaded else None:
         scored = scorer.rescored(scored, min_confidence)
     sure = {entry.term: entry for entry in scored if entry.is_sure(min_confidence)}
-    kept = _without_cued_phrases(sure, target)
+    kept = without_cued_phrases(sure.values(), target)
     dropped = {"neutral or doubtful": len(scored) - len(sure), "left to the rules": len(sure) - len(kept)}
     stages.record("scoring", dropped=dropped)
     if len(kept) < FEWEST_TERMS:
         problem = f"only {len(kept)} of the translations are of clearly polar words, and a lexicon needs {FEWEST_TERMS}"
         raise InputError(f"{problem}; give a larger dictionary or `max_chars=`")
+    if len(kept) < _SMALL:
+        log.warning("only %d terms were built besides emoji, so many texts will hold none of them", len(kept))
+    polar = {entry.term: entry for entry in kept}
+    if forms := {form: lemma for one in read for form, lemma in one.irregular_forms(polar).items() if form not in sure}:
+        stages.record("inflected forms", forms)
+        kept += [polar[lemma]._replace(term=form) for form, lemma in forms.items()]
     if scorer:
         added = scorer.additions(sure, WordFilter(target, machine.target_texts), min_confidence)
         stages.record(SOURCE, [entry.term for entry in added])
@@ -90,11 +118,11 @@ def build_lexicon(
     return Lexicon([*kept, *emoji], target, stages.derived_notes(settings, opinions.lists, "translated with", names))
 
 
-def _without_cued_phrases(entries: dict[str, Entry], language: Language) -> list[Entry]:
-    """The rules make more of `çok güzel` than of `güzel`; an entry of its own would stop them."""
-    cues = set(language.grammar.cues)
-    split = ((entry, *term.partition(" ")) for term, entry in entries.items())
-    return [entry for entry, first, _, rest in split if not (first in cues and rest in entries)]
+def without_cued_phrases(entries: Collection[Entry], language: Language) -> list[Entry]:
+    """Drop the phrases that the rules derive from a cue and a term, such as `çok güzel`: an entry would stop them."""
+    cues, terms = set(language.grammar.cues), {entry.term for entry in entries}
+    split = ((entry, *entry.term.partition(" ")) for entry in entries)
+    return [entry for entry, first, _, rest in split if not (first in cues and rest in terms)]
 
 
 @collection_paused()
@@ -122,13 +150,13 @@ def _scored(links: list[_Link], opinions: Opinions, usage: Frequencies, target: 
         np.array([link.likelihood / meanings[link.english].rank for link in links]),
         np.array([zipfs[link.english] for link in links]),
     )
-    priors = np.array([meaning.score for meaning in meanings.values()])
+    priors = np.array([opinions.leaning(word, m.score) for (word, *_), m in meanings.items()])
     settled = np.array([meaning.is_settled for meaning in meanings.values()])
     shares = _shares(terms, usage, target)
     scores = with_spelling(list(terms), graph.spread(priors, settled)) * graph.support * graph.explained(shares)
-    scores *= np.where(scores < 0, _NEGATIVE, 1)
+    scores *= np.where(scores < 0, _NEGATIVE_WEIGHT, 1)
     attested = np.clip(np.log10(shares * 1e6 + 1e-9), 0, 3)
-    evidence = np.abs(scores) * graph.support * (1 + _ATTESTED * attested)
+    evidence = np.abs(scores) * graph.support * (1 + _FREQUENCY_BONUS * attested)
     behind = defaultdict(list)
     for link, part in zip(links, (graph.weights * priors[graph.meanings] * scores[graph.terms]).tolist(), strict=True):
         behind[link.term].append((part, link, meanings[link.english]))
@@ -162,11 +190,11 @@ def _entry(term: str, score: float, evidence: float, behind: list[tuple[float, _
 
 
 def _confidence(evidence: float) -> float:
-    return math.floor(1000 * evidence / (evidence + _EVEN)) / 1000
+    return math.floor(1000 * evidence / (evidence + _HALF_CONFIDENCE)) / 1000
 
 
 def _emoji(english: Language) -> Iterable[Entry]:
-    """They need no translation."""
+    """The English lexicon's emoji and emoticons, which need no translation."""
     for term, entry in shipped_lexicon(english).items():
-        if entry.source == _EMOJI:
-            yield Entry(term, entry.score, source="emoji", origin=term, confidence=_confidence(abs(entry.score)))
+        if entry.source == _EMOJI_LIST:
+            yield Entry(term, entry.score, source=EMOJI, origin=term, confidence=_confidence(abs(entry.score)))

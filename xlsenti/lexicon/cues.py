@@ -30,7 +30,7 @@ _LEAST_SHARE = 0.5
 _FEWEST_NEGATED, _LEAST_NEGATED_SHARE = 4, 0.2
 """A word is a negator too if it is in the translations of so many negated English entries, and so seldom in others."""
 _MOST_CUES, _MOST_FUNCTION_WORDS, _MOST_AFFIXES = 12, 150, 20
-_FEWEST_STEMS, _SHORTEST_STEM, _LONGEST_AFFIX = 12, 4, 4
+_FEWEST_STEMS, _SHORTEST_STEM, _LONGEST_AFFIX = 4, 4, 4
 """An affix must turn so many of the dictionary's words, of at least so many letters, into others of its words."""
 _CLEARLY_POLAR = 0.3
 
@@ -112,7 +112,8 @@ class _Words:
             negated = entries & self.negated
             distinct = {" ".join(_NO_CONTENT.sub("", entry).split()) for entry in negated}
             meanings = self._meanings.get(word, {})
-            means_else = meanings and meanings.keys().isdisjoint(_NOT | _NO)
+            means_else = bool(meanings) and meanings.keys().isdisjoint(_NOT | _NO)
+            means_else = means_else or "i am" in entries  # the pronoun of `I don't know`
             is_common = len(distinct) >= _FEWEST_NEGATED and len(negated) >= _LEAST_NEGATED_SHARE * len(entries)
             if is_common and not means_else and not _ONE_LETTER.fullmatch(word):
                 recurring.append((-len(distinct), word))
@@ -135,7 +136,7 @@ class _Words:
                     is_polar = len(signs) == 2
                     stems[affix] += is_polar or not self._entries[word].isdisjoint(self._entries[stem])
                     agreement[affix] += (1 if signs[0] == signs[1] else -3) if is_polar else 0
-        usual = [affix for affix, count in stems.items() if count >= _FEWEST_STEMS / 3 and agreement[affix] > 0]
+        usual = [affix for affix, count in stems.items() if count >= _FEWEST_STEMS and agreement[affix] > 0]
         return sorted(sorted(usual, key=lambda affix: (-stems[affix], affix))[:_MOST_AFFIXES])
 
 

@@ -12,13 +12,13 @@ Floats = NDArray[np.float64]
 
 _ROUNDS = 4
 _SETTLED, _UNSETTLED = 0.4, 0.8
-"""How far a meaning moves towards the mean of its translations."""
-_LOST = 1.3
+"""How far a meaning moves towards the mean of its translations, if the lists have judged it and if not."""
+_AVERAGING_GAIN = 1.3
 """Makes up for the strength that is lost in averaging there and back."""
-_SPELLING = 1.1
+_SPELLING_WEIGHT = 1.1
 """The weight of the terms that are spelt alike, beside 1 for a term's own score."""
-_DOUBT = 0.7
-"""The neutral links that every term is taken to have besides its own."""
+_NEUTRAL_LINKS = 0.7
+"""Smoothing: the number of neutral links that every term is taken to have besides its own."""
 _UNEXPLAINED = 0.1
 """A term that is ten times as frequent as its English words would make it keeps half of its score."""
 _RAREST = 1e-6
@@ -47,7 +47,7 @@ class Graph:
     def support(self) -> Floats:
         """For each term, from 0 to 1, how many links it rests on."""
         links = np.bincount(self.terms)
-        return links / (links + _DOUBT)
+        return links / (links + _NEUTRAL_LINKS)
 
     def spread(self, priors: Floats, settled: NDArray[np.bool_]) -> Floats:
         """Each term's mean over all its meanings, neutral ones included, after synonyms have corrected each other."""
@@ -57,7 +57,9 @@ class Graph:
         values = priors
         for _ in range(_ROUNDS):
             scores: Floats = np.bincount(self.terms, weights * values[self.meanings]) / totals
-            values = (1 - pull) * priors + pull * _LOST * np.bincount(self.meanings, scores[self.terms]) / (fans + 1)
+            values = (1 - pull) * priors + pull * _AVERAGING_GAIN * np.bincount(self.meanings, scores[self.terms]) / (
+                fans + 1
+            )
         return scores
 
     def explained(self, shares: Floats) -> Floats:
@@ -86,5 +88,5 @@ def with_spelling(terms: Sequence[str], scores: Floats) -> Floats:
     rarity = np.where(users > 1, 1 + np.log(len(terms) / users), 0)
     shares = runs.multiply(1 / np.sqrt(runs.sum(axis=1))[:, None]).tocsr()
     means = (shares.T @ scores) / (shares.sum(axis=0) + 1)
-    smoothed: Floats = scores + _SPELLING * (runs @ (rarity * means)) / np.maximum(runs @ rarity, 1)
+    smoothed: Floats = scores + _SPELLING_WEIGHT * (runs @ (rarity * means)) / np.maximum(runs @ rarity, 1)
     return smoothed

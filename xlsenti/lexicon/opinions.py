@@ -1,12 +1,12 @@
 """What is known of an English word's polarity: the opinion lists, SentiWordNet, and its synonyms."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from xlsenti.lexicon.lexicon import Entry, Lexicon
 from xlsenti.lexicon.sentiwordnet import Sense, shipped_senses, weighted
-from xlsenti.lexicon.storage import read_lexicon
+from xlsenti.lexicon.storage import read_lexicon, shipped_lexicon
 from xlsenti.shipped import DATA
 from xlsenti.text import get_language
 from xlsenti.text.arrays import collection_paused
@@ -14,8 +14,10 @@ from xlsenti.text.english import EnglishMorphology
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
 
-OPINIONS = "en/opinions.tsv"
+OPINIONS, EVERYDAY = "en/opinions.tsv", "en/everyday.tsv"
 
+_ENGLISH_LEXICON = 0.5
+"""The weight of the shipped English lexicon's score against the other evidence."""
 _SENTIWORDNET = 0.3
 _SYNONYMS = 0.3
 """The weights of a sense's own score and of its synonyms' opinions, beside 1 for the word's own opinion."""
@@ -37,6 +39,8 @@ _DERIVATIONS = {"ly": "", "ally": "", "ily": "y", "bly": "ble", "ness": "", "ine
 
 
 class Meaning(NamedTuple):
+    """An English word's polarity in some of its senses."""
+
     score: float
     is_settled: bool
     """Whether the lists have judged the word, by naming it or by leaving out one so frequent."""
@@ -55,11 +59,23 @@ class Opinions:
         self.frequencies = frequencies(self.language)
         self.words = {*self.lists, *shipped_senses()}
         self._morphology = EnglishMorphology(self.language, list(self.lists))
+        self.meaning = cache(self._meaning)
+        """The polarity of a word in one synset, or else in one part of speech, or else in all."""
         self._opinion = cache(self._look_up)
         self._by_synonyms = cache(self._synonyms)
 
-    def meaning(self, word: str, pos: str = "", synset: str = "") -> Meaning:
-        """The polarity of a word in one synset, or else in one part of speech, or else in all."""
+    @cached_property
+    def _leanings(self) -> tuple[Lexicon, Lexicon]:
+        return shipped_lexicon(self.language), read_lexicon(DATA / EVERYDAY, self.language, encoding="utf-8")
+
+    def leaning(self, word: str, score: float) -> float:
+        """A word's `score`, corrected by how the word leans in reviews and posts, as `thief` and `blessing` do."""
+        lexicon, everyday = self._leanings
+        if word in everyday:
+            return everyday[word].score
+        return score + _ENGLISH_LEXICON * (lexicon[word].score - score) if word in lexicon else score
+
+    def _meaning(self, word: str, pos: str = "", synset: str = "") -> Meaning:
         if word not in self.words and (auxiliary := _AUXILIARY.match(word)):
             word = word[auxiliary.end() :]
         senses = shipped_senses().get(word, [])

@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,10 @@ _PARTS_OF_SPEECH = {
     for pos, shorts in {"noun": "n isim", "verb": "v fiil", "adjective": "a adj sıfat", "adverb": "r adv zarf"}.items()
     for short in (pos, *shorts.split())
 }
+_SHORTEST_STEM = 4
+"""The rules match a term of this many letters with any ending."""
+_SHORTEST_FORM = 4
+"""Wiktionary lists pronouns and particles among a word's forms, and those are shorter than this."""
 _MOST_THROUGH_ENGLISH = 3
 """How many of a word's English translations, and of theirs, are followed between two other languages."""
 
@@ -71,6 +75,15 @@ class Dictionary:
     def translations(self, word: str) -> list[str]:
         """A word's translations, the best first."""
         return list(self._ranks.get(word, ()))
+
+    def irregular_forms(self, lemmas: Container[str]) -> dict[str, str]:
+        """The inflected forms of these headwords, except those that merely add an ending, which match anyway."""
+        forms = ((form, lemma) for form, lemma in self.lemmas.items() if lemma in lemmas and " " not in form + lemma)
+        return {
+            form: lemma
+            for form, lemma in forms
+            if len(form) >= _SHORTEST_FORM and not (len(lemma) >= _SHORTEST_STEM and form.startswith(lemma))
+        }
 
     def reversed(self, frequency: Callable[[str], float] | None = None) -> "Dictionary":
         """The same pairs in the other direction.

@@ -45,7 +45,8 @@ def read(lines: Iterable[str], lemmas: dict[str, str]) -> Iterator[Pair]:
                 weight = _label_weight(sense) / number
                 yield from (Pair(headword, gloss, part_of_speech(kind), weight=weight) for gloss in _glosses(sense))
         for form in forms:
-            lemmas.setdefault(form, headword)
+            # A form of several headwords is ambiguous, or is a label or pronoun from the table of inflections.
+            lemmas[form] = headword if lemmas.get(form, headword) == headword else ""
 
 
 def _label_weight(sense: str) -> float:
