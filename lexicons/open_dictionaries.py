@@ -2,7 +2,8 @@
 
 import tarfile
 import tomllib
-from collections import defaultdict
+from collections import ChainMap, defaultdict
+from itertools import chain
 from pathlib import Path
 
 import langcodes
@@ -44,11 +45,14 @@ def source_of(path: Path) -> str:
 
 
 def read_all(paths: list[Path], language: Language) -> list[Dictionary]:
-    """The files as dictionaries from English, each named after its source."""
-    dictionaries = [read_dictionary(path, get_language("en"), language) for path in paths]
-    for path, dictionary in zip(paths, dictionaries, strict=True):
-        dictionary.name = source_of(path)
-    return dictionaries
+    """The files as one dictionary from English for each source, named after it."""
+    parts = defaultdict(list)
+    for path in paths:
+        parts[source_of(path)].append(read_dictionary(path, get_language("en"), language))
+    return [
+        Dictionary(chain(*(one.pairs for one in read)), source, ChainMap(*(dict(one.lemmas) for one in read)))
+        for source, read in parts.items()
+    ]
 
 
 def english_name(code: str) -> str:

@@ -10,13 +10,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import langcodes
+import regex
+
 from lexicons.open_dictionaries import BAHASA, GATITOS, GLOSSES, LINKS, SOURCES, read_all
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon, write_lexicon
 from xlsenti.lexicon.building import EMOJI, build_lexicon, without_cued_phrases
 from xlsenti.lexicon.cues import derive_settings, language_file_text
 from xlsenti.lexicon.opinions import shipped_opinions
 from xlsenti.shipped import DATA
-from xlsenti.text import Language, get_language
+from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary import Dictionary, Pair
 from xlsenti.translation.dictionary.wordnet import shipped_synsets
@@ -188,13 +191,13 @@ def _lookalikes(own: Built, kept: Mapping[str, Entry], language: Language) -> It
             yield word
 
 
-def _beneath(entries: Iterable[Entry], weight: float, listed: Sequence[str], language: Language) -> list[Entry]:
+def _beneath(entries: Sequence[Entry], weight: float, listed: Sequence[str], language: Language) -> list[Entry]:
     """The built entries that are neither on a list nor forms of its terms, which they would otherwise hide."""
-    reader, taken = language.reader(listed), set(listed)
+    taken, readings = set(listed), Analyser.of(language, listed).read([entry.term for entry in entries])
     return [
         entry._replace(score=weight * entry.score)
-        for entry in entries
-        if entry.term not in taken and not any(taken.intersection(word.bases) for word in reader.words(entry.term))
+        for entry, words in zip(entries, readings, strict=True)
+        if entry.term not in taken and all(taken.isdisjoint(word.bases) for word in words)
     ]
 
 
@@ -215,10 +218,18 @@ def _gloss_rows(own: Built) -> Iterator[tuple[str, ...]]:
             weights[key] += _SOURCE_WEIGHTS[dictionary.name] * weight
     english_zipf, own_zipf = cache(opinions.frequencies.zipf), cache(usage.zipf)
     into = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + english_zipf(key[1])), key)), side=0)
-    out = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + own_zipf(key[0])), len(key[0]), key)), side=1)
+    in_script = _usual_script(own.language.code).match
+    order = {key: (not in_script(key[0]), -weight * (1 + own_zipf(key[0])), len(key[0])) for key, weight in weights.items()}
+    out = _ranks(sorted(weights, key=lambda key: (order[key], key)), side=1)
     for key in sorted(weights, key=lambda key: (key[0], into[key])):
         if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS:
             yield *key, "r" if kinds[key] == "adverb" else kinds[key][:1], str(out[key])
+
+
+def _usual_script(code: str) -> regex.Pattern[str]:
+    """Matches a letter of the script that a gloss should be written in, where a dictionary has several."""
+    script = langcodes.get(code).maximize().script
+    return regex.compile(r"\P{Latin}" if script in ("Hans", "Hant", "Jpan", "Kore") else rf"\p{{Script={script}}}")
 
 
 def _sense_rank(pair: Pair) -> int:

@@ -1,0 +1,105 @@
+"""Accuracy in languages other than Turkish and English, as shipped and from dictionaries alone.
+
+Run from the checkout: python -m benchmarks.languages accuracy, with XLSENTI_DATA set.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import fmean
+from unittest import mock
+
+import click
+import numpy as np
+from sklearn.metrics import balanced_accuracy_score
+
+from benchmarks.data import DEVELOPMENT, HALVES, data_option
+from lexicons import other_languages
+from lexicons.open_dictionaries import unpack
+from lexicons.other_languages import LISTS, Builder, inflections, standalone_language
+from xlsenti import Lexicon, read_corpus
+from xlsenti.corpus import Documents
+from xlsenti.learning.adaptation import adapt
+from xlsenti.rules.classifier import Rules, load_rules
+from xlsenti.verdicts import NEGATIVE, POSITIVE, Classifier
+
+CORPORA = {
+    **dict.fromkeys(("ace", "id", "jv"), "NusaX reviews"),
+    **dict.fromkeys(("am", "ha", "sw"), "AfriSenti tweets"),
+    **dict.fromkeys(("ar", "es"), "UMSAB tweets"),
+    **dict.fromkeys(("de", "ru", "th", "zh"), "M-ABSA sentences"),
+    "uz": "App reviews of Kuriyozov et al.",
+}
+WEIGHTS = {"MIN_CONFIDENCE": (0.1, 0.25, 0.5), "UNDER_A_LIST": (0, 0.25, 0.5, 1), "OF_A_RELATIVE": (0, 0.5, 1)}
+
+main = click.Group(help=__doc__)
+
+
+def polar_rows(data: Path, code: str, rows: slice) -> Documents:
+    corpus = read_corpus(data / ("corpora/parallel_de.csv" if code == "de" else f"languages/{code}.csv"), lang=code)
+    corpus = corpus.take(range(len(corpus))[rows])
+    return corpus.take(corpus.rows_of((NEGATIVE, POSITIVE)))
+
+
+def score(classifier: Classifier, corpus: Documents) -> float:
+    predictions = classifier.judge(corpus.texts, binary=True).predictions
+    return float(balanced_accuracy_score(np.array(corpus.labels) == POSITIVE, predictions == POSITIVE))
+
+
+def built_rules(builder: Builder, code: str) -> Rules:
+    """The classifier that the builder's tables would give."""
+    own = builder.own(code)
+    lexicon, settings = builder.layered(own)
+    language = standalone_language(code, settings | {"inflections": inflections(own, lexicon), "listed_forms": False})
+    return Rules(Lexicon(lexicon.entries, language))
+
+
+@contextmanager
+def open_files(data: Path) -> Iterator[dict[str, list[Path]]]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield unpack(data / "open", Path(folder))
+
+
+@main.command()
+@data_option
+@click.option("--rows", type=click.Choice(list(HALVES)), default="all", help="The method was tuned on the even rows.")
+@click.option("--save", is_flag=True, help="Write the shipped classifiers' figures for `xlsenti languages`.")
+def accuracy(data: Path, rows: str, save: bool) -> None:
+    """Balanced accuracy on the positive and negative rows. `adapt` learns from those rows' texts, without labels."""
+    click.echo("code  shipped: classify, adapt  from dictionaries alone: classify, adapt")
+    figures = {}
+    with open_files(data) as files:
+        for code in sorted(CORPORA):
+            corpus = polar_rows(data, code, HALVES[rows])
+            routes = load_rules(code), built_rules(Builder(files, without_lists=[code]), code)
+            figures[code] = [score(one, corpus) for rules in routes for one in (rules, adapt(corpus.texts, rules).model)]
+            click.echo(f"{code:<6}" + "".join(f"{figure:>12.1%}" for figure in figures[code]))
+    listed = [row for code, row in figures.items() if (LISTS / code).is_dir()]
+    means = [*map(fmean, zip(*listed, strict=True))][:2] + [*map(fmean, zip(*figures.values(), strict=True))][2:]
+    click.echo("mean  " + "".join(f"{mean:>12.1%}" for mean in means) + "  (shipped: of the languages with lists)")
+    if save:
+        path = LISTS / "accuracy.tsv"
+        kept = [line for line in path.read_text(encoding="utf-8").splitlines() if line.split("\t")[0] not in figures]
+        lines = [f"{code}\t{row[0]:.3f}\t{CORPORA[code]}" for code, row in figures.items()]
+        path.write_text("".join(f"{line}\n" for line in sorted(kept + lines)), encoding="utf-8")
+
+
+@main.command()
+@data_option
+def weights(data: Path) -> None:
+    """Each weight of the build at several values: mean balanced accuracy of `classify` on the even rows."""
+    corpora = {code: polar_rows(data, code, DEVELOPMENT) for code in sorted(CORPORA)}
+    with open_files(data) as files:
+        for name, values in WEIGHTS.items():
+            for value in values:
+                with mock.patch.object(other_languages, name, value):
+                    scores = [
+                        score(built_rules(Builder(files, [] if name == "UNDER_A_LIST" else [code]), code), corpus)
+                        for code, corpus in corpora.items()
+                    ]
+                click.echo(f"{name} = {value}: {fmean(scores):.2%}")
+
+
+if __name__ == "__main__":
+    main()
