@@ -14,7 +14,7 @@ import click
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score
 
-from benchmarks.data import DEVELOPMENT, HALVES, data_option
+from benchmarks.data import DEVELOPMENT, HALVES, HELD_OUT, data_option
 from lexicons import other_languages
 from lexicons.open_dictionaries import unpack
 from lexicons.other_languages import LISTS, Builder, inflections, standalone_language
@@ -29,7 +29,7 @@ CORPORA = {
     **dict.fromkeys(("am", "ha", "sw"), "AfriSenti tweets"),
     **dict.fromkeys(("ar", "es"), "UMSAB tweets"),
     **dict.fromkeys(("de", "ru", "th", "zh"), "M-ABSA sentences"),
-    "uz": "App reviews of Kuriyozov et al.",
+    "uz": "app reviews",
 }
 WEIGHTS = {"MIN_CONFIDENCE": (0.1, 0.25, 0.5), "UNDER_A_LIST": (0, 0.25, 0.5, 1), "OF_A_RELATIVE": (0, 0.5, 1)}
 
@@ -37,7 +37,9 @@ main = click.Group(help=__doc__)
 
 
 def polar_rows(data: Path, code: str, rows: slice) -> Documents:
-    corpus = read_corpus(data / ("corpora/parallel_de.csv" if code == "de" else f"languages/{code}.csv"), lang=code)
+    corpus = read_corpus(
+        data / (f"corpora/parallel_{code}.csv" if code in ("de", "en", "tr") else f"languages/{code}.csv"), lang=code
+    )
     corpus = corpus.take(range(len(corpus))[rows])
     return corpus.take(corpus.rows_of((NEGATIVE, POSITIVE)))
 
@@ -63,9 +65,8 @@ def open_files(data: Path) -> Iterator[dict[str, list[Path]]]:
 
 @main.command()
 @data_option
-@click.option("--rows", type=click.Choice(list(HALVES)), default="all", help="The method was tuned on the even rows.")
-@click.option("--save", is_flag=True, help="Write the shipped classifiers' figures for `xlsenti languages`.")
-def accuracy(data: Path, rows: str, save: bool) -> None:
+@click.option("--rows", type=click.Choice(list(HALVES)), default="odd", help="The method was tuned on the even rows.")
+def accuracy(data: Path, rows: str) -> None:
     """Balanced accuracy on the positive and negative rows. `adapt` learns from those rows' texts, without labels."""
     click.echo("code  shipped: classify, adapt  from dictionaries alone: classify, adapt")
     figures = {}
@@ -73,16 +74,24 @@ def accuracy(data: Path, rows: str, save: bool) -> None:
         for code in sorted(CORPORA):
             corpus = polar_rows(data, code, HALVES[rows])
             routes = load_rules(code), built_rules(Builder(files, without_lists=[code]), code)
-            figures[code] = [score(one, corpus) for rules in routes for one in (rules, adapt(corpus.texts, rules).model)]
+            figures[code] = [
+                score(one, corpus) for rules in routes for one in (rules, adapt(corpus.texts, rules).model)
+            ]
             click.echo(f"{code:<6}" + "".join(f"{figure:>12.1%}" for figure in figures[code]))
     listed = [row for code, row in figures.items() if (LISTS / code).is_dir()]
     means = [*map(fmean, zip(*listed, strict=True))][:2] + [*map(fmean, zip(*figures.values(), strict=True))][2:]
     click.echo("mean  " + "".join(f"{mean:>12.1%}" for mean in means) + "  (shipped: of the languages with lists)")
-    if save:
-        path = LISTS / "accuracy.tsv"
-        kept = [line for line in path.read_text(encoding="utf-8").splitlines() if line.split("\t")[0] not in figures]
-        lines = [f"{code}\t{row[0]:.3f}\t{CORPORA[code]}" for code, row in figures.items()]
-        path.write_text("".join(f"{line}\n" for line in sorted(kept + lines)), encoding="utf-8")
+
+
+@main.command()
+@data_option
+def save(data: Path) -> None:
+    """Write the shipped classifiers' accuracy on the odd rows to lexicons/accuracy.tsv, for `xlsenti languages`."""
+    lines = [
+        f"{code}\t{score(load_rules(code), polar_rows(data, code, HELD_OUT)):.3f}\t{corpus}\n"
+        for code, corpus in sorted((CORPORA | dict.fromkeys(("en", "tr"), CORPORA["de"])).items())
+    ]
+    (LISTS / "accuracy.tsv").write_text("".join(lines), encoding="utf-8")
 
 
 @main.command()

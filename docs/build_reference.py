@@ -1,4 +1,4 @@
-"""Write the commands and options of reference.md from the program's own help: python docs/build_reference.py."""
+"""Write the generated parts of reference.md and shipped-languages.md: python docs/build_reference.py."""
 
 import inspect
 from collections import Counter
@@ -7,9 +7,11 @@ from pathlib import Path
 
 import click
 
+from xlsenti import languages
 from xlsenti.cli import group
 
 PAGE = Path(__file__).with_name("reference.md")
+LANGUAGES_PAGE = PAGE.with_name("shipped-languages.md")
 _MARK = "writes the rest of this page. -->\n"
 
 
@@ -74,5 +76,16 @@ def page() -> str:
     return f"{written}{_MARK}\n" + "\n\n".join(filter(None, parts)) + "\n"
 
 
+def languages_page() -> str:
+    """The page of shipped languages as it should be."""
+    rows = ["| Code | Language | Terms | Accuracy | Sources | Licence |", "|---|---|---|---|---|---|"]
+    for code, name, terms, sources, licence, accuracy, corpus in languages():
+        measured = f"{accuracy:.1%} on {corpus}" if accuracy else "unmeasured"
+        rows.append(f"| `{code}` | {name} | {terms:,} | {measured} | {'; '.join(sources)} | {licence} |")
+    written = LANGUAGES_PAGE.read_text(encoding="utf-8").partition(_MARK)[0]
+    return f"{written}{_MARK}\n" + "\n".join(rows) + "\n"
+
+
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
+    LANGUAGES_PAGE.write_text(languages_page(), encoding="utf-8")

@@ -16,8 +16,8 @@ import wordfreq
 sys.path.insert(0, str(Path(__file__).parents[1]))  # so that it runs as a script
 
 from lexicons.language_profiles import compile_profiles
-from lexicons.open_dictionaries import english_name, unpack
-from lexicons.other_languages import Builder
+from lexicons.open_dictionaries import LINKS, english_name, unpack
+from lexicons.other_languages import LIST, Builder
 from lexicons.turkish_dictionary import ranked_rows
 from lexicons.turkish_endings import compile_tables
 from lexicons.turkish_morphology import distil
@@ -188,6 +188,8 @@ def build_list(source: Path, out: Path) -> None:
         lexicon = shipped_lexicon(get_language(code))
         own = [entry for entry in lexicon.entries if entry.score and not re.search("emoji|^lexicon of", entry.source)]
         sources, licence = lexicon.notes["sources"], lexicon.notes["licence"].partition(";")[0]
+        if code in ("en", "tr"):  # their notes give whole credits, which NOTICE.md repeats
+            sources = "; ".join([LIST, "SentiWordNet", "Hu and Liu", "VADER", *[LINKS] * (code == "tr")])
         accuracy, corpus = measured.get(code, ("", ""))
         rows.append((code, english_name(code), str(len(own)), sources, licence, accuracy, corpus))
     _write_rows(rows, out / "languages.tsv")

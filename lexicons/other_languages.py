@@ -99,6 +99,8 @@ class Builder:
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
             settings = derive_settings(reliable, lexicon, negators_follow=follow)
+            if code in SOURCES["elision"]:
+                settings["apostrophe_splits"] = True
             if code in WRITTEN_NEGATION and code not in self._without_lists:
                 rules = {name: rule for name, rule in settings.get("rules", {}).items() if name not in _NEGATIONS}
                 settings = _merged(settings | {"rules": rules}, WRITTEN_NEGATION[code])
@@ -174,11 +176,8 @@ def _common_english() -> list[Entry]:
     opinions = shipped_opinions()
     return [
         Entry(term, entry.score, source="lexicon of en")
-        for term, entry in shipped_lexicon(opinions.language).items()
-        if term.isalpha()
-        and len(term) >= _STEM
-        and abs(entry.score) >= _CLEAR
-        and opinions.frequencies.zipf(term) > _COMMON
+        for term, entry in opinions.lexicon.items()
+        if term.isalpha() and len(term) >= _STEM and abs(entry.score) >= _CLEAR and opinions.zipf(term) > _COMMON
     ]
 
 
@@ -216,10 +215,12 @@ def _gloss_rows(own: Built) -> Iterator[tuple[str, ...]]:
                 kinds[key] = kinds.get(key) or pair.pos
         for key, weight in best.items():
             weights[key] += _SOURCE_WEIGHTS[dictionary.name] * weight
-    english_zipf, own_zipf = cache(opinions.frequencies.zipf), cache(usage.zipf)
+    english_zipf, own_zipf = opinions.zipf, cache(usage.zipf)
     into = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + english_zipf(key[1])), key)), side=0)
     in_script = _usual_script(own.language.code).match
-    order = {key: (not in_script(key[0]), -weight * (1 + own_zipf(key[0])), len(key[0])) for key, weight in weights.items()}
+    order = {
+        key: (not in_script(key[0]), -weight * (1 + own_zipf(key[0])), len(key[0])) for key, weight in weights.items()
+    }
     out = _ranks(sorted(weights, key=lambda key: (order[key], key)), side=1)
     for key in sorted(weights, key=lambda key: (key[0], into[key])):
         if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS:

@@ -11,7 +11,7 @@ from xlsenti import classify
 from xlsenti.text import Analyser, Language, get_language
 
 GERMAN_FILE = Path(__file__).parents[2] / "lexicons" / "languages" / "de.toml"
-NEGATORS = Path(__file__).parents[2] / "xlsenti" / "data" / "negators.toml"
+NEGATORS = Path(__file__).parents[2] / "lexicons" / "negation.toml"
 GERMAN = {"gut": 0.7, "schön": 0.7, "sicher": 0.3, "lecker": 0.7, "leck": -0.3, "enttäuschen": -0.7, "gefallen": 0.5}
 AZERI = ["yaxşı", "pis", "dad", "bəyənmək", "sevmək", "keyfiyyət", "möhtəşəm"]
 SETTINGS = {

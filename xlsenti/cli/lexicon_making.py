@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import click
 
@@ -20,6 +21,7 @@ from xlsenti.lexicon import (
 )
 from xlsenti.lexicon.building import EMOJI, MIN_CONFIDENCE, build_lexicon
 from xlsenti.lexicon.contexts import CONTEXTS
+from xlsenti.lexicon.cues import write_language_file
 from xlsenti.lexicon.filtering import filter_lexicon
 from xlsenti.lexicon.machine import Machine
 from xlsenti.lexicon.merging import RULES, merge_files, short_names
@@ -128,25 +130,37 @@ route_options = options.bundle(
     show_default=True,
     help="Higher gives fewer and surer entries.",
 )
+@click.option(
+    "--save-language-file", metavar="FILE", help="Also write the negators and other cues of the dictionaries."
+)
 @options.encoder_options
 @several_engine_options
 @options.lexicon_output
 @options.idle_seed_option
-def build_command(route: Route, min_confidence: float, encoder: str | bool, engines: EngineChoice, output: str) -> None:
+def build_command(
+    route: Route,
+    min_confidence: float,
+    save_language_file: str | None,
+    encoder: str | bool,
+    engines: EngineChoice,
+    output: str,
+) -> None:
     """Make a lexicon for any language that has a dictionary from English, or an engine.
 
     It is offline unless you name a remote engine. A language that `xlsenti languages` lists needs no --dictionary.
     """
     dictionaries = engines.options.dictionaries
-    route.run(
-        lambda target, machine: build_lexicon(
-            target, dictionaries, machine, min_confidence=min_confidence, encoder=encoder
-        ),
-        lambda: shipped_opinions().worth_translating(),
-        get_language("en"),
-        engines,
-        output,
-    )
+    if save_language_file and Path(save_language_file).resolve() == Path(output).resolve():
+        raise click.UsageError("give --save-language-file a file of its own.")
+
+    def make(target: Language, machine: Machine) -> Lexicon:
+        lexicon = build_lexicon(target, dictionaries, machine, min_confidence=min_confidence, encoder=encoder)
+        if save_language_file:
+            inputs = filter(None, (*engines.files, route.language_file, route.source_corpus, route.target_corpus))
+            write_language_file(lexicon, dictionaries, save_language_file, inputs)
+        return lexicon
+
+    route.run(make, lambda: shipped_opinions().worth_translating(), get_language("en"), engines, output)
 
 
 @click.command("compile", epilog="Example: xlsenti lexicon compile --scoring weighted -o english.tsv")

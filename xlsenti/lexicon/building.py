@@ -16,7 +16,6 @@ from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
 from xlsenti.lexicon.machine import NO_MACHINE, Findings, Machine
 from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
-from xlsenti.lexicon.storage import shipped_lexicon
 from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.arrays import collection_paused
@@ -110,7 +109,7 @@ def build_lexicon(
         added = scorer.additions(sure, WordFilter(target, machine.target_texts), min_confidence)
         stages.record(SOURCE, [entry.term for entry in added])
         kept += added
-    emoji = [entry for entry in _emoji(opinions.language) if entry.term not in sure and entry.is_sure(min_confidence)]
+    emoji = [entry for entry in _emoji(opinions.lexicon) if entry.term not in sure and entry.is_sure(min_confidence)]
     stages.record("emoji", [entry.term for entry in emoji])
     encoded = f"encoder={'@'.join(loaded.identity)} " if loaded else ""
     settings = f"method=graph min-confidence={min_confidence:g} {encoded}{machine.settings}"
@@ -143,7 +142,7 @@ def _scored(links: list[_Link], opinions: Opinions, usage: Frequencies, target: 
     terms = {term: number for number, term in enumerate(dict.fromkeys(link.term for link in links))}
     meanings = {english: opinions.meaning(*english) for english in dict.fromkeys(link.english for link in links)}
     numbers = {english: number for number, english in enumerate(meanings)}
-    zipfs = {english: max(opinions.frequencies.zipf(english[0]), 1) for english in meanings}
+    zipfs = {english: max(opinions.zipf(english[0]), 1) for english in meanings}
     graph = Graph(
         np.array([numbers[link.english] for link in links]),
         np.array([terms[link.term] for link in links]),
@@ -193,8 +192,8 @@ def _confidence(evidence: float) -> float:
     return math.floor(1000 * evidence / (evidence + _HALF_CONFIDENCE)) / 1000
 
 
-def _emoji(english: Language) -> Iterable[Entry]:
+def _emoji(english: Lexicon) -> Iterable[Entry]:
     """The English lexicon's emoji and emoticons, which need no translation."""
-    for term, entry in shipped_lexicon(english).items():
+    for term, entry in english.items():
         if entry.source == _EMOJI_LIST:
             yield Entry(term, entry.score, source=EMOJI, origin=term, confidence=_confidence(abs(entry.score)))

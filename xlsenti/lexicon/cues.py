@@ -4,12 +4,16 @@ import json
 import re
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import regex
 
+from xlsenti.corpus import atomic_output
 from xlsenti.lexicon.lexicon import Lexicon
+from xlsenti.lexicon.opinions import shipped_opinions
+from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
 from xlsenti.text import Language, get_language
 from xlsenti.text.frequencies import words_of
 from xlsenti.translation.dictionary import Pair
@@ -143,6 +147,30 @@ class _Words:
 def _is_negated(entry: str, english: Collection[str]) -> bool:
     derived = _NEGATED_WORD.fullmatch(entry)
     return bool(_NEGATED_PHRASE.search(entry) or (derived and (derived[1] or derived[2]) in english))
+
+
+def write_language_file(
+    lexicon: Lexicon, dictionaries: Sequence[DictionaryLike], path: str | Path, inputs: Iterable[str | Path] = ()
+) -> None:
+    """Write the language file that `derive_settings` gives for a built lexicon and its dictionaries.
+
+    Parameters
+    ----------
+    lexicon : Lexicon
+        The lexicon that was built from the dictionaries.
+    dictionaries : sequence of path or Dictionary
+        Dictionaries between English and its language. With none, the shipped one is used.
+    path : str or Path
+        The TOML file to write.
+    inputs : iterable of path
+        Files that `path` must not replace.
+    """
+    opinions = shipped_opinions()
+    read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, lexicon.language, needed=True)
+    settings = {"code": lexicon.language.code} | derive_settings([pair for one in read for pair in one.pairs], lexicon)
+    text = language_file_text(settings, "Derived from a dictionary. Check the negators, and correct what is wrong.")
+    with atomic_output(path, inputs) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="")
 
 
 def language_file_text(settings: Mapping[str, Any], comment: str) -> str:

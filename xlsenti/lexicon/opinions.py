@@ -1,7 +1,7 @@
 """What is known of an English word's polarity: the opinion lists, SentiWordNet, and its synonyms."""
 
 import re
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from xlsenti.lexicon.lexicon import Entry, Lexicon
@@ -56,7 +56,10 @@ class Opinions:
     def __init__(self) -> None:
         self.language = get_language("en")
         self.lists = read_lexicon(DATA / OPINIONS, self.language, encoding="utf-8")
+        self.lexicon = shipped_lexicon(self.language)
+        self._everyday = read_lexicon(DATA / EVERYDAY, self.language, encoding="utf-8")
         self.frequencies = frequencies(self.language)
+        self.zipf = cache(self.frequencies.zipf)
         self.words = {*self.lists, *shipped_senses()}
         self._morphology = EnglishMorphology(self.language, list(self.lists))
         self.meaning = cache(self._meaning)
@@ -64,16 +67,11 @@ class Opinions:
         self._opinion = cache(self._look_up)
         self._by_synonyms = cache(self._synonyms)
 
-    @cached_property
-    def _leanings(self) -> tuple[Lexicon, Lexicon]:
-        return shipped_lexicon(self.language), read_lexicon(DATA / EVERYDAY, self.language, encoding="utf-8")
-
     def leaning(self, word: str, score: float) -> float:
         """A word's `score`, corrected by how the word leans in reviews and posts, as `thief` and `blessing` do."""
-        lexicon, everyday = self._leanings
-        if word in everyday:
-            return everyday[word].score
-        return score + _ENGLISH_LEXICON * (lexicon[word].score - score) if word in lexicon else score
+        if word in self._everyday:
+            return self._everyday[word].score
+        return score + _ENGLISH_LEXICON * (self.lexicon[word].score - score) if word in self.lexicon else score
 
     def _meaning(self, word: str, pos: str = "", synset: str = "") -> Meaning:
         if word not in self.words and (auxiliary := _AUXILIARY.match(word)):
@@ -87,13 +85,13 @@ class Opinions:
         opinion = self._opinion(word)
         score = ((opinion or 0.0) + (weighted(blended) if blended else 0.0)) * (_NOUN if pos == "noun" else 1)
         chief = max(blended, key=lambda sense: sense.score * score / sense.rank, default=Sense(pos, 1, 0.0, ""))
-        is_settled = opinion is not None or self.frequencies.zipf(word) > _FAMILIAR
+        is_settled = opinion is not None or self.zipf(word) > _FAMILIAR
         return Meaning(score, is_settled, chief.synset, chief.rank if synset else 1)
 
     def worth_translating(self) -> Lexicon:
         """The polar words, and the frequent neutral ones, which show that a translation is not always polar."""
-        meanings = ((word, self.meaning(word).score) for word in self.words if self.frequencies.zipf(word))
-        wanted = (Entry(w, s) for w, s in meanings if abs(s) >= _POLAR or self.frequencies.zipf(w) >= _FREQUENT)
+        meanings = ((word, self.meaning(word).score) for word in self.words if self.zipf(word))
+        wanted = (Entry(w, s) for w, s in meanings if abs(s) >= _POLAR or self.zipf(w) >= _FREQUENT)
         return Lexicon(wanted, self.language)
 
     def _look_up(self, word: str) -> float | None:
@@ -110,7 +108,7 @@ class Opinions:
         for word, rank in shipped_synsets()[synset].senses:
             opinion = self._opinion(word)
             weight = 1 / rank / len(shipped_senses()[word]) ** _BY_SENSES
-            weight *= 1 if opinion or self.frequencies.zipf(word) > _FAMILIAR else _OVERLOOKED
+            weight *= 1 if opinion or self.zipf(word) > _FAMILIAR else _OVERLOOKED
             total, weights = total + weight * (opinion or 0.0), weights + weight
         return total / weights
 

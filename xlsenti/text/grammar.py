@@ -217,7 +217,7 @@ def whole_settings(grammar: Grammar) -> dict[str, Any]:
 def _shipped_settings(code: str) -> dict[str, Any]:
     """What was written for a language, over what was derived from its dictionary, whose rules it replaces."""
     derived = _built_in(f"{code}/derived")
-    written = _built_in(f"{code}/language") or _built_in("negators").get(code, {})
+    written = _built_in(f"{code}/language")
     rules = {name: rule for name, rule in derived.get("rules", {}).items() if name not in written.get("rules", ())}
     return _overlay(derived | {"rules": rules}, written)
 

@@ -131,6 +131,8 @@ def _find_columns(table: Table, source: Language, target: Language) -> tuple[lis
     if len(others) < 2:
         raise InputError(_TWO_COLUMNS, table.path)
     left, right = table.find(*_names(source), *_SOURCE_NAMES), table.find(*_names(target), *_TARGET_NAMES)
+    if None in (left, right) and _names_pair(table.path, source, target):
+        left = right = None  # one name alone may be a word of the first entry, as `en` is in Seychellois Creole
     unnamed = (column for column in others if column not in (left, right))
     return [next(unnamed) if column is None else column for column in (left, right)], pos
 
