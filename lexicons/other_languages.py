@@ -37,16 +37,24 @@ MIN_CONFIDENCE = 0.25
 """Lower than `lexicon build`'s default, as a small dictionary's weak terms still do more good than harm."""
 UNDER_A_LIST = 0.5
 """The weight of a built score in a language that has a model-labelled list."""
+MOST_BUILT, MOST_BORROWED = 4000, 3000
+"""How many built terms, and terms of a relative, are kept: the surest and commonest. More only add to the size."""
 OF_A_RELATIVE = 1.0
 """The weight of a score that comes from the lexicon underneath."""
 
 _SOURCE_WEIGHTS = {GATITOS: 4.0, GLOSSES: 2.0, LINKS: 1.0, BAHASA: 0.1}
 """How much a source's word counts towards a translation's rank in the gloss dictionary."""
-_MOST_TRANSLATIONS, _LONGEST_GLOSS = 3, 3
+_MOST_TRANSLATIONS, _LONGEST_GLOSS, _MOST_PAIRS = 2, 3, 12_000
+"""A gloss dictionary has so many translations a word, of so many English words each, and so many pairs in all."""
 _STEM = 4
 """The rules match a term of this many letters with any ending."""
 _CLEAR, _COMMON = 0.3, 3.5
 """The least strength and Zipf frequency of an English word that lies underneath other languages."""
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_NO_GUESSES = dict.fromkeys(
+    ("stem_before_new_ending", "stem_before_new_vowel", "stem_before_cut", "stem_after_new_prefix"), 0
+)
+"""The settings of a language without spaces, whose words are cut out of the text whole."""
 _NEGATIONS = ("negation", "negation-after")
 
 Settings = dict[str, Any]
@@ -78,7 +86,8 @@ class Builder:
     def own(self, code: str) -> Built:
         if code in ("en", "tr"):
             lexicon = shipped_lexicon(get_language(code))
-            return Built(lexicon.language, [], lexicon.entries, _toml(DATA / code / "language.toml"), frozenset())
+            entries = sorted(lexicon.entries, key=lambda entry: -frequencies(lexicon.language).zipf(entry.term))
+            return Built(lexicon.language, [], entries, _toml(DATA / code / "language.toml"), frozenset())
         has_list = code not in self._without_lists and (LISTS / code / "opinions.tsv").is_file()
         settings = _toml(DATA / code / "language.toml") if has_list else {}
         # The shipped derived.toml and inflections are results of this build, so it must not read them.
@@ -87,8 +96,11 @@ class Builder:
         pairs = [pair for dictionary in dictionaries for pair in dictionary.pairs]
         without_forms = [Dictionary(dictionary.pairs, dictionary.name) for dictionary in dictionaries]
         lexicon = build_lexicon(language, without_forms, min_confidence=MIN_CONFIDENCE)
-        entries = [entry for entry in lexicon.entries if entry.source != EMOJI]
-        words = {pair.target for pair in pairs}
+        built = [entry for entry in lexicon.entries if entry.source != EMOJI]
+        usage = frequencies(language)
+        entries = sorted(built, key=lambda e: -(e.confidence or 0) * (1 + usage.zipf(e.term)))[:MOST_BUILT]
+        # A word that is too rare or weak to ship is no neutral word.
+        words = {pair.target for pair in pairs} - {entry.term for entry in built} | {entry.term for entry in entries}
         if has_list:
             listed = [
                 entry._replace(source=LIST) for entry in read_lexicon(LISTS / code / "opinions.tsv", language).entries
@@ -99,6 +111,8 @@ class Builder:
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
             settings = derive_settings(reliable, lexicon, negators_follow=follow)
+            if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
+                settings = {key: x for key, x in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
             if code in SOURCES["elision"]:
                 settings["apostrophe_splits"] = True
             if code in WRITTEN_NEGATION and code not in self._without_lists:
@@ -113,7 +127,8 @@ class Builder:
         for relative in relatives:
             under = self._relative(relative)
             borrowed = [
-                e._replace(score=OF_A_RELATIVE * e.score, source=f"lexicon of {relative}") for e in under.entries
+                e._replace(score=OF_A_RELATIVE * e.score, source=f"lexicon of {relative}")
+                for e in under.entries[:MOST_BORROWED]
             ]
             entries += [entry for entry in borrowed if entry.term not in taken and entry.term[0].isalpha()]
             taken.update(under.words, (entry.term for entry in borrowed))
@@ -167,7 +182,9 @@ def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
         wanted -= {pair.target for one in own.dictionaries for pair in one.pairs if pair.pos == "verb"}
     forms = {form: lemma for one in own.dictionaries for form, lemma in one.irregular_forms(wanted).items()}
     by_lemma = sorted(forms.items(), key=lambda item: item[::-1])
-    return {form: lemma for form, lemma in by_lemma if form not in own.words}
+    # A Latin form of a word in another script is Wiktionary's transcription, which nobody types.
+    is_latin = regex.compile(r"\p{Latin}").search
+    return {f: lemma for f, lemma in by_lemma if f not in own.words and (is_latin(lemma) or not is_latin(f))}
 
 
 @cache
@@ -181,13 +198,20 @@ def _common_english() -> list[Entry]:
     ]
 
 
-def _lookalikes(own: Built, kept: Mapping[str, Entry], language: Language) -> Iterator[str]:
-    """The dictionaries' neutral words that begin with a built term, and would otherwise be taken for forms of it."""
-    grammatical = {*language.grammar.cues, *language.grammar.function_words}
-    for word in own.words - kept.keys() - grammatical:
-        stems = [kept[word[:end]] for end in range(_STEM, len(word)) if word[:end] in kept]
-        if stems and " " not in word and all(stem.source != LIST for stem in stems):
-            yield word
+def _lookalikes(own: Built, kept: Mapping[str, Entry], language: Language) -> list[str]:
+    """The dictionaries' neutral words that the rules would take for forms of a term, or would find a term inside."""
+    grammar = language.grammar
+    words = sorted(word for word in own.words - {*kept, *grammar.cues, *grammar.function_words} if " " not in word)
+    polar = {term for term, entry in kept.items() if entry.score} | {*grammar.cues}
+    found = []
+    for word, parts in zip(words, Analyser.of(language, polar).read(words), strict=True):
+        if _UNSPACED.match(word):
+            is_mistaken = any(part.spelling in polar for part in parts) and not all(p.spelling in polar for p in parts)
+        else:
+            is_mistaken = len(parts) == 1 and "guessed" in parts[0].tags
+        if is_mistaken:
+            found.append(word)
+    return found
 
 
 def _beneath(entries: Sequence[Entry], weight: float, listed: Sequence[str], language: Language) -> list[Entry]:
@@ -217,20 +241,21 @@ def _gloss_rows(own: Built) -> Iterator[tuple[str, ...]]:
             weights[key] += _SOURCE_WEIGHTS[dictionary.name] * weight
     english_zipf, own_zipf = opinions.zipf, cache(usage.zipf)
     into = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + english_zipf(key[1])), key)), side=0)
-    in_script = _usual_script(own.language.code).match
+    # Where a dictionary has several scripts, the gloss is written in the usual one.
+    script = _usual_script(own.language.code)
+    in_script = regex.compile(r"\P{Latin}" if script in ("Hans", "Hant", "Jpan", "Kore") else rf"\p{{{script}}}").match
     order = {
         key: (not in_script(key[0]), -weight * (1 + own_zipf(key[0])), len(key[0])) for key, weight in weights.items()
     }
     out = _ranks(sorted(weights, key=lambda key: (order[key], key)), side=1)
-    for key in sorted(weights, key=lambda key: (key[0], into[key])):
-        if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS:
-            yield *key, "r" if kinds[key] == "adverb" else kinds[key][:1], str(out[key])
+    best_keys = [key for key in weights if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS]
+    best_keys.sort(key=lambda key: (-(english_zipf(key[1]) + own_zipf(key[0])) / min(into[key], out[key]) ** 0.5, key))
+    for key in sorted(best_keys[:_MOST_PAIRS], key=lambda key: (key[0], into[key])):
+        yield *key, "r" if kinds[key] == "adverb" else kinds[key][:1], str(out[key])
 
 
-def _usual_script(code: str) -> regex.Pattern[str]:
-    """Matches a letter of the script that a gloss should be written in, where a dictionary has several."""
-    script = langcodes.get(code).maximize().script
-    return regex.compile(r"\P{Latin}" if script in ("Hans", "Hant", "Jpan", "Kore") else rf"\p{{Script={script}}}")
+def _usual_script(code: str) -> str:
+    return str(langcodes.get(code).maximize().script)
 
 
 def _sense_rank(pair: Pair) -> int:
@@ -250,7 +275,8 @@ def _ranks(keys: Iterable[tuple[str, str]], side: int) -> dict[tuple[str, str], 
 def _brief(entry: Entry) -> Entry:
     """An entry with only what `lexicon lookup` needs to trace it, so that the table loads quickly."""
     source = entry.source.replace("graph via ", "")
-    return Entry(entry.term, round(entry.score, 2) + 0.0, source=source, origin="; ".join(entry.origin.split("; ")[:2]))
+    origin = "" if source.startswith("lexicon of") else entry.origin.partition("; ")[0]
+    return Entry(entry.term, round(entry.score, 2) + 0.0, source=source, origin=origin)
 
 
 def _merged(lower: Settings, upper: Settings) -> Settings:
