@@ -105,7 +105,7 @@ def test_the_shipped_turkish_lexicon_is_the_lists_over_a_build():
 
 def test_a_language_without_a_lexicon_is_told_how_to_make_one():
     with pytest.raises(InputError, match="lexicon build"):
-        shipped_lexicon(get_language("az"))
+        shipped_lexicon(get_language("qaa"))
 
 
 def test_reading_lexicons_imports_nothing_heavy():
