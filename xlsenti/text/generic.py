@@ -288,7 +288,8 @@ class GenericMorphology:
     def _index_roots(self, folded: list[str]) -> None:
         """Index the terms by what their other forms begin with. Of two with one beginning the shorter is found."""
         grammar, fronts = self._grammar, tuple(self._fold(self._grammar.infinitive_prefixes))
-        bare = [_shorter(word, map(word.removesuffix, self._infinitives)) for word in folded]
+        endings = self._infinitives
+        bare = [_shorter(word, map(word.removesuffix, endings)) if word.endswith(endings) else word for word in folded]
         self._roots = Strings.of(bare)
         self._is_infinitive = self._roots.lengths < lengths_of(folded)
         self._is_negative = np.array([root.endswith(self._negative_suffixes) for root in bare], bool)
