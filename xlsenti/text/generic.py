@@ -83,12 +83,8 @@ class GenericMorphology:
         except KeyError:
             self._stemmer = None
         self._known = frozenset(" ".join(vocabulary).split())
-        joined = {phrase.replace(" ", ""): phrase for phrase in vocabulary if " " in phrase}
-        self._spellings = {w: joined[w] for w in joined.keys() - self._known if len(w) >= _SHORTEST_LONG_WORD}
-        self._spellings |= zip(language.lower_words([*grammar.spellings]), grammar.spellings.values(), strict=True)
-        self._common, self._fillers = map(
-            _table, (common_words().get(grammar.code, ()), language.lower_words([*grammar.fillers]))
-        )
+        self._common = _table(common_words().get(grammar.code, ()))
+        self._fillers = _table(language.lower_words([*grammar.fillers]))
 
         # Function words and cues are short and frequent, so they take no other endings. They are numbered first.
         fixed = sorted({*language.lower_words([*grammar.cues, *grammar.function_words, *grammar.clause_words])})
@@ -99,6 +95,9 @@ class GenericMorphology:
         self._by_letters = KeyTable.of(self._folded.keys)
         self._by_stem = _table(self._stemmer.stemWords(terms) if self._stemmer else ())
 
+        joined = {phrase.replace(" ", ""): phrase for phrase in vocabulary if " " in phrase}
+        self._spellings = {w: joined[w] for w in joined.keys() - self._words if len(w) >= _SHORTEST_LONG_WORD}
+        self._spellings |= zip(language.lower_words([*grammar.spellings]), grammar.spellings.values(), strict=True)
         self._prefixes = ["", *language.lower_words([*grammar.prefixes, *grammar.negative_prefixes])]
         self._by_prefix = _table(language.fold_words(self._prefixes))
         self._suffixes = _table(self._fold(grammar.suffixes))
@@ -128,6 +127,8 @@ class GenericMorphology:
 
     def standard(self, tokens: Strings) -> list[str]:
         words = self._language.lower_words(tokens.tolist())
+        if " " in self._grammar.casing.values():  # a Persian half-space, which the lexicon may have left out
+            words = [joined if (joined := word.replace(" ", "")) in self._known else word for word in words]
         words = list(map(self._spellings.get, words, words))
         return [word.replace("'", " ") for word in words] if self._grammar.apostrophe_splits else words
 
