@@ -50,7 +50,6 @@ def test_links_and_addresses_score_nothing(link):
         ("tr", "k&#246;t&amp;#xFC;", "kötü"),
         ("tr", "geldi\\nberbat", "geldi\nberbat"),
         ("tr", "k\\u00f6t\\u00fc \\ud83d\\ude21", "kötü 😡"),
-        ("en", "C:\\nice", "C: nice"),
         ("en", "isnʼt good", "isn't good"),
         ("tr", "𝐛𝐞𝐫𝐛𝐚𝐭", "berbat"),
         ("en", "ｇｒｅａｔ", "great"),
@@ -76,6 +75,10 @@ def test_it_scores_as_the_plain_text(lang, typed, plain):
 )
 def test_ratings_in_the_text(lang, text, prediction):
     assert judge(text, lang).prediction == prediction
+
+
+def test_a_path_on_windows_has_no_escapes():
+    assert "nice" in [part.text for part in judge("C:\\files\\nice", "en").evidence]
 
 
 @given(st.lists(st.sampled_from(["<b>", "</p>", "&amp;", "\\n", ":wave:", "masa", "#BuBir"]), max_size=6))
