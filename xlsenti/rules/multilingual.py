@@ -43,7 +43,7 @@ _LAST_LATIN = ord("ɏ")
 class MultilingualRules(Rules):
     """The Turkish rules, which hand a row that is plainly in another shipped language to that language's.
 
-    With `auto`, Turkish has no such preference. `added` words apply to the Turkish rows.
+    With `auto`, Turkish has that preference only in a row whose words parse as Turkish. `added` words apply to the Turkish rows.
     """
 
     def __init__(self, turkish: Rules, auto: bool = False) -> None:
@@ -96,12 +96,14 @@ class MultilingualRules(Rules):
         """The code of the language that each text is judged in."""
         languages = np.full(len(texts.tokens), self.language.code, object)
         letters, parsed, latin = _letter_counts(texts)
-        is_open = letters > 0
-        if not self.auto:
-            is_open &= (parsed < TURKISH_SHARE * letters) & ((letters >= FEWEST_LETTERS) | (latin == 0))
+        looks_turkish = parsed >= TURKISH_SHARE * letters
+        if self.auto:
+            is_open, in_doubt = letters > 0, looks_turkish
+        else:
+            is_open, in_doubt = ~looks_turkish & ((letters >= FEWEST_LETTERS) | (latin == 0)), latin > 0
         if len(rows := np.flatnonzero(is_open)):
             found, odds = identify([texts.tokens[row] for row in rows.tolist()], self.language.code, shipped=True)
-            is_plain = odds >= (0 if self.auto else PLAIN_ODDS * (latin[rows] > 0))
+            is_plain = odds >= PLAIN_ODDS * in_doubt[rows]
             languages[rows[is_plain]] = found[is_plain]
         return languages
 
