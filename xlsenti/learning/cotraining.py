@@ -120,7 +120,8 @@ class CoTraining:
 
         anchor, trust, share = rule_scores(own), reliability(own), self.positive_share
         if foreign_trust > trust:
-            borrowed = 1 - trust / foreign_trust
+            # A translation loses words, which makes it look neutral, so neutrality is borrowed more reluctantly.
+            borrowed = (1 - trust / foreign_trust) ** np.array([1, 3])
             anchor = anchor * (1 - borrowed) + Scores.hstack(imitated[2], imitated[3]) * borrowed
         elif not trust and not anchor.values[:, 0].any():
             log.warning("neither language has a lexicon, so the target is taken to have the source's class shares")

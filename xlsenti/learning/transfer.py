@@ -68,7 +68,8 @@ def transfer(
     """Add a source's evidence to the target's `own` scores.
 
     Each kind of evidence is calibrated against those scores, so that labels which say nothing about the target get no
-    weight. It counts for more where the target's own student is weak, and where the source resembles the target. The
+    weight. It counts for more where those scores are in doubt or their student is weak, and where the source
+    resembles the target. The
     class shares of such a source are believed too, unless `positive_share` is given. `source_rules` is the polarity
     that the source language's rules find in the target's translations.
     """
@@ -76,21 +77,23 @@ def transfer(
     polar_targets, neutral_targets = _soft_labels(own.scores)
     student = calibrated(own.students[0], polar_targets)
     weakness = 1 - _relative_spread(student, polarity)
+    doubt = min(tuning.DECISIVE_SPREAD / max(polarity.values.std(), 1e-9), 1) ** 2
 
     by_labels, agreement = _evidence(source.scores[0], polar_targets, student)
-    by_labels *= agreement * (tuning.SOURCE_BY_RESEMBLANCE * source.resemblance + tuning.SOURCE_BY_WEAKNESS * weakness)
     belief = min(tuning.SOURCE_SHARES_WEIGHT * source.resemblance * agreement, 1)
-    own_estimate = source.scores.standardised() * (tuning.SOURCE_SKILL_WEIGHTS * source.skill * belief)
-    by_labels += own_estimate[0]
-    by_rules, rules_agreement = _evidence(source_rules or polarity * 0, polar_targets, student)
-    by_rules *= rules_agreement * (tuning.SOURCE_RULES_WEIGHT + tuning.SOURCE_RULES_BY_WEAKNESS * weakness)
+    as_at_home = source.scores.standardised() * (source.skill * belief * doubt * tuning.SOURCE_SKILL_WEIGHTS)
+    weight = tuning.SOURCE_BY_RESEMBLANCE * source.resemblance + tuning.SOURCE_BY_WEAKNESS * weakness
+    by_labels = by_labels * (doubt * agreement * weight) + as_at_home[0]
+    by_rules, agreement = _evidence(source_rules or polarity * 0, polar_targets, student)
+    by_rules *= doubt * agreement * (tuning.SOURCE_RULES_WEIGHT + tuning.SOURCE_RULES_BY_WEAKNESS * weakness)
     parts = polarity * (1 - own.student_share), polarity * own.student_share, by_labels, by_rules
     combined = polarity + by_labels + by_rules
     combined *= _relative_spread(polarity, combined)
 
     if positive_share is None:
         own_share = estimate_shares(two_class_probabilities(polarity.values[:, 0]))[1]
-        positive_share = (1 - belief) * own_share + belief * proportions(source.shares[::2])[1]
+        pull = belief * min(tuning.POLAR_SHARE_WEIGHT + tuning.POLAR_SHARE_BY_WEAKNESS * weakness, 1)
+        positive_share = own_share + pull * (proportions(source.shares[::2])[1] - own_share)
     combined += shift_to_share(combined.values[:, 0], positive_share)
 
     neutral_share = float(np.mean(score_signs(own.scores) == 0))
@@ -98,7 +101,7 @@ def transfer(
         neutral_student = calibrated(own.students[1], neutral_targets)
         by_labels, agreement = _evidence(source.scores[1], neutral_targets, neutral_student)
         weight = tuning.SOURCE_NEUTRAL_WEIGHT + tuning.SOURCE_NEUTRAL_BY_RESEMBLANCE * source.resemblance
-        neutrality += by_labels * (agreement * weight) + own_estimate[1]
+        neutrality += by_labels * (doubt * agreement * weight) + as_at_home[1]
         neutral_share += belief * (source.shares[1] - neutral_share)
     return _with_neutral_share(Scores.hstack(combined, neutrality), neutral_share), Trust(
         *spread_shares(parts).tolist()

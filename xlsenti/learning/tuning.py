@@ -44,18 +44,22 @@ ENCODER_GAIN = 4.0
 
 # Transfer from a source's labels: `cotrain`.
 
+DECISIVE_SPREAD = 2.4
+"""A source counts for less as the standard deviation of the target's own polarity rises above this."""
 SHARES_DISTANCE = 0.125
 """The source resembles the target less as the rules' class shares in the two differ by this Hellinger distance."""
-SOURCE_BY_RESEMBLANCE, SOURCE_BY_WEAKNESS = 0.9, 2.7
+SOURCE_BY_RESEMBLANCE, SOURCE_BY_WEAKNESS = 0.6, 0.9
 """The weight of the source's model grows by these with its resemblance, and with the target student's weakness."""
-SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.45, 2.7
+SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.12, 0.45
 """The weight of the source language's rules on the translations, and its growth with that weakness."""
-SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 1.7, 2.2
+SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 0.2, 0.4
 """The weight of the source's model of neutral texts, and its growth with the resemblance."""
-SOURCE_SKILL_WEIGHTS = (0.3, 0.3)
+SOURCE_SKILL_WEIGHTS = (0.18, 0.33)
 """For polarity and neutrality: the weight of a source that resembles the target, by the skill that it has at home."""
-SOURCE_SHARES_WEIGHT = 1.6
+SOURCE_SHARES_WEIGHT = 3.4
 """How fast the target's class shares move to the source's, as resemblance and agreement grow."""
+POLAR_SHARE_WEIGHT, POLAR_SHARE_BY_WEAKNESS = 0.2, 5.0
+"""The part of that move which the ratio of positive to negative makes, and its growth with the weakness."""
 LAST_STUDENT_WEIGHT = 0.12
 """Weight of the student that is trained on the whole ensemble."""
 SOURCE_MODEL_PENALTY = 1.0

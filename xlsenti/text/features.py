@@ -163,8 +163,9 @@ class NgramReader:
         """The words as `letter_runs` should read them: Hangul and Ethiopic syllables as consonants and vowels."""
         if not (self.language.grammar.ignore_diacritics and _SYLLABLE.search("".join(words))):
             return words
-        folded = self.language.fold_words(words)
-        return [sounds if _SYLLABLE.search(word) else word for word, sounds in zip(words, folded, strict=True)]
+        syllabic = list(filter(_SYLLABLE.search, words))
+        sounds = dict(zip(syllabic, self.language.fold_words(syllabic), strict=True))
+        return [sounds.get(word, word) for word in words]
 
     def _words(self, tokens: Tokens) -> tuple[list[str], Indices, Ints, Indices | None]:
         """The distinct words, of which the first is a text's end; and each use's word, token and extent in that."""
