@@ -116,7 +116,8 @@ class Builder:
             if code in SOURCES["elision"]:
                 settings["apostrophe_splits"] = True
             if code in WRITTEN_NEGATION and code not in self._without_lists:
-                rules = {name: rule for name, rule in settings.get("rules", {}).items() if name not in _NEGATIONS}
+                replaced = _NEGATIONS if "rules" in WRITTEN_NEGATION[code] else ()
+                rules = {name: rule for name, rule in settings.get("rules", {}).items() if name not in replaced}
                 settings = _merged(settings | {"rules": rules}, WRITTEN_NEGATION[code])
         return Built(language, dictionaries, entries, settings, frozenset(words))
 

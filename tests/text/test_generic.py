@@ -110,7 +110,9 @@ def test_common_negators_need_no_language_file(lang, good, negated):
     assert [v.prediction for v in classify([good, negated], lang, lexicon={good: 0.7})] == ["positive", "negative"]
 
 
-@pytest.mark.parametrize("lang", tomllib.loads(NEGATORS.read_text(encoding="utf-8")))
+@pytest.mark.parametrize(
+    "lang", [code for code, table in tomllib.loads(NEGATORS.read_text(encoding="utf-8")).items() if "rules" in table]
+)
 def test_every_listed_negator_negates(lang):
     rules = {rule.name: () if rule.pair else rule.words for rule in get_language(lang).grammar.rules}
     texts = [*(f"{word} qqqq" for word in rules["negation"]), *(f"qqqq {word}" for word in rules["negation-after"])]
