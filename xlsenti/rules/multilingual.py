@@ -15,7 +15,7 @@ from xlsenti.rules.classifier import Rules
 from xlsenti.rules.weighing import Scored
 from xlsenti.text import AnalysedTexts, Language
 from xlsenti.text.arrays import Ints
-from xlsenti.text.detection import identify
+from xlsenti.text.detection import has_written_file, identify
 from xlsenti.verdicts import Verdicts
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ TURKISH_SHARE = 0.5
 The first letter of each does not count, as short words of any language parse by chance.
 """
 PLAIN_ODDS = 5.0
-"""Otherwise it is Turkish unless another language's log odds against Turkish reach this."""
+"""Otherwise it is Turkish unless another language's log odds against Turkish reach this, or twice it for a rare one."""
 FEWEST_LETTERS = 6
 """A row with fewer letters is plainly in another language only if they are of another script."""
 _MOST_NAMED = 5
@@ -103,7 +103,8 @@ class MultilingualRules(Rules):
             is_open, in_doubt = ~looks_turkish & ((letters >= FEWEST_LETTERS) | (latin == 0)), latin > 0
         if len(rows := np.flatnonzero(is_open)):
             found, odds = identify([texts.tokens[row] for row in rows.tolist()], self.language.code, shipped=True)
-            is_plain = odds >= PLAIN_ODDS * in_doubt[rows]
+            is_rare = ~np.fromiter(map(has_written_file, found), bool, len(found))
+            is_plain = odds >= PLAIN_ODDS * in_doubt[rows] * (1 + is_rare)
             languages[rows[is_plain]] = found[is_plain]
         return languages
 

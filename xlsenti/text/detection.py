@@ -20,6 +20,8 @@ FEWEST_TEXTS = 20
 
 _LONGEST_NGRAM, _LETTERS_READ, _TEXTS_AT_ONCE = 6, 160, 500
 _NOT_WORDS = re.compile(r"(?<!\S)(?:[@#]|https?:|www\.|RT )\S*+|<[^<>]*+>|&#?\w+;|[\d_]+")
+_REPEATED = re.compile(r"(..?)\1\1+")
+"""Stretched letters and laughter, which look like Estonian or Javanese."""
 _WRITTEN_PRIOR, _ENGLISH_PRIOR = 2.0, 3.5
 """The log odds of a language that has a written language file, and of English and Turkish, against any other."""
 _MOST_TEXTS, _PLAIN_SHARE, _PLAIN_LEAD = 300, 0.4, 8
@@ -53,7 +55,8 @@ def identify(
 def _log_likelihoods(texts: Sequence[str]) -> NDArray[np.float32]:
     """Texts by columns. Overlapping n-grams are far from independent, so a text of n counts as one of √n would."""
     profiles = _profiles()
-    words = (_NOT_WORDS.sub("", composed(text[:_LETTERS_READ]).replace("İ", "i").lower()).split() for text in texts)
+    lines = (_NOT_WORDS.sub("", composed(text[:_LETTERS_READ]).replace("İ", "i").lower()) for text in texts)
+    words = (_REPEATED.sub(r"\1", line).split() for line in lines)
     spelt = Strings.of([f" {' '.join(line)} ".encode(errors="ignore").decode("latin-1") for line in words])
     rows, end = spelt.owners, spelt.places + 1
     longest = np.full(len(rows), MISSING)
@@ -93,6 +96,12 @@ def _worded(texts: Sequence[str]) -> list[str]:
 
 
 @cache
+def has_written_file(code: str) -> bool:
+    """Whether a language has a written language file, as those have that users bring most."""
+    return (DATA / code / "language.toml").is_file()
+
+
+@cache
 def _profiles() -> Profiles:
     return load_arrays(Profiles, PROFILES)
 
@@ -107,7 +116,7 @@ def _languages(shipped: bool = False) -> tuple[NDArray[np.object_], NDArray[np.f
             return _ENGLISH_PRIOR
         if code == "zxx" or (shipped and not (DATA / code / "lexicon.tsv.gz").is_file()):
             return -np.inf
-        return _WRITTEN_PRIOR * (DATA / code / "language.toml").is_file()
+        return _WRITTEN_PRIOR * has_written_file(code)
 
     return np.array(codes, object), np.array(list(map(prior, codes)), np.float32)
 
