@@ -11,6 +11,7 @@ from benchmarks.data import DEVELOPMENT, HALVES, HELD_OUT, data_option
 from xlsenti import read_corpus
 from xlsenti.analysis import shares
 from xlsenti.analysis.rows import Settings, open_rows
+from xlsenti.analysis.summary import ASSOCIATION_ROWS
 from xlsenti.analysis.topics import find_topics
 from xlsenti.corpus import ReadOptions
 from xlsenti.rules.classifier import load_rules
@@ -36,7 +37,14 @@ def measure(corpus, groups, draws):
     for seed in range(draws):
         rows = np.random.default_rng(seed).choice(len(truth), LABELS, replace=False)
         sheet = corpus.take(rows)
-        predictor = shares.LabelPredictor(sheet.texts, load_rules().judge(sheet.texts, detail=True), sheet.labels, ones)
+        predictor = shares.LabelPredictor(
+            sheet.texts,
+            load_rules().judge(sheet.texts, detail=True),
+            sheet.labels,
+            ones,
+            corpus.texts[:ASSOCIATION_ROWS],
+            verdicts[:ASSOCIATION_ROWS],
+        )
         probabilities = predictor.predict(corpus.texts, verdicts)
         probabilities[rows] = predictor.held_out
         sample = shares.LabelledSample(groups[rows], predictor.errors, ones, ones > 0)
@@ -61,18 +69,19 @@ def main():
 
 @main.command()
 @data_option
-@click.option("--tune", is_flag=True, help="Try other weights of the words, on even rows.")
+@click.option("--tune", is_flag=True, help="Try other constants, on even rows.")
 def intervals(data, tune):
     """Label 200 random rows, 200 times. The control is Wilson's interval from those labels alone."""
     corpora = {name: read_corpus(data / "corpora" / f"{name}.csv") for name in CORPORA}
     print("| Corpus | Held | Width | Error | Error without labels |\n|---|---|---|---|---|")
     if tune:
-        chosen = shares.WORD_WEIGHT
-        for shares.WORD_WEIGHT in (0, 0.3, 0.6, 1):
+        chosen = shares.WORD_WEIGHT, shares.ASSOCIATION_WEIGHT
+        for weights in (0, 0), (0.6, 0), (0.6, 0.1), chosen, (0.3, 0.3), (1, 0.3):
+            shares.WORD_WEIGHT, shares.ASSOCIATION_WEIGHT = weights
             for name, corpus in corpora.items():
                 even = corpus.take(range(0, min(len(corpus), 8000), 2))
-                print(f"| {name}, words {shares.WORD_WEIGHT} |", measure(even, np.zeros(len(even), int), 20))
-        shares.WORD_WEIGHT = chosen
+                print(f"| {name}, weights {weights} |", measure(even, np.zeros(len(even), int), 20))
+        shares.WORD_WEIGHT, shares.ASSOCIATION_WEIGHT = chosen
         for shares.LEAST_SPREAD in (0.03, 0.06, 0.1, 0.15):
             print(f"| by corpus, spread {shares.LEAST_SPREAD} |", measure(*mixed(corpora, DEVELOPMENT), 60))
         return

@@ -171,7 +171,9 @@ class MentionFinder:
         texts, matches, weighing = scored
         weights, own = weighing.factors(*_WEIGHTS), self._rules.index.scores[matches.entry]
         values = np.divide(weighing.values, weights, out=np.zeros(len(weights)), where=weights != 0)
-        is_faint = (np.abs(values) >= _FAINT) & np.where(values < 0, scores[matches.row] < 0, scores[matches.row] >= OPINION)
+        is_faint = (np.abs(values) >= _FAINT) & np.where(
+            values < 0, scores[matches.row] < 0, scores[matches.row] >= OPINION
+        )
         is_doubted = (weighing.factors(*_DOUBTS) != 1) | ((values > 0) & scored.in_request(matches.start))
         is_held = ((np.abs(values) >= OPINION) | is_faint) & ~is_doubted
         is_problem = (values < 0) & (own > -_MILD) & texts.words.is_pos("noun")[texts.word[matches.start]]

@@ -13,12 +13,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from xlsenti.corpus.cells import column_strings
 from xlsenti.numeric.arrays import TINY, Floats
 from xlsenti.verdicts import CLASSES, Verdicts, class_numbers
 
 Z_95 = 1.959964
-WORD_WEIGHT = 0.6
-"""Scales the word features beside the classifier's outputs in the ridge regression, whose penalty is 1."""
+WORD_WEIGHT, ASSOCIATION_WEIGHT = 0.6, 0.3
+"""These scale the words and their associations beside the classifier's outputs, under a ridge penalty of 1."""
+_RARE_ROWS = 15
+"""A word's association is smoothed towards none, with the weight of so many rows."""
 _PREFIX = 5
 """A word's first letters stand in for its stem."""
 _INTERCEPT = 10.0
@@ -68,6 +71,9 @@ class LabelPredictor:
         The labelled texts, the classifier's verdicts on them, and their classes.
     weights : ndarray
         The inverse of each one's chance of being in the sample.
+    corpus_texts, corpus_verdicts
+        Some of the corpus's rows. Their predictions show which classes each word is associated with, which tells of
+        words that neither the classifier nor the labels know.
 
     Attributes
     ----------
@@ -77,10 +83,24 @@ class LabelPredictor:
         The one-hot labels less `held_out`.
     """
 
-    def __init__(self, texts: Sequence[str], verdicts: Verdicts, labels: Sequence[str | None], weights: Floats) -> None:
+    def __init__(
+        self,
+        texts: Sequence[str],
+        verdicts: Verdicts,
+        labels: Sequence[str | None],
+        weights: Floats,
+        corpus_texts: Sequence[str],
+        corpus_verdicts: Verdicts,
+    ) -> None:
         targets = np.eye(len(CLASSES))[class_numbers(labels)]
         fitted = slice(None, None, -(-len(texts) // _MOST_FITTED))
-        self._vocabulary = pc.unique(_prefixes(texts[fitted]).flatten())
+        self._vocabulary = pc.unique(_prefixes([*texts[fitted], *corpus_texts]).flatten())
+        bag, _ = self._bag(corpus_texts)
+        predicted = np.equal.outer(class_numbers(corpus_verdicts.predictions), range(len(CLASSES)))
+        associations = (
+            (bag > 0).T @ (predicted - predicted.mean(axis=0)) / ((bag > 0).sum(axis=0) + _RARE_ROWS)[:, None]
+        )
+        self._associations = associations / max((bag @ associations).std(), 1e-6)
         features = self._features(texts[fitted], verdicts[fitted])
         inverse = np.linalg.inv((features @ features.T).toarray() + np.diag(1 / weights[fitted]))
         duals = inverse @ targets[fitted]
@@ -96,21 +116,31 @@ class LabelPredictor:
     def _features(self, texts: Sequence[str], verdicts: Verdicts) -> Any:
         from scipy import sparse
 
+        bag, sizes = self._bag(texts)
+        dense = [verdicts.scores, np.abs(verdicts.scores), np.log1p(sizes) / 3, np.full(len(texts), _INTERCEPT)]
+        dense += [(verdicts.predictions == name) / 2 for name in CLASSES]
+        dense += [verdicts.details[name] for name in ("praise", "complaint") if name in verdicts.details]
+        dense.append(ASSOCIATION_WEIGHT * (bag @ self._associations))
+        return sparse.hstack([np.nan_to_num(np.column_stack(dense)), WORD_WEIGHT * bag], format="csr")
+
+    def _bag(self, texts: Sequence[str]) -> tuple[Any, NDArray[np.int32]]:
+        """Give a sparse matrix of which words each text has, less for a longer text, and each text's length."""
+        from scipy import sparse
+
         prefixes = _prefixes(texts)
         sizes = pc.list_value_length(prefixes).to_numpy()
         words = pc.index_in(prefixes.flatten(), self._vocabulary).fill_null(-1).to_numpy()
         rows = np.repeat(np.arange(len(texts)), sizes)[words >= 0]
-        shape = len(texts), len(self._vocabulary)
-        bag = sparse.csr_array((np.ones(len(rows), bool), (rows, words[words >= 0])), shape)
-        outputs = [verdicts.scores, np.abs(verdicts.scores), np.log1p(sizes) / 3, np.full(len(texts), _INTERCEPT)]
-        outputs += [(verdicts.predictions == name) / 2 for name in CLASSES]
-        outputs += [verdicts.details[name] for name in ("praise", "complaint") if name in verdicts.details]
-        scaled = bag.multiply(WORD_WEIGHT / np.sqrt(np.maximum(sizes, 1))[:, None])
-        return sparse.hstack([np.nan_to_num(np.column_stack(outputs)), scaled], format="csr")
+        bag = sparse.csr_array(
+            (np.ones(len(rows), bool), (rows, words[words >= 0])), (len(texts), len(self._vocabulary))
+        )
+        return bag.multiply(1 / np.sqrt(sizes + 1)[:, None]).tocsr(), sizes
 
 
 def _prefixes(texts: Sequence[str]) -> pa.ListArray:
-    words = pc.utf8_split_whitespace(pc.utf8_lower(pa.array(texts, pa.string())))
+    """Cut each text into marks and the beginnings of its words."""
+    spaced = pc.replace_substring_regex(column_strings(list(texts)), r"[^\pL\pN\pM\s]", r" \0 ")
+    words = pc.utf8_split_whitespace(pc.utf8_lower(spaced))
     return pa.ListArray.from_arrays(words.offsets, pc.utf8_slice_codeunits(words.values, 0, _PREFIX))
 
 

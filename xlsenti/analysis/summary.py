@@ -30,6 +30,8 @@ from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, class_numbers
 
 log = logging.getLogger(__name__)
 
+ASSOCIATION_ROWS = 10_000
+"""So many of the first rows are classified beforehand, for the predictor of labels."""
 _FEWEST_LABELS = 20
 _SUSPICIOUS_AGREEMENT = 0.98
 _MOST_CHARTED = 400
@@ -177,7 +179,9 @@ class Summarizer:
         is_learned = rows.stored is not None or not rows.uses_rules
         if is_learned and np.mean(verdicts.predictions == np.array(documents.labels, object)) > _SUSPICIOUS_AGREEMENT:
             log.warning("the predictions match the labels; if they were learned from them, the intervals do not hold")
-        self._predictor = LabelPredictor(documents.texts, verdicts, documents.labels, self._weights)
+        first = rows.corpus.texts(next(rows.table.batches(ASSOCIATION_ROWS)))
+        judged = rows.classify(first) if rows.stored is None else rows.stored[: len(first)]
+        self._predictor = LabelPredictor(documents.texts, verdicts, documents.labels, self._weights, first, judged)
         self._probabilities = np.zeros((len(self.numbers), len(CLASSES)))
         self._has_neutral_labels = NEUTRAL in documents.labels
 
