@@ -10,7 +10,9 @@ import pytest
 import xlsenti
 from xlsenti import api
 
-FUNCTIONS = [name for name in xlsenti.__all__ if getattr(getattr(xlsenti, name), "__module__", "") == api.__name__]
+FUNCTIONS = [
+    name for name in xlsenti.__all__ if getattr(getattr(xlsenti, name), "__module__", "").startswith(api.__name__)
+]
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -14,7 +14,10 @@ from xlsenti.cli import group
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "lexicons" / "README.md"]
-TASKS = [f"docs/{name}.md" for name in ("classify", "adapt", "cotrain", "propagate", "train", "evaluate")]
+TASKS = [
+    f"docs/{name}.md"
+    for name in ("classify", "adapt", "cotrain", "propagate", "train", "evaluate", "topics", "summarize")
+]
 
 
 def read(page):

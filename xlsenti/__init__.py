@@ -6,17 +6,8 @@ from typing import TYPE_CHECKING, Any
 from xlsenti.errors import InputError, XlsentiError
 
 if TYPE_CHECKING:
-    from xlsenti.api import (
-        classify,
-        classify_files,
-        classify_frame,
-        evaluate,
-        propagate,
-        report,
-        sample,
-        summarize,
-        topics,
-    )
+    from xlsenti.api import classify, classify_files, classify_frame, evaluate
+    from xlsenti.api.analysis import propagate, report, sample, summarize, topics
     from xlsenti.corpus import read_corpus
     from xlsenti.estimators import (
         AdaptedClassifier,
@@ -78,13 +69,13 @@ _MODULES = {
     "evaluate": "api",
     "languages": "shipped",
     "load_model": "models",
-    "propagate": "api",
+    "propagate": "api.analysis",
     "read_corpus": "corpus",
     "read_lexicon": "lexicon",
-    "report": "api",
-    "sample": "api",
-    "summarize": "api",
-    "topics": "api",
+    "report": "api.analysis",
+    "sample": "api.analysis",
+    "summarize": "api.analysis",
+    "topics": "api.analysis",
     "write_lexicon": "lexicon",
 }
 
