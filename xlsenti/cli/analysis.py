@@ -53,7 +53,7 @@ def _settings(values: dict[str, Any]) -> Iterator[rows.Settings]:
         yield rows.Settings(**values, progress=bar.update)
 
 
-@click.command(epilog="Example: xlsenti summarize reviews.csv --by product --period month -o shares.xlsx")
+@click.command(epilog="Example: xlsenti summarize reviews.csv --period month -o shares.xlsx")
 @click.argument("file")
 @_group_options
 @options.classifier_options
