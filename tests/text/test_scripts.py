@@ -107,6 +107,11 @@ def test_a_negative_prefix_reaches_over_unlisted_ones():
     assert [word.bases["gukunda"] for word in analyser.read(["barakunda ntibakunda"])[0]] == [False, True]
 
 
+def test_a_neutral_word_with_the_same_stem_does_not_hide_a_terms_forms():
+    lexicon = {"querer": 0, "querido": 0.7}
+    assert score("querida", "es", lexicon) > 0 == score("quererte", "es", lexicon)
+
+
 def test_a_listed_suffix_does_not_negate():
     assert score("ajoyibsizlar", "uz", {"ajoyib": 0.7}) > 0 > score("foydasiz", "uz", {"foyda": 0.7})
 

@@ -33,9 +33,10 @@ class _Method(IntEnum):
 
     SAME_LETTERS = 0
     LISTED_FORM = 1
-    SAME_STEM = 2
-    SAME_BEGINNING = 3
-    CUE_WITH_ENDING = 4
+    LISTED_SUFFIX = 2
+    SAME_STEM = 3
+    SAME_BEGINNING = 4
+    CUE_WITH_ENDING = 5
 
 
 class _Cuts(NamedTuple):
@@ -231,7 +232,7 @@ class GenericMorphology:
         is_long = (end >= (grammar.stem_before_new_ending or np.inf)) & ((self._stemmer is None) | (2 * end > length))
         is_term = term >= self._first_term
         allowed = ~is_term | (listed | is_long | self._is_infinitive[term]) & ~is_common[cut]
-        method = np.where(is_term, _Method.SAME_BEGINNING, _Method.CUE_WITH_ENDING)
+        method = np.where(is_term, self._ending_methods(listed), _Method.CUE_WITH_ENDING)
         listed |= (end == length) & self._is_root[row]
         whole = _Candidates.of(allowed, cut, term, method, -2 * end, end * self._is_root[row], listed)
 
@@ -243,7 +244,12 @@ class GenericMorphology:
         is_long = (end >= grammar.stem_before_new_vowel) & (2 * end > rests.lengths[cut])
         allowed = is_vowel & (listed | is_long) & ~is_common[cut]
         listed &= end > _SHORTEST_ROOT
-        return [whole, _Candidates.of(allowed, cut, term, _Method.SAME_BEGINNING, 1 - 2 * end, end, listed)]
+        return [whole, _Candidates.of(allowed, cut, term, self._ending_methods(listed), 1 - 2 * end, end, listed)]
+
+    def _ending_methods(self, listed: Bools) -> Ints:
+        """A listed suffix outranks the stemmer, which gives `querida` the stem of `querer` as well as of `querido`."""
+        is_surer = listed & bool(self._stemmer and self._grammar.suffixes)
+        return np.where(is_surer, _Method.LISTED_SUFFIX, _Method.SAME_BEGINNING)
 
     def _is_listed_ending(self, words: Strings, rows: Ints, begin: Ints) -> Bools:
         """Whether each word goes on from `begin` with a whole listed suffix, or with a negative one and any more."""
