@@ -54,7 +54,8 @@ def settings(data: Path) -> None:
     def report(name: str, changes: dict[str, int], guess: float | None = None) -> None:
         scores = []
         for code, lexicon in lexicons.items():
-            own = whole_settings(lexicon.language.grammar) | changes
+            own = whole_settings(lexicon.language.grammar)
+            own.update(changes)
             own["rules"]["guess"] |= {} if guess is None else {"positive": guess, "negative": guess}
             scores.append(score(Rules(Lexicon(lexicon.entries, Language(code, own))), corpora[code]))
         click.echo(f"{name}: {fmean(scores):.2%}")
