@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import langcodes
@@ -28,7 +29,9 @@ log = logging.getLogger(__name__)
 
 LISTS = Path(__file__).parent
 WRITTEN_NEGATION = tomllib.loads((LISTS / "negation.toml").read_text(encoding="utf-8"))
-LIST, NEUTRAL, LICENCE = "model-labelled list", "neutral word", "CC BY-SA 4.0"
+CORE_WORDS = tomllib.loads((LISTS / "core_words.toml").read_text(encoding="utf-8"))
+LIST, CORE, NEUTRAL = "model-labelled list", "model-labelled core words", "neutral word"
+LICENCE = "CC BY-SA 4.0"
 FEWEST_TERMS = 300
 """A language is shipped if its own dictionaries and list give so many terms, besides emoji."""
 
@@ -55,6 +58,7 @@ _NO_GUESSES = dict.fromkeys(
     ("stem_before_new_ending", "stem_before_new_vowel", "stem_before_cut", "stem_after_new_prefix"), 0
 )
 """The settings of a language without spaces, whose words are cut out of the text whole."""
+_PARTICLE = regex.compile(r"[\p{Latin}\p{Cyrillic}]{1,2}")
 _NEGATIONS = ("negation", "negation-after")
 
 Settings = dict[str, Any]
@@ -99,6 +103,7 @@ class Builder:
         built = [entry for entry in lexicon.entries if entry.source != EMOJI]
         usage = frequencies(language)
         entries = sorted(built, key=lambda e: -(e.confidence or 0) * (1 + usage.zipf(e.term)))[:MOST_BUILT]
+        entries = _with_particles_weakened(entries, pairs)
         # A word that is too rare or weak to ship is no neutral word.
         words = {pair.target for pair in pairs} - {entry.term for entry in built} | {entry.term for entry in entries}
         if has_list:
@@ -108,6 +113,10 @@ class Builder:
             entries = listed + _beneath(entries, UNDER_A_LIST, [entry.term for entry in listed], language)
             words.update(entry.term for entry in listed)
         else:
+            core = _core_words(code, language) if code not in self._without_lists else []
+            taken = {entry.term for entry in core}
+            entries = core + [entry for entry in entries if entry.term not in taken]
+            words.update(taken)
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
             settings = derive_settings(reliable, lexicon, negators_follow=follow)
@@ -146,7 +155,8 @@ class Builder:
         kept = {entry.term: entry for entry in (*emoji, *built, *listed)}
         kept |= {word: Entry(word, 0, source=NEUTRAL) for word in _lookalikes(own, kept, language)}
         sources = [*dict.fromkeys(one.name for one in own.dictionaries), *(f"lexicon of {r}" for r in relatives)]
-        notes = {"sources": "; ".join([LIST] * bool(listed) + sources), "licence": f"{LICENCE}; see NOTICE.md"}
+        written = [source for source in (LIST, CORE) if any(entry.source == source for entry in own.entries)]
+        notes = {"sources": "; ".join(written + sources), "licence": f"{LICENCE}; see NOTICE.md"}
         return Lexicon(map(_brief, kept.values()), language, notes), settings
 
     def write(self, code: str, out: Path) -> None:
@@ -186,6 +196,21 @@ def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
     # A Latin form of a word in another script is Wiktionary's transcription, which nobody types.
     is_latin = regex.compile(r"\p{Latin}").search
     return {f: lemma for f, lemma in by_lemma if f not in own.words and (is_latin(lemma) or not is_latin(f))}
+
+
+def _core_words(code: str, language: Language) -> list[Entry]:
+    tiers = next((CORE_WORDS[each] for each in (code, *SOURCES["shared"].get(code, ())) if each in CORE_WORDS), {})
+    entries = (Entry(term, float(score), source=CORE) for score, terms in tiers.items() for term in terms.split(", "))
+    return Lexicon(entries, language).entries
+
+
+def _with_particles_weakened(entries: Sequence[Entry], pairs: Iterable[Pair]) -> list[Entry]:
+    """Average a very short term with the phrases that hold it, as it is often a particle too, like Irish `go`."""
+    scores, phrases = {entry.term: entry.score for entry in entries}, defaultdict(list)
+    for phrase in sorted({pair.target for pair in pairs if " " in pair.target}):
+        for word in filter(_PARTICLE.fullmatch, phrase.split()):
+            phrases[word].append(scores.get(phrase, 0.0))
+    return [e._replace(score=fmean([e.score, e.score, *phrases.get(e.term, ())])) for e in entries]
 
 
 @cache

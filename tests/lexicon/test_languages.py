@@ -36,7 +36,7 @@ def test_the_list_has_every_folder_and_only_large_lexicons():
 def test_every_source_is_credited():
     notice = (DATA / "NOTICE.md").read_text(encoding="utf-8").lower()
     sources = {source.lower() for language in LANGUAGES for source in language.sources}
-    own = ("lexicon of ", "model-labelled list")
+    own = ("lexicon of ", "model-labelled")
     assert [source for source in sources if source not in notice and not source.startswith(own)] == []
 
 
@@ -58,6 +58,8 @@ def test_the_page_has_the_present_languages():
         ("min", "Rancak bana", "Indak rancak"),
         ("ln", "Ezali malamu", "Ezali malamu te"),
         ("cy", "Mae'n wych", "Mae'n ofnadwy"),
+        ("it", "Un'ottima cena", "Non è buono"),
+        ("ga", "Tá sé go maith", "Níl sé go maith"),
     ],
 )
 def test_a_code_is_enough(lang, praise, complaint):

@@ -88,8 +88,9 @@ class _Words:
         for pair in pairs:
             words = words_of(pair.target, language)
             if words == [pair.target]:
-                known = self._meanings[pair.target]
-                known[pair.source] = max(known.get(pair.source, 0), pair.weight)
+                # The nouns `will` and `must` are no function words.
+                known, english = self._meanings[pair.target], pair.source + " (noun)" * (pair.pos == "noun")
+                known[english] = max(known.get(english, 0), pair.weight)
             elif len(words) > 1:
                 self._phrases.append((pair.source, words))
             for word in words:
