@@ -31,7 +31,14 @@ CORPORA = {
     **dict.fromkeys(("de", "ru", "th", "zh"), "M-ABSA sentences"),
     "uz": "app reviews",
 }
-WEIGHTS = {"MIN_CONFIDENCE": (0.1, 0.25, 0.5), "UNDER_A_LIST": (0, 0.25, 0.5, 1), "OF_A_RELATIVE": (0, 0.5, 1)}
+WEIGHTS = {
+    "MIN_CONFIDENCE": (0.1, 0.25, 0.5),
+    "UNDER_A_LIST": (0, 0.25, 0.5, 1),
+    "WITHOUT_A_LIST": (1, 1.5, 2),
+    "MOST_BUILT": (1000, 4000, 100_000),
+    "OF_A_RELATIVE": (0, 0.5, 1),
+    "MOST_BORROWED": (3000, 100_000),
+}
 
 main = click.Group(help=__doc__)
 

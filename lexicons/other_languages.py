@@ -40,6 +40,8 @@ MIN_CONFIDENCE = 0.25
 """Lower than `lexicon build`'s default, as a small dictionary's weak terms still do more good than harm."""
 UNDER_A_LIST = 0.5
 """The weight of a built score in a language that has a model-labelled list."""
+WITHOUT_A_LIST = 1.5
+"""Its weight elsewhere. Few links make a built score weak, and the rules would call too many texts neutral."""
 MOST_BUILT, MOST_BORROWED = 4000, 3000
 """How many built terms, and terms of a relative, are kept: the surest and commonest. More only add to the size."""
 OF_A_RELATIVE = 1.0
@@ -115,13 +117,15 @@ class Builder:
         else:
             core = _core_words(code, language) if code not in self._without_lists else []
             taken = {entry.term for entry in core}
-            entries = core + [entry for entry in entries if entry.term not in taken]
+            entries = core + [_scaled(entry, WITHOUT_A_LIST) for entry in entries if entry.term not in taken]
             words.update(taken)
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
             settings = derive_settings(reliable, lexicon, negators_follow=follow)
             if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
                 settings = {key: x for key, x in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
+            if code in SOURCES["folding"] and code not in self._without_lists:
+                settings["folding"] = SOURCES["folding"][code]
             if code in SOURCES["elision"]:
                 settings["apostrophe_splits"] = True
             if code in WRITTEN_NEGATION and code not in self._without_lists:
@@ -142,7 +146,7 @@ class Builder:
             ]
             entries += [entry for entry in borrowed if entry.term not in taken and entry.term[0].isalpha()]
             taken.update(under.words, (entry.term for entry in borrowed))
-        if not frequencies(own.language) and "en" not in relatives:
+        if (code in SOURCES["mixed_with_english"] or not frequencies(own.language)) and "en" not in relatives:
             entries += [entry for entry in _common_english() if entry.term not in taken]
             relatives = [*relatives, "en"]
         if code in SOURCES["underneath"] and not any(entry.source == LIST for entry in own.entries):
@@ -198,6 +202,10 @@ def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
     return {f: lemma for f, lemma in by_lemma if f not in own.words and (is_latin(lemma) or not is_latin(f))}
 
 
+def _scaled(entry: Entry, weight: float) -> Entry:
+    return entry._replace(score=max(-1, min(weight * entry.score, 1)))
+
+
 def _core_words(code: str, language: Language) -> list[Entry]:
     tiers = next((CORE_WORDS[each] for each in (code, *SOURCES["shared"].get(code, ())) if each in CORE_WORDS), {})
     entries = (Entry(term, float(score), source=CORE) for score, terms in tiers.items() for term in terms.split(", "))
@@ -244,7 +252,7 @@ def _beneath(entries: Sequence[Entry], weight: float, listed: Sequence[str], lan
     """The built entries that are neither on a list nor forms of its terms, which they would otherwise hide."""
     taken, readings = set(listed), Analyser.of(language, listed).read([entry.term for entry in entries])
     return [
-        entry._replace(score=weight * entry.score)
+        _scaled(entry, weight)
         for entry, words in zip(entries, readings, strict=True)
         if entry.term not in taken and all(taken.isdisjoint(word.bases) for word in words)
     ]
