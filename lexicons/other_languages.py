@@ -42,6 +42,8 @@ UNDER_A_LIST = 0.5
 """The weight of a built score in a language that has a model-labelled list."""
 WITHOUT_A_LIST = 1.5
 """Its weight elsewhere. Few links make a built score weak, and the rules would call too many texts neutral."""
+TOWARDS_COMPLAINT = {"complaint_weight": 1.6}
+"""Complaints are worded more variously than praise, so a dictionary finds fewer of them."""
 MOST_BUILT, MOST_BORROWED = 4000, 3000
 """How many built terms, and terms of a relative, are kept: the surest and commonest. More only add to the size."""
 OF_A_RELATIVE = 1.0
@@ -121,7 +123,7 @@ class Builder:
             words.update(taken)
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
-            settings = derive_settings(reliable, lexicon, negators_follow=follow)
+            settings = _merged(derive_settings(reliable, lexicon, negators_follow=follow), TOWARDS_COMPLAINT)
             if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
                 settings = {key: x for key, x in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
             if code in SOURCES["folding"] and code not in self._without_lists:
@@ -156,6 +158,8 @@ class Builder:
         listed = [entry for entry in entries if entry.source == LIST]
         built = without_cued_phrases([entry for entry in entries if entry.source != LIST], language)
         emoji = [entry._replace(source=EMOJI) for entry in read_lexicon(LISTS / "emoji.tsv", language).entries]
+        if code in SOURCES["mocking_laughter"]:
+            emoji = [entry._replace(score=0) if entry.term in ("😂", "🤣") else entry for entry in emoji]
         kept = {entry.term: entry for entry in (*emoji, *built, *listed)}
         kept |= {word: Entry(word, 0, source=NEUTRAL) for word in _lookalikes(own, kept, language)}
         sources = [*dict.fromkeys(one.name for one in own.dictionaries), *(f"lexicon of {r}" for r in relatives)]

@@ -92,6 +92,12 @@ def test_an_object_of_scores_and_rows_of_synonyms(file, name, content):
     assert scores(read_lexicon(file(name, content), "tr")) == {"berbat": -0.5, "fena": -0.5, "hoş": 1}
 
 
+def test_sentiws_with_rows_that_have_no_forms(file):
+    lines = ["Abbau|NN\t-0.058\tAbbaus,Abbaues", "Abfall|NN\t-0.0048", "gut|ADJX\t0.3716\tgute", "ideal|ADJX\t0.2"]
+    lexicon = read_lexicon(file("SentiWS_v2.0_Negative.txt", "\n".join(lines * 3)), "de")
+    assert list(lexicon) == ["abbau", "abbaues", "abbaus", "abfall", "gut", "gute", "ideal"]
+
+
 def test_the_whole_of_vader_is_rescaled_with_a_note(caplog):
     caplog.set_level("INFO", "xlsenti")
     lexicon = read_lexicon(str(resources.files("vaderSentiment") / "vader_lexicon.txt"), "en")

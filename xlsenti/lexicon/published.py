@@ -21,6 +21,7 @@ from typing import TypeAlias
 
 from xlsenti.corpus import Table, parse_number
 from xlsenti.corpus.cells import unquoted
+from xlsenti.corpus.source import Source
 from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
 from xlsenti.errors import InputError
 from xlsenti.lexicon.formats import SCORE_NAMES, TERM_NAMES, class_in_name, read_words, term_rows
@@ -37,8 +38,8 @@ NumberedEntries: TypeAlias = Iterator[tuple[int, Entry]]
 _SIGNS = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
 _EMOTIONS = frozenset({"anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust"})
 _SAMPLE_ROWS = 500
-_TAGGED_TERM = re.compile(r"([^|]+)\|([A-Z]{2,6})")
-"""SentiWS writes `gut|ADJX`."""
+_SENTIWS_LINE = re.compile(r'[\s"]*([^|\t]+)\|[A-Z]{2,6}[\s",;]+([-+]?\d+(?:[.,]\d+)?)(?![\d.])(.*)')
+"""A word with its tag, a score and any forms: `gut|ADJX 0.37 gute,guter`."""
 _MPQA_LINE = re.compile(r"type=(\w+) .*word1=(\S+) .*priorpolarity=(\w+)")
 _LANGUAGE_COLUMN = re.compile(r".*\(([a-z]{2,3})(?:-\w+)?\)|(.+) word", re.IGNORECASE)
 """NRC's translations are headed `Turkish (tr)` or `Turkish Word`."""
@@ -58,6 +59,8 @@ def table_entries(table: Table, language: Language, encoding: str | None = None)
     if (label := class_in_name(table.path)) and not _has_scores(table, columns):
         words = read_words(table.path, language, encoding)
         return ((number, Entry(word, _SIGNS[label])) for number, word in enumerate(words, 1))
+    if table.delimiter and sample and _SENTIWS_LINE.match(table.delimiter.join(cells[0] for cells in columns)):
+        return _sentiws_entries(Source(table.path, encoding, language.code))
     if len(table.header) == 1:
         return _spaced_entries(table)
     if sample and len(sample.rows) == 1 and all(type(cell) in (int, float) for cell in sample.rows[0]):
@@ -124,18 +127,11 @@ def _scored_entries(table: Table, language: Language) -> NumberedEntries:
         problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
         raise InputError(problem, table.path, len(table.preamble) + 1)
     term_column = _term_column(table, language) if column_languages(table) else None
-    forms: dict[int, str] | None = None
     for number, (term, cell, pos, source, origin, senses, sure) in term_rows(table, term=term_column):
         if term.startswith("# ") and parse_number(cell) is None:
             continue
         score = _score(term, cell, table.path, number)
-        if "|" in term and (tagged := _TAGGED_TERM.fullmatch(term)):
-            if forms is None:
-                forms = {n: ",".join(cells) for n, cells in table.entries(None, *range(2, len(table.header)))}
-            words = filter(str.strip, (tagged[1], *forms[number].split(",")))
-            yield from ((number, Entry(word, score, origin=tagged[1])) for word in words)
-        else:
-            yield number, Entry(term, score, pos, source, origin, senses, _confidence(sure, table.path, number))
+        yield number, Entry(term, score, pos, source, origin, senses, _confidence(sure, table.path, number))
 
 
 def _confidence(cell: str, path: Path, number: int) -> float | None:
@@ -165,6 +161,17 @@ def _emotion_entries(table: Table, language: Language, kind: int) -> NumberedEnt
     if not scores:
         raise InputError("it gives emotions, but no term is positive or negative; give a polarity lexicon", table.path)
     return ((number, Entry(term, sum(parts.values()))) for number, (term, parts) in enumerate(scores.items(), 1))
+
+
+def _sentiws_entries(source: Source) -> NumberedEntries:
+    """Read by lines, since rows without forms make the bar in `gut|ADJX` look like the table's separator."""
+    for number, line in enumerate(source.lines(), 1):
+        if fields := _SENTIWS_LINE.match(line):
+            score = _score(fields[1], fields[2], source.path, number)
+            words = (fields[1], *re.findall(r"[\w-]+", fields[3]))
+            yield from ((number, Entry(word, score, origin=fields[1])) for word in words)
+        elif line.strip() and not line.startswith("#"):
+            raise InputError("expected a word with its tag and a score, such as gut|ADJX 0.4", source.path, number)
 
 
 def _spaced_entries(table: Table) -> NumberedEntries:

@@ -23,7 +23,7 @@ from xlsenti.text.language import language_code
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-MOST_TERMS = 500_000
+MOST_TERMS = 200_000
 """The largest lexicon that every command can use in 2 GB of memory."""
 
 _NOTE = re.compile(r"#\s*([a-z][a-z -]*|(?i:language) ?):\s*(.*)")
