@@ -35,7 +35,7 @@ WEIGHTS = {
     "MIN_CONFIDENCE": (0.1, 0.25, 0.5),
     "UNDER_A_LIST": (0, 0.25, 0.5, 1),
     "WITHOUT_A_LIST": (1, 1.5, 2),
-    "TOWARDS_COMPLAINT": ({}, {"complaint_weight": 1.6}, {"complaint_weight": 2}),
+    "QUESTION_SCORE": (0, -0.15),
     "MOST_BUILT": (1000, 4000, 100_000),
     "OF_A_RELATIVE": (0, 0.5, 1),
     "MOST_BORROWED": (3000, 100_000),

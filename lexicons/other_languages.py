@@ -42,8 +42,8 @@ UNDER_A_LIST = 0.5
 """The weight of a built score in a language that has a model-labelled list."""
 WITHOUT_A_LIST = 1.5
 """Its weight elsewhere. Few links make a built score weak, and the rules would call too many texts neutral."""
-TOWARDS_COMPLAINT = {"complaint_weight": 1.6}
-"""Complaints are worded more variously than praise, so a dictionary finds fewer of them."""
+QUESTION_SCORE = -0.15
+"""In a language without a list, a question with no known word is more often a complaint than praise."""
 MOST_BUILT, MOST_BORROWED = 4000, 3000
 """How many built terms, and terms of a relative, are kept: the surest and commonest. More only add to the size."""
 OF_A_RELATIVE = 1.0
@@ -123,7 +123,8 @@ class Builder:
             words.update(taken)
             follow = True if code in SOURCES["negators_follow"] else None
             reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
-            settings = _merged(derive_settings(reliable, lexicon, negators_follow=follow), TOWARDS_COMPLAINT)
+            settings = derive_settings(reliable, lexicon, negators_follow=follow)
+            settings = _merged(settings, {"rules": {"question": {"score": QUESTION_SCORE}}})
             if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
                 settings = {key: x for key, x in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
             if code in SOURCES["folding"] and code not in self._without_lists:
