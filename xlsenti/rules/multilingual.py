@@ -43,7 +43,8 @@ _LAST_LATIN = ord("ɏ")
 class MultilingualRules(Rules):
     """The Turkish rules, which hand a row that is plainly in another shipped language to that language's.
 
-    With `auto`, Turkish has that preference only in a row whose words parse as Turkish. `added` words apply to the Turkish rows.
+    With `auto`, Turkish has that preference only in a row whose words parse as Turkish. `added` words apply to
+    the Turkish rows.
     """
 
     def __init__(self, turkish: Rules, auto: bool = False) -> None:
