@@ -16,6 +16,7 @@ import xlsenti
 from benchmarks.data import DEVELOPMENT, HELD_OUT, data_option
 from tests.translation.stand_ins import StandIn
 from xlsenti.analysis import sampling, shares
+from xlsenti.analysis.summary import ASSOCIATION_ROWS
 from xlsenti.cli import main as command
 from xlsenti.corpus import Documents, ReadOptions, open_corpus
 from xlsenti.learning.chat_labelling import _excerpt
@@ -79,7 +80,8 @@ def draw(corpus, rules, design, seed):
 def interval(corpus, rules, rows, chances):
     """Give how many of the corrected intervals hold the true share, and their width beside the labels' own."""
     sheet, weights, one_group = corpus.take(rows), 1 / chances / np.mean(1 / chances), np.zeros(len(corpus), int)
-    predictor = shares.LabelPredictor(sheet.texts, rules.judge(sheet.texts), sheet.labels, weights)
+    first = corpus.texts[:ASSOCIATION_ROWS], rules.all[:ASSOCIATION_ROWS]
+    predictor = shares.LabelPredictor(sheet.texts, rules.judge(sheet.texts), sheet.labels, weights, *first)
     probabilities = predictor.predict(corpus.texts, rules.all)
     probabilities[rows] = predictor.held_out
     sample = shares.LabelledSample(one_group[rows], predictor.errors, weights, weights > 0)
