@@ -26,15 +26,16 @@ from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import NEUTRAL, Verdict, class_numbers
 
 SENTENCES = Path(__file__).parent / "sentences"
-FACTS, NEUTRAL_FACTS = "tr_facts", 0.915
+FACTS, NEUTRAL_FACTS = "tr_facts", 0.925
 """The thresholds must leave this share of the encyclopaedia's sentences neutral."""
 GRID = {
     "opinion": (0.2, 0.25, 0.3, 0.35, 0.4),
     "report": (0, 0.01, 0.015, 0.02, 0.025, 0.03, 0.035, 0.04, 0.05),
-    "margin": (0.05, 0.1, 0.15, 0.2),
-    "hedge": (0, 0.2, 0.4, 0.6, 0.8, 1),
-    "praise": (0, 0.5, 1, 1.5, 2, 2.5, 3),
+    "margin": (0.05, 0.1),
+    "hedge": (0, 0.2, 0.4),
+    "praise": (0, 0.5, 1, 1.5, 2),
 }
+"""Wider margins score slightly higher, but make even "very nice, but the battery dies at once" neutral."""
 
 main = click.Group(help=__doc__)
 
@@ -44,7 +45,7 @@ def _corpora(data: Path) -> Iterator[tuple[str, str, list[str], list[str]]]:
     for path in sorted((data / "corpora").glob("*.csv")):
         if (codes := {"tr", "en"} & set(path.stem.split("_"))) and path.stem != "tr_aspects":
             corpus = read_corpus(path)
-            yield path.stem, codes.pop(), list(corpus.texts), list(corpus.labels)
+            yield path.stem, codes.pop(), corpus.texts, list(map(str, corpus.labels))
 
 
 @main.command()
@@ -123,9 +124,9 @@ def _best(scorers: list[Callable[[Thresholds], float]], facts: Callable[[Thresho
 def thresholds(data: Path) -> None:
     """Choose the thresholds on the even rows of the Turkish corpora, and try them on the odd rows.
 
-    They are chosen without one corpus at a time, and the median choice is shipped. Corpora of two classes count too, so
-    that calling their texts neutral has its cost. "Left out" is a corpus's macro F1 with the thresholds that were
-    chosen without it, and "plain" is that with only a least weight and margin.
+    They are chosen on the corpora of three classes, without one at a time, and the median choice is shipped. "Left out"
+    is a corpus's macro F1 with the thresholds that were chosen without it, and "plain" is that with only the default
+    least weight and margin. Corpora of two classes show the cost of answering neutral.
     """
     corpora = [corpus for corpus in _corpora(data) if corpus[1] == "tr"]
     even, odd = (
@@ -133,11 +134,29 @@ def thresholds(data: Path) -> None:
         for rows in (DEVELOPMENT, HELD_OUT)
     )
     facts, shipped = even.pop(FACTS), load_rules("tr").language.grammar.thresholds
-    without = {name: _best([score for other, score in even.items() if other != name], facts) for name in odd}
+    three = [name for name, _, _, labels in corpora if len(set(labels)) == 3]
+    without = {name: _best([even[other] for other in three if other != name], facts) for name in three}
     chosen = {name: median_high(getattr(choice, name) for choice in without.values()) for name in GRID}
     click.echo(f"median choice: {chosen}\nshipped: {asdict(shipped)}\n{'':<20}plain  left out  shipped")
     for name, score in odd.items():
-        click.echo(f"{name:<20}{score(Thresholds()):.3f}  {score(without[name]):.3f}     {score(shipped):.3f}")
+        left_out = f"{score(without[name]):.3f}" if name in without else ""
+        click.echo(f"{name:<20}{score(Thresholds()):.3f}  {left_out:<10}{score(shipped):.3f}")
+
+
+@main.command()
+@data_option
+def languages(data: Path) -> None:
+    """Mean macro F1 on the even rows of the other languages, with the default thresholds and with each one changed."""
+    scorers = []
+    for path in sorted((data / "languages").glob("*.csv")):
+        corpus = read_corpus(path)
+        texts, labels = corpus.texts[DEVELOPMENT], list(map(str, corpus.labels[DEVELOPMENT]))
+        scorers.append(_scorer(path.stem.partition("_")[0], texts, labels))
+    default = load_rules("en").language.grammar.thresholds
+    for name, values in GRID.items():
+        means = (np.mean([score(replace(default, **{name: value})) for score in scorers]) for value in values)
+        figures = "  ".join(f"{value}: {mean:.3f}" for value, mean in zip(values, means, strict=True))
+        click.echo(f"{name:<8}(default {getattr(default, name)})  {figures}")
 
 
 if __name__ == "__main__":

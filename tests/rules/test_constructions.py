@@ -26,8 +26,9 @@ TURKISH = [
     ("~ Mağduriyetimin giderilmesini talep ediyorum", "request"),
     ("~ Hızlı bir çözüm bekliyorum", None),
     ("~ Sorunsuz çalışmasını istiyorum", "request"),
-    ("~ Daha kullanışlı bir menü tasarlayın", "request"),
-    ("~ Arayüz şık olmalı", "request"),
+    ("~ Daha kullanışlı bir menü tasarlayın", "demand"),
+    ("~ Arayüz şık olmalı", "demand"),
+    ("~ Lütfen daha sağlam kutu", "plea"),
     ("+ Harika bir film mutlaka izleyin", None),
     ("- Nedir bu sorun neden çözülemiyor", None),
     ("- Ne berbat ne iğrenç bir uygulama", "exclamation"),
@@ -43,6 +44,7 @@ TURKISH = [
     ("- İhracat geriledi", "good-quantity"),
     ("+ İhracat geçen yılın aynı ayına göre yüzde 12 artarak 20 milyar dolara yükseldi", "rise"),
     ("- Borsa düştü dolar yükseldi", "bad-quantity"),
+    ("- Satış baskısı arttı", "rise"),
     ("- Artan maliyetler", "rise"),
     ("- Enflasyon yüzde 65'e çıktı", "reached"),
     ("0 Altın fiyatları düşer mi?", None),
@@ -56,7 +58,7 @@ TURKISH = [
     ("+ Eşime aldım, bayıldı", None),
     ("+ güzel beğendim öneririm yine de", None),
     ("0 İyidere Rize'nin ilçesidir.", None),
-    ("0 Roman, 1952 yılında dönemin başarılı bir yönetmeni tarafından sinemaya uyarlanmıştır.", None),
+    ("0 Roman, 1952 yılında dönemin başarılı bir yönetmeni tarafından aynı adla sinemaya uyarlanmıştır.", None),
     ("+ Bence roman, başarılı bir yönetmen tarafından sinemaya uyarlanmış.", None),
     ("0 Oda temiz, manzara güzel. Yemekler soğuk, personel ilgisiz.", None),
     ("- Oda temiz, manzara güzel. Yemekler soğuk, personel ilgisiz. Tavsiye etmem.", None),
@@ -118,8 +120,9 @@ def test_a_wrong_construction_is_refused(tmp_path, settings, message):
 
 def test_a_language_file_sets_the_thresholds(tmp_path):
     (file := tmp_path / "tr.toml").write_text("thresholds = { hedge = 0, praise = 0 }")
-    assert classify(["ucuz güzel ama kötü"])[0].prediction == "neutral"
-    assert classify(["ucuz güzel ama kötü"], language_file=file)[0].prediction == "negative"
+    texts = ["Kumaşı güzel, dikişleri kötü"]
+    assert classify(texts)[0].prediction == "neutral"
+    assert classify(texts, language_file=file)[0].prediction == "negative"
 
 
 def test_only_the_clause_of_a_request_is_in_it():
@@ -134,6 +137,18 @@ def test_kinds(binary):
     assert [verdict.kind for verdict in verdicts] == ["opinion", "mixed", "request", "none", None]
     assert [(v.praise > 0.2, v.complaint > 0.2) for v in verdicts[:2]] == [(True, False), (True, True)]
     assert (verdicts[3].praise, verdicts[4].praise) == (0, None)
+
+
+def test_advice_and_the_writers_own_wishes_are_no_requests():
+    texts = ["Bir beden büyük sipariş edin", "Tekrar gitmek istiyorum", "İpleri sıkmanız gerekiyor", "Mutlaka okunmalı"]
+    asking = [
+        "Kartımı kapatmak istiyorum",
+        "Ücretin iade edilmesi gerekiyor",
+        "Reklamları azaltın",
+        "Zam geri çekilsin",
+    ]
+    kinds = [verdict.kind == "request" for verdict in classify(texts + asking, detail=True)]
+    assert kinds == [False] * 4 + [True] * 4
 
 
 def test_a_detailed_verdict_still_has_three_fields():

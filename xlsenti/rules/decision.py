@@ -74,21 +74,23 @@ class Tally:
         return np.diff(self._scored.matches.spans["text"].searchsorted(np.arange(self._count + 1))) - 1
 
     @lazy
-    def full_praise(self) -> Floats:
-        """The praise before any contrast weighed it down."""
-        return self._sum(np.maximum(self._values / self._scored.weighing.factors(*CONTRASTS)[self._counted], 0))
+    def granted_praise(self) -> Floats:
+        """The praise, with the square root of any contrast's factor: "nice, but slow" still grants that it is nice."""
+        discounts = np.sqrt(np.abs(self._scored.weighing.factors(*CONTRASTS)[self._counted]))
+        return self._sum(np.maximum(self._values / discounts, 0))
 
     @lazy
     def report_length(self) -> Ints:
         """The words beyond a short text's, and all the words once more if there is a reporting word.
 
-        It is 0 for a text with personal words, unless it has more reporting ones. It is also 0 where the good or bad
-        thing is the news: in a text that tells of a rise or fall, and in a business headline.
+        It is 0 for a text with personal words, unless it has more reporting ones, or is long and has as many. It is
+        also 0 where the good or bad thing is the news: a rise or fall, or a business headline.
         """
         changes = [rule.name for rule, _ in self._scored.weighing.hints if rule.subjects]
         is_headline = (self.length <= HEADLINE) & (self.members(*_BUSINESS) > 0)
         personal, reporting = self.members("personal"), self.members("reporting")
-        is_report = (personal < np.maximum(reporting, 1)) & (self.cues(*changes) == 0) & ~is_headline
+        is_impersonal = personal < np.maximum(reporting + (self.length > HEADLINE), 1)
+        is_report = is_impersonal & (self.cues(*changes) == 0) & ~is_headline
         length = np.minimum(self.length, LONG_TEXT)
         return np.asarray(is_report * (np.maximum(length - SHORT_TEXT, 0) + length * (reporting > 0)))
 
@@ -140,7 +142,7 @@ def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
     limits, size = thresholds or tally.thresholds, np.abs(tally.total)
     has_no_opinion = tally.strongest < limits.opinion + limits.report * tally.report_length
     # Complaints weigh more than praise, so an evenly mixed text has a negative total.
-    praise = np.maximum(tally.full_praise - PASSING_PRAISE, 0) * (tally.total < 0)
+    praise = np.maximum(tally.granted_praise - PASSING_PRAISE, 0) * (tally.total < 0)
     doubt = np.maximum(limits.hedge * tally.is_hedged, limits.praise * praise)
     return np.asarray(has_no_opinion | (size < limits.margin + doubt * ~tally.has_verdict))
 

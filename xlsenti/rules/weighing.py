@@ -178,9 +178,11 @@ def _score_by_subject(cues: Ints, rule: Rule, matches: Matches, weighing: Weighi
         for name, factor in factors.items():
             own = found & np.isin(place, matches.members.of(name))
             subjects = matches.start.searchsorted(place[own], "right") - 1
+            # A good thing inside a bad phrase is bad to have more of: "loss of income".
+            own_factors = np.where(weighing.values[subjects] < 0, -size, factor)
             weighing.values[subjects] = 0
             weighing.values[cues[own]] = rule.score
-            weighing.multiply(name, cues[own], np.full(len(subjects), factor), subjects)
+            weighing.multiply(name, cues[own], own_factors, subjects)
         scored.append(cues[found])
         cues = cues[~found]
     weighing.cues[rule.name] = np.concatenate(scored)
