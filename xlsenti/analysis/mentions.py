@@ -5,7 +5,6 @@ benchmarks/analysis.py measures the result, and the reaches here were chosen on 
 """
 
 from collections.abc import Sequence
-from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -95,8 +94,7 @@ class MentionFinder:
 
     def __init__(self, rules: Rules, categories: list[Term]) -> None:
         self._candidates, self._categories = CandidateFinder(rules.analyser, categories), categories
-        self.rules, self._rules = rules, copy(rules)
-        self._rules.analyser = self._candidates.analyser
+        self.rules = rules
         self.keeps_verdicts = not categories and not self._candidates.file.unspaced
         self._others: dict[str, MentionFinder] = {}
 
@@ -105,9 +103,9 @@ class MentionFinder:
 
         Rows that the rules find to be in another language are read again, by that language's rules and vocabulary.
         """
-        [scored] = self._rules.score(Tokens(texts))
-        verdicts = self._rules.verdicts(scored, binary=binary, detail=True)
-        found, own = self._mentions(scored, verdicts), self._rules.language.code
+        [scored] = self.rules.score(Tokens(texts), self._candidates.analyser)
+        verdicts = self.rules.verdicts(scored, binary=binary, detail=True)
+        found, own = self._mentions(scored, verdicts), self.rules.language.code
         languages = verdicts.details.get(LANGUAGE, np.full(len(texts), own))
         parts = [found.take(np.flatnonzero(languages[found.row] == own))]
         for code in sorted(set(languages) - {own, None}):
@@ -169,7 +167,7 @@ class MentionFinder:
     def _opinions(self, scored: Scored, scores: Floats) -> tuple[_Opinions, Ints]:
         """Select the matches that are held as opinions, and give the places of the words that are nothing else."""
         texts, matches, weighing = scored
-        weights, own = weighing.factors(*_WEIGHTS), self._rules.index.scores[matches.entry]
+        weights, own = weighing.factors(*_WEIGHTS), self.rules.index.scores[matches.entry]
         values = np.divide(weighing.values, weights, out=np.zeros(len(weights)), where=weights != 0)
         is_faint = (np.abs(values) >= _FAINT) & np.where(
             values < 0, scores[matches.row] < 0, scores[matches.row] >= OPINION
@@ -187,7 +185,7 @@ class MentionFinder:
         texts, matches, _ = scored
         start, end, position, is_noun = found.start, found.end, matches.distance, ~found.describes
         forms, spelling = texts.words.forms, texts.words.spelling[texts.word]
-        turn_words = [*self._rules.language.grammar.clause_words, *self._candidates.file.listed("clause_words")]
+        turn_words = [*self.rules.language.grammar.clause_words, *self._candidates.file.listed("clause_words")]
         is_turn = forms.isin(turn_words)[spelling]
         is_separator = matches.joins | is_turn | forms.isin([","])[spelling]
         after, before = opinions.end[:-1].searchsorted(end, "right"), opinions.start[:-1].searchsorted(start) - 1

@@ -91,10 +91,13 @@ class Rules:
             [self.verdicts(batch, binary=binary, explain=explain, detail=detail) for batch in batches]
         )
 
-    def score(self, texts: Sequence[str]) -> Iterator[Scored]:
-        """Analyse one batch of the texts after another, and apply the rules. `Tokens` are one batch."""
+    def score(self, texts: Sequence[str], analyser: Analyser | None = None) -> Iterator[Scored]:
+        """Analyse one batch of the texts after another, and apply the rules. `Tokens` are one batch.
+
+        Another `analyser` must know the words that the rules' own does.
+        """
         for batch in [texts] if isinstance(texts, Tokens) else _batches(texts):
-            analysed = self.analyser.analyse(batch)
+            analysed = (analyser or self.analyser).analyse(batch)
             matches = self.index.match(analysed, self._grammar)
             weighing = Weighing(self.index.scores[matches.entry])
             if self.rules == "all":
