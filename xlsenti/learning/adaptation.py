@@ -9,7 +9,6 @@ import numpy as np
 
 from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
-from xlsenti.learning import tuning
 from xlsenti.learning.inputs import with_text
 from xlsenti.learning.self_training import (
     SelfTraining,
@@ -61,7 +60,7 @@ def adapt(
     anchor = rule_scores(matrix)
     if not anchor.values[:, 0].any():
         raise InputError("the lexicon has no word of any text, so there is nothing to learn from; check `lang=`")
-    learned = SelfTraining(matrix, anchor, reliability(matrix), positive_share, seed, tuning.ENCODER_GAIN).run()
+    learned = SelfTraining(matrix, anchor, reliability(matrix), positive_share, seed).run()
     model = unsupervised_model(matrix, learned.scores, seed)
     predictions = model.predict(model.decisions(matrix.blocks)).predictions
     changed = float(np.mean(predictions != np.array(POLARITIES, object)[rule_signs(anchor) + 1]))

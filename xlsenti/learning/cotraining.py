@@ -113,22 +113,22 @@ class CoTraining:
             if foreign_trust
             else foreign_rules[0]
         )
-        seen = Scores.hstack(learned_in_source.scores, foreign_rules, foreign)
+        seen = Scores.hstack(learned_in_source.scores, foreign, foreign_rules)
         imitated = fit_regression(own, seen.values, tuning.IMITATION_PENALTY)
-        by_labels = learned.scores.standardised() + Scores.hstack(imitated[0], imitated[1]).standardised()
+        by_labels = learned.scores.standardised() + imitated[:2].standardised()
         evidence = (learned if has_lexicon(self.target_rules) else learned_in_source)._replace(scores=by_labels)
 
         anchor, trust, share = rule_scores(own), reliability(own), self.positive_share
         if foreign_trust > trust:
             # A translation loses words, which makes it look neutral, so neutrality is borrowed more reluctantly.
-            borrowed = (1 - trust / foreign_trust) ** np.array([1, 3])
-            anchor = anchor * (1 - borrowed) + Scores.hstack(imitated[2], imitated[3]) * borrowed
+            borrowed = (1 - trust / foreign_trust) ** np.array([1, 3, 3])
+            anchor = anchor * (1 - borrowed) + imitated[3:] * borrowed
         elif not trust and not anchor.values[:, 0].any():
             log.warning("neither language has a lexicon, so the target is taken to have the source's class shares")
-            anchor, evidence = by_labels * [1, 0], evidence._replace(resemblance=1.0)
+            anchor, evidence = by_labels @ np.diag([1.0, 0, 0])[:2], evidence._replace(resemblance=1.0)
             share = share or float(proportions(evidence.shares[::2])[1])
         adapted = SelfTraining(own, anchor, max(trust, foreign_trust), share, seed).run()
-        scores, weights = transfer(adapted, evidence, imitated[4], share)
+        scores, weights = transfer(adapted, evidence, imitated[2], share)
         yield self._round(1, own, translations, scores, None, learned.scores, weights)
         yield self._round(
             2, own, translations, refined(own, scores, tuning.LAST_STUDENT_WEIGHT, seed), None, scores, weights

@@ -5,7 +5,15 @@ from numpy.typing import NDArray
 
 from xlsenti.learning import tuning
 from xlsenti.learning.inputs import MIN_UNLABELLED_ROWS
-from xlsenti.learning.self_training import SelfTrained, SelfTraining, class_logits, reliability, rule_scores, rule_signs
+from xlsenti.learning.self_training import (
+    SelfTrained,
+    SelfTraining,
+    class_logits,
+    reliability,
+    rule_scores,
+    rule_signs,
+    unadapted,
+)
 from xlsenti.learning.stacking import fit_to_labels, label_weights, polar_prior, with_thresholds
 from xlsenti.learning.task import Answers, Task, answer
 from xlsenti.learning.transfer import Source, polarity_and_neutrality, refined, transfer
@@ -82,7 +90,7 @@ def _adapted(matrix: FeatureMatrix, seed: int) -> SelfTrained:
     anchor = rule_scores(matrix)
     if np.count_nonzero(anchor.values[:, 0]) >= MIN_UNLABELLED_ROWS:
         return SelfTraining(matrix, anchor, reliability(matrix), seed=seed).run()
-    return SelfTrained(anchor * [1, tuning.RULES_NEUTRALITY * anchor.values[:, 0].any()], anchor * 0, 0)
+    return SelfTrained(unadapted(anchor) * anchor.values[:, 0].any(), unadapted(anchor) * 0, 0)
 
 
 def _answers(task: Task, model: Model, logits: Floats, is_linked: NDArray[np.bool_]) -> Answers:

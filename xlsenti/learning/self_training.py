@@ -49,15 +49,20 @@ class SelfTrained(NamedTuple):
 
 
 def rule_scores(matrix: FeatureMatrix) -> Scores:
-    """Express the rules as two columns: their polarity, and 1 for a text that they call neutral, else 0."""
-    polarity = matrix.prior[:, None] * [tuning.RULES_LOG_ODDS / RULES_PRIOR, 0]
-    is_neutral = np.eye(matrix.signals.shape[1], 1) * [0, 1]
-    return Scores.of(matrix, np.zeros((0, 2)), polarity, is_neutral).on(matrix)
+    """Express the rules as three columns: polarity, 1 for a neutral text, and the size of a neutral text's polarity."""
+    polarity = matrix.prior[:, None] * [tuning.RULES_LOG_ODDS / RULES_PRIOR, 0, 0]
+    is_neutral = np.eye(matrix.signals.shape[1], 2) @ [[0, 1, 0], [0, 0, tuning.RULES_LOG_ODDS]]
+    return Scores.of(matrix, np.zeros((0, 3)), polarity, is_neutral).on(matrix)
+
+
+def unadapted(rules: Scores) -> Scores:
+    """Convert `rule_scores` to a polarity and a neutrality that give each text the rules' own class."""
+    return rules @ np.array([[1, 0], [0, tuning.RULES_NEUTRALITY], [0, 1]])
 
 
 def rule_signs(rules: Scores) -> NDArray[np.intp]:
     """Convert `rule_scores` to each row's class: -1, 0 or 1."""
-    polarity, is_neutral = rules.values.T
+    polarity, is_neutral, _ = rules.values.T
     return np.asarray(np.sign(polarity) * (is_neutral < 0.5), np.intp)
 
 
@@ -98,8 +103,6 @@ class SelfTraining:
         The share of positive texts among the positive and negative ones, if it is known.
     seed : int
         The seed for splitting the rows into folds.
-    encoder_gain : float
-        Extra weight for the student, if the matrix has an encoder.
     """
 
     matrix: FeatureMatrix
@@ -107,7 +110,6 @@ class SelfTraining:
     reliability: float
     positive_share: float | None = None
     seed: int = 0
-    encoder_gain: float = 1.0
 
     def __post_init__(self) -> None:
         if self.positive_share is not None and not 0 < self.positive_share < 1:
@@ -116,23 +118,28 @@ class SelfTraining:
     def polarity(self) -> tuple[Scores, Scores, float]:
         """Learn the polarity. Return the ensemble's, the student's alone, and the student's part in the ensemble."""
         student, trust, weight = self._polarity_student(), self._trust, self._student_weight
-        if self.reliability < tuning.SECOND_ROUND_RELIABILITY:
+        # The rules are sound if they are reliable and find a word in most texts.
+        soundness = self.reliability * np.interp(np.mean(self.anchor.values[:, 0] != 0), tuning.COVERAGE_RANGE, (0, 1))
+        if soundness < tuning.SECOND_ROUND_SOUNDNESS:
             student = self._polarity_student(student)
-        if self._has_encoder:
-            weight += self.encoder_gain * trust * weight**3
-        parts = (self.anchor[0] + tuning.TIE_LOG_ODDS) * trust, student * weight
+        gain = tuning.STUDENT_GAIN * (1 - soundness) + self._has_encoder * tuning.ENCODER_GAIN
+        tie, weight = tuning.TIE_LOG_ODDS * soundness**2, weight + gain * trust * weight**3
+        parts = (self.anchor[0] + tie) * trust, student * weight
         polarity = (parts[0] + parts[1]) * (1 / (1 + tuning.STUDENT_OVERLAP * weight * trust))
         return polarity + self._shift(polarity.values[:, 0]), student, float(spread_shares(parts)[1])
 
     def run(self) -> SelfTrained:
         """Learn the polarity, and then the neutrality."""
         polarity, student, share = self.polarity()
-        by_rules, neutral_student = self.anchor[1] * tuning.NEUTRAL_BY_RULES + tuning.NEUTRAL_BIAS, student * 0
+        by_rules = (
+            self.anchor @ np.array([[0], [tuning.NEUTRAL_BY_RULES], [tuning.NEUTRAL_BY_LEANING]]) + tuning.NEUTRAL_BIAS
+        )
+        neutral_student = student * 0
         for _ in range(tuning.NEUTRAL_ROUNDS):
             odds = by_rules.values + tuning.NEUTRAL_FEEDBACK * neutral_student.values - np.abs(polarity.values)
             targets = two_class_probabilities(tuning.NEUTRAL_SHARPNESS * odds[:, 0])
             neutral_student = train_student(self.matrix, targets, self.seed)
-        neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * self._student_weight)
+        neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * self._student_weight * self._trust)
         deference = np.interp(self.anchor.values[:, 1].mean(), tuning.MOSTLY_NEUTRAL, (0, tuning.MOSTLY_NEUTRAL_WEIGHT))
         neutrality += (self.anchor[1] * 2 + -1) * deference
         return SelfTrained(Scores.hstack(polarity, neutrality), Scores.hstack(student, neutral_student), share)

@@ -11,7 +11,7 @@ from xlsenti.corpus import Documents
 from xlsenti.errors import InputError, check_choice
 from xlsenti.learning import tuning
 from xlsenti.learning.inputs import has_lexicon, learnable
-from xlsenti.learning.self_training import rule_scores, rule_signs
+from xlsenti.learning.self_training import rule_scores, rule_signs, unadapted
 from xlsenti.learning.stacking import fit_to_labels, has_neutral, label_weights, with_thresholds
 from xlsenti.models import (
     POLAR,
@@ -192,8 +192,7 @@ def _fit(
     if training.classifier == "auto" and holds_out:
         rules = rule_scores(matrix)
         weights = label_weights(targets * tested[:, None], classes, rule_signs(rules))
-        initial = rules * [1, tuning.RULES_NEUTRALITY]
-        logits, polar_prior = fit_to_labels(matrix, targets, classes, weights, initial, training.seed)
+        logits, polar_prior = fit_to_labels(matrix, targets, classes, weights, unadapted(rules), training.seed)
         model = Model.of(matrix, classes, logits)
         if training.balanced:
             model = with_thresholds(model, logits.values[:own], weights[:own], polar_prior)

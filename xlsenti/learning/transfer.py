@@ -80,7 +80,7 @@ def transfer(
     doubt = min(tuning.DECISIVE_SPREAD / max(polarity.values.std(), 1e-9), 1) ** 2
 
     by_labels, agreement = _evidence(source.scores[0], polar_targets, student)
-    belief = min(tuning.SOURCE_SHARES_WEIGHT * source.resemblance * agreement, 1)
+    belief = float(np.interp(source.resemblance * agreement, tuning.BELIEF_RANGE, (0, 1)))
     as_at_home = source.scores.standardised() * (source.skill * belief * doubt * tuning.SOURCE_SKILL_WEIGHTS)
     weight = tuning.SOURCE_BY_RESEMBLANCE * source.resemblance + tuning.SOURCE_BY_WEAKNESS * weakness
     by_labels = by_labels * (doubt * agreement * weight) + as_at_home[0]

@@ -8,29 +8,35 @@ Each group names the part of `python -m benchmarks.learning` by which it was cho
 
 RULES_LOG_ODDS = 3.5
 """The log odds of a text in which the rules find much praise and no complaint."""
-TIE_LOG_ODDS = 0.3
-"""Added to the rules' log odds, so that a tie stays positive unless what was learned is clear."""
+TIE_LOG_ODDS = 0.4
+"""Added to the rules' log odds, so that a tie stays positive as far as the rules are sound."""
 TYPICAL_AGREEMENT, TYPICAL_AGREEMENT_TEXTS = 0.3, 30
 """A prior for the agreement of a lexicon's terms within a text: its mean, and its weight in texts."""
-UNRELIABLE_AGREEMENT, RELIABLE_AGREEMENT = 0.05, 0.25
+UNRELIABLE_AGREEMENT, RELIABLE_AGREEMENT = 0.05, 0.36
 """A lexicon's reliability rises from 0 to 1 between these agreements."""
 MIN_RELIABILITY = 1 / 3
 """Even poor rules keep this much, as nothing else tells which class is which."""
-SECOND_ROUND_RELIABILITY = 0.75
-"""Run a second round when the lexicon's reliability is below this."""
-STUDENT_PENALTY, STUDENT_RATIO_SHARE = 3.0, 0.8
+STUDENT_PENALTY, STUDENT_RATIO_SHARE = 5.0, 0.5
 """The `Fitting` of a student, the model that is trained on predictions."""
 STUDENT_OVERLAP = 0.85
 """The share of a student's evidence that only repeats the rules."""
-STUDENT_HALF_WEIGHT_ROWS = 100
+COVERAGE_RANGE = (0.45, 0.65)
+"""The rules' soundness is their reliability, scaled from 0 to 1 as the share of rows with a known word crosses this."""
+SECOND_ROUND_SOUNDNESS = 0.9
+"""Run a second round when the rules' soundness is below this."""
+STUDENT_GAIN = 4.0
+"""Beside unsound rules, a student that has many rows gets up to this much more weight in the final ensemble."""
+STUDENT_HALF_WEIGHT_ROWS = 70
 """Beside reliable rules, a student gets half its full weight when the smaller class has so many rows."""
-NEUTRAL_BIAS, NEUTRAL_BY_RULES, NEUTRAL_BY_STUDENT = 0.5, 0.4, 0.35
+NEUTRAL_BIAS, NEUTRAL_BY_RULES, NEUTRAL_BY_STUDENT = 0.05, 0.55, 1.15
 """Neutrality is this bias, plus these weights times the rules' neutral flag and the student's log odds."""
 MOSTLY_NEUTRAL, MOSTLY_NEUTRAL_WEIGHT = (0.5, 0.7), 3.0
 """As the rules' neutral share rises between these, their word on neutrality gains up to this much weight.
 
 Such a file has few opinions, or else the lexicon has few of its words. Either way the students have little to go on.
 """
+NEUTRAL_BY_LEANING = 0.9
+"""For a text that the rules call neutral although it leans, the share of that leaning which is added too."""
 NEUTRAL_ROUNDS = 2
 NEUTRAL_SHARPNESS, NEUTRAL_FEEDBACK = 2.0, 0.8
 """For the neutral student's soft labels: the slope of their sigmoid, and the weight of the previous student."""
@@ -39,7 +45,7 @@ NEUTRAL_SHARPNESS, NEUTRAL_FEEDBACK = 2.0, 0.8
 
 ENCODER_SHARE = 0.15
 """Weight of the encoder model in the ensemble of students."""
-ENCODER_GAIN = 4.0
+ENCODER_GAIN = 3.0
 """Extra weight for a student that has an encoder, since it repeats the rules less."""
 
 # Transfer from a source's labels: `cotrain`.
@@ -52,15 +58,15 @@ SOURCE_BY_RESEMBLANCE, SOURCE_BY_WEAKNESS = 0.6, 0.9
 """The weight of the source's model grows by these with its resemblance, and with the target student's weakness."""
 SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.12, 0.45
 """The weight of the source language's rules on the translations, and its growth with that weakness."""
-SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 0.2, 0.4
+SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 0.2, 0.8
 """The weight of the source's model of neutral texts, and its growth with the resemblance."""
-SOURCE_SKILL_WEIGHTS = (0.18, 0.33)
+SOURCE_SKILL_WEIGHTS = (0.18, 0.5)
 """For polarity and neutrality: the weight of a source that resembles the target, by the skill that it has at home."""
-SOURCE_SHARES_WEIGHT = 3.4
-"""How fast the target's class shares move to the source's, as resemblance and agreement grow."""
+BELIEF_RANGE = (0.06, 0.3)
+"""Belief in the source's class shares rises from 0 to 1 as its resemblance times its agreement crosses this range."""
 POLAR_SHARE_WEIGHT, POLAR_SHARE_BY_WEAKNESS = 0.2, 5.0
-"""The part of that move which the ratio of positive to negative makes, and its growth with the weakness."""
-LAST_STUDENT_WEIGHT = 0.12
+"""The part of that belief which holds for the ratio of positive to negative, and its growth with the weakness."""
+LAST_STUDENT_WEIGHT = 0.3
 """Weight of the student that is trained on the whole ensemble."""
 SOURCE_MODEL_PENALTY = 1.0
 """The ridge penalty of the source language's model, which is only for testing."""
@@ -69,8 +75,8 @@ IMITATION_PENALTY = 0.05
 
 # Learning from labels, starting from the rules: `labels` and `train`.
 
-RULES_NEUTRALITY = 2.5
-"""The neutrality of a text that the rules call neutral, where they are not adapted first."""
+RULES_NEUTRALITY = 2.2
+"""Without self-training, how far the neutrality of a text that the rules call neutral exceeds its polarity."""
 LOG_ODDS_TO_MARGIN = 0.2
 """Converts the initial log odds to the SVM decisions from which the labels start."""
 CORRECTION_SLOPE = 0.8

@@ -171,8 +171,9 @@ class Scores:
         spread = self.values.std(axis=0)
         return self.centred() * np.where(spread > 1e-6, 1 / np.maximum(spread, 1e-6), 0)
 
-    def __getitem__(self, column: int) -> "Scores":
-        return Scores(self.weights[:, [column]], self.values[:, [column]])
+    def __getitem__(self, columns: int | slice) -> "Scores":
+        chosen = [columns] if isinstance(columns, int) else columns
+        return Scores(self.weights[:, chosen], self.values[:, chosen])
 
     def __add__(self, other: "Scores | ArrayLike") -> "Scores":
         if isinstance(other, Scores):

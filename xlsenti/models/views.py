@@ -24,8 +24,8 @@ Matrix: TypeAlias = "scipy.sparse.csr_array | Singles"
 
 _LETTER_RUN, _ENTRY, _VECTOR = 0.5, 0.35, 0.5
 """The scales of a character n-gram, a lexicon entry and an encoder's vector, where a word's is 1."""
-SIGNALS = 4
-"""The number of summaries that the rules give: neutrality, total opinion, conflicting opinion and length."""
+SIGNALS = 5
+"""The rules' summaries: 1 if it is neutral, the size of its leaning if so, total opinion, conflict, length."""
 RULES_PRIOR = 0.6
 """The weight of the rules' praise, and negated of their complaints, before any label is seen."""
 
@@ -56,7 +56,7 @@ class Block:
     silent: NDArray[np.bool_] | None = None
     """The texts in which the view finds no opinion, if it can tell."""
     signals: Singles | None = None
-    """Texts by a few dense summaries. The first is 1 for a text that the rules call neutral."""
+    """Texts by a few dense summaries. See `SIGNALS`."""
 
     def take(self, rows: Rows | list[int]) -> "Block":
         """Select some `rows`, keeping all the features."""
@@ -151,6 +151,13 @@ class RuleView:
         scaled = self._scaled(row, value)
         complaint, praise = np.bincount(2 * row + unit % 2, scaled, 2 * len(texts)).reshape(-1, 2).T
         length = np.log1p(np.fromiter(map(len, texts), float, len(texts)))
+        summaries = (
+            neutral,
+            neutral * np.abs(praise - complaint),
+            praise + complaint,
+            np.minimum(praise, complaint),
+            length,
+        )
         units, unit = np.unique(unit, return_inverse=True)
         count, own = len(units), np.arange(len(units))
         sizes = np.repeat(np.array([_ENTRY, 1], np.float32), count)
@@ -161,7 +168,7 @@ class RuleView:
             name_keys(["-", "+", *(self._names[unit // 2] + "-+"[unit % 2] for unit in units.tolist())]),
             prior=np.append([-RULES_PRIOR, RULES_PRIOR], np.zeros(count)).astype(np.float32),
             silent=np.bincount(row, np.abs(value) >= OPINION, len(texts)) == 0,
-            signals=np.array([neutral, praise + complaint, np.minimum(praise, complaint), length], np.float32).T,
+            signals=np.array(summaries, np.float32).T,
         )
 
     def clues(self, texts: list[str]) -> Iterator[Clue]:
