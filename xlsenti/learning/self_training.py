@@ -139,7 +139,9 @@ class SelfTraining:
             odds = by_rules.values + tuning.NEUTRAL_FEEDBACK * neutral_student.values - np.abs(polarity.values)
             targets = two_class_probabilities(tuning.NEUTRAL_SHARPNESS * odds[:, 0])
             neutral_student = train_student(self.matrix, targets, self.seed)
-        neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * self._student_weight * self._trust)
+        examples = max(self.anchor.values[:, 1].sum(), 0)
+        weight = self._student_weight * self._trust * examples / (examples + tuning.NEUTRAL_HALF_WEIGHT_ROWS)
+        neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * weight)
         deference = np.interp(self.anchor.values[:, 1].mean(), tuning.MOSTLY_NEUTRAL, (0, tuning.MOSTLY_NEUTRAL_WEIGHT))
         neutrality += (self.anchor[1] * 2 + -1) * deference
         return SelfTrained(Scores.hstack(polarity, neutrality), Scores.hstack(student, neutral_student), share)

@@ -37,6 +37,8 @@ Such a file has few opinions, or else the lexicon has few of its words. Either w
 """
 NEUTRAL_BY_LEANING = 0.9
 """For a text that the rules call neutral although it leans, the share of that leaning which is added too."""
+NEUTRAL_HALF_WEIGHT_ROWS = 5
+"""The neutral student gets half its weight when the rules call so many rows neutral."""
 NEUTRAL_ROUNDS = 2
 NEUTRAL_SHARPNESS, NEUTRAL_FEEDBACK = 2.0, 0.8
 """For the neutral student's soft labels: the slope of their sigmoid, and the weight of the previous student."""
