@@ -76,7 +76,7 @@ def test_a_workbook_has_typed_cells_and_a_chart(cli, file, tmp_path):
     assert [(row[0].value, row[0].data_type) for row in rows] == [("1.9", "s"), ("1.10", "s"), ("=1+1", "s")]
     assert (rows[0][1].value, rows[0][2].value, rows[0][2].number_format) == (2, 1, "0.0%")
     xlsenti.summarize(file, tmp_path / "trend.xlsx", period="month")
-    for name, kind in (("out.xlsx", b"<c:barChart>"), ("trend.xlsx", b"<c:errBars>")):
+    for name, kind in (("out.xlsx", b"<c:barChart>"), ("trend.xlsx", b"negative_low")):
         assert kind in zipfile.ZipFile(tmp_path / name).read("xl/charts/chart1.xml")
 
 

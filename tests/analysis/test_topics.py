@@ -82,9 +82,9 @@ def test_the_shipped_categories():
 
 
 def test_a_users_terms_count_in_any_form_wherever_they_stand(cli, tmp_path):
-    terms = "kategori;terim\n=teslimat;kargo, kapıda ödeme\n;zipzap\n2024;kumaş\n"
+    terms = "kategori;terim\n=teslimat;kargo, kapıda ödeme\n;zipzap\n=TESLİMAT;kurye\n2024;kumaş\n"
     (tmp_path / "terms.csv").write_text(terms, encoding="cp1254")
-    texts = ["Kargoyla geldi. Berbat.", "Kargomu açtım", "Kapıda ödemeyi sevdim ama kumaşı kötü", "zipzaptan nefret"]
+    texts = ["Kargoyla geldi. Berbat.", "Kuryeyi gördüm", "Kapıda ödemeyi sevdim ama kumaşı kötü", "zipzaptan nefret"]
     pd.DataFrame({"text": [*texts, "Fiyatı iyi"], "category": "x"}).to_csv(tmp_path / "in.csv", index=False)
     command = "topics", tmp_path / "in.csv", "--categories", tmp_path / "terms.csv", "-o", tmp_path / "out.xlsx"
     assert cli(*command).status == 0
@@ -94,7 +94,7 @@ def test_a_users_terms_count_in_any_form_wherever_they_stand(cli, tmp_path):
     ]
     assert [tuple(cell.value for cell in row[:4]) for row in rows] == [
         (1, "kargo", "=teslimat", "negative"),
-        (2, "kargo", "=teslimat", "neutral"),
+        (2, "kurye", "=teslimat", "neutral"),
         (3, "kapıda ödeme", "=teslimat", "positive"),
         (3, "kumaş", "2024", "negative"),
         (4, "zipzap", "=teslimat", "negative"),

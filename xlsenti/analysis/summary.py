@@ -35,6 +35,8 @@ ASSOCIATION_ROWS = 10_000
 _FEWEST_LABELS = 20
 _SUSPICIOUS_AGREEMENT = 0.98
 _MOST_CHARTED = 400
+_VISIBLE_ROWS = 20
+"""The chart stands under a table of up to so many rows, and beside a longer one."""
 _COLOURS = {"negative": "#C2490F", "neutral": "#9AA3AF", "positive": "#1C62A8"}
 
 
@@ -83,23 +85,20 @@ class Summary:
         sheet.set_column(named + 1, named + 3 * len(self.classes), 14, book.add_format({"num_format": "0.0%"}))
         is_trend = named == 1 and self.groupings[0].period is not None
         chart = book.add_chart({"type": "line"} if is_trend else {"type": "column", "subtype": "stacked"})
-        for name in self.classes:
-            column = header.index(name)
-            share, low, high = (values[:last, CLASSES.index(name)] for values in map(np.nan_to_num, self.shares))
-            paint = {"color": _COLOURS[name]}
-            series = {"name": name, "values": [sheet.name, 1, column, last, column], "values_data": share.tolist()}
+        columns = range(named + 1, named + 1 + 3 * len(self.classes), 1 if is_trend else 3)
+        for column in columns:
+            name, _, bound = header[column].partition("_")
+            line = {"color": _COLOURS[name]} | ({"width": 0.75, "dash_type": "dash"} if bound else {})
+            series = {"name": header[column], "values": [sheet.name, 1, column, last, column]}
+            series |= {"values_data": table[column][:last].fill_null(0).to_pylist()}
             series |= {"categories": [sheet.name, 1, 0, last, named - 1]} if named else {}
-            if is_trend:
-                above, below = (gap.round(DECIMALS).tolist() for gap in (high - share, share - low))
-                bars = {"type": "custom", "plus_values": above, "minus_values": below, "line": paint}
-                series |= {"line": paint, "y_error_bars": bars}
-            else:
-                series |= {"fill": paint, "gap": 50}
-            chart.add_series(series)
+            chart.add_series(series | ({"line": line} if is_trend else {"fill": line, "gap": 50}))
         chart.set_y_axis({"num_format": "0%", "min": 0, "max": None if is_trend else 1})
-        chart.set_legend({"position": "bottom"})
+        chart.set_legend(
+            {"position": "bottom", "delete_series": [at for at in range(len(columns)) if is_trend and at % 3]}
+        )
         chart.set_size({"width": 760, "height": 400})
-        sheet.insert_chart(1, len(header) + 1, chart)
+        sheet.insert_chart(*((len(table) + 2, 0) if len(table) <= _VISIBLE_ROWS else (1, len(header) + 1)), chart)
 
 
 class Summarizer:

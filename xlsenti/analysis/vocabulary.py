@@ -55,6 +55,7 @@ def read_categories(data: Data, lang: str) -> list[Term]:
     if isinstance(data, Mapping) and "term" not in data:
         data = {"category": list(data), "term": [t if isinstance(t, str) else ",".join(t) for t in data.values()]}
     terms, category = [], ""
+    spellings: dict[str, str] = {}
     with open_table(data, language=lang, names=(*_CATEGORY_NAMES, *_TERM_NAMES), lines=False) as table:
         columns = table.find(*_CATEGORY_NAMES), table.find(*_TERM_NAMES)
         if None in columns and len(table.header) != 2:
@@ -65,6 +66,7 @@ def read_categories(data: Data, lang: str) -> list[Term]:
         for number, (name, cell) in rows:
             if not (category := name.strip() or category):
                 raise InputError("this term has no category; give it one", table.path, number)
+            category = spellings.setdefault(category.replace("İ", "i").lower().replace("ı", "i"), category)
             terms += [Term(term, term, category) for term in _split(cell)]
     if not terms:
         raise InputError("there are no terms; give a category and a term in each row: delivery,kargo", table.path)
