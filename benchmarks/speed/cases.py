@@ -192,6 +192,8 @@ CASES = (
         {"deep-translator": Peer("deep_translator <amazon.csv> <server> <out.csv>", "deep_translator", patience=0.4)},
         check=(checks.stand_in_replies, "amazon.csv"),
     ),
+    _real("topics-real", REAL_ROWS, "topics <real.csv> -o <out.csv>", "topics <real.csv> <out.csv>"),
+    _real("summarize-real", REAL_ROWS, "summarize <real.csv> -o <out.csv>", "summarize <real.csv> <out.csv>"),
     _real("report-real", REAL_ROWS, "report <real.csv> -o <out.html>", "report <real.csv> <out.html>"),
     Case("report", 10_000, "report <varied.csv> -o <out.html>", "report <varied.csv> <out.html>"),
     Case("lexicon-compile", 1, "lexicon compile -o <out.tsv>", "lexicon_compile <out.tsv>", sizes=("usual",)),

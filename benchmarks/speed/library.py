@@ -68,6 +68,14 @@ def translate(
     write(output, text=texts, label=labels, translation=translation.translate(texts, source, target, engine, url=url))
 
 
+def topics(file: str, output: str) -> None:
+    xlsenti.topics(file, output)
+
+
+def summarize(file: str, output: str) -> None:
+    xlsenti.summarize(file, output)
+
+
 def report(file: str, output: str) -> None:
     xlsenti.report(file, output)
 

@@ -65,6 +65,7 @@ def test_the_newest_predictions_are_used_with_a_note(cli, samples, tmp_path, pag
     run = cli("report", tmp_path / "second.csv", "-o", page)
     assert "predictions in 'prediction_2', the newest of 2 such columns; --reclassify" in run.err
     assert "those of the column “prediction_2”" in page.read_text(encoding="utf-8")
+    assert "--prediction-column prediction_2 judges" in cli("evaluate", tmp_path / "second.csv").err
     older = cli("evaluate", tmp_path / "second.csv", "--prediction-column", "prediction")
     assert "'prediction_2' holds newer predictions" in older.err
 

@@ -257,23 +257,30 @@ def as_polarities(verdicts: Verdicts) -> Verdicts:
     return replace(verdicts, predictions=predictions)
 
 
+def _prediction_columns(table: Table) -> list[int]:
+    """List the columns `prediction`, `prediction_2` and so on, the oldest first."""
+    names = (re.fullmatch(r"prediction(?:_(\d{1,9}))?", name.strip(), re.IGNORECASE) for name in table.header)
+    runs = {column: int(found[1] or 1) for column, found in enumerate(names) if found}
+    return sorted(runs, key=runs.__getitem__)
+
+
+def newest_predictions(table: Table) -> int | None:
+    """Find the column of predictions that was added last, if there is one."""
+    return next(reversed(_prediction_columns(table)), None)
+
+
 def find_predictions(table: Table, name: str | None) -> int | None:
-    """Find the column called `name`, or else the newest of `prediction`, `prediction_2` and so on."""
-    runs = {
-        column: int(found[1] or 1)
-        for column, title in enumerate(table.header)
-        if (found := re.fullmatch(r"prediction(?:_(\d{1,9}))?", title.strip(), re.IGNORECASE))
-    }
-    newest = max(runs, key=runs.__getitem__, default=None)
-    if name is None:
-        if newest is not None:
-            which = f", the newest of {len(runs)} such columns" * (len(runs) > 1)
-            log.info("%s: predictions in %r%s; `reclassify=` makes new ones", table.path, table.header[newest], which)
-        return newest
-    column = given_column(table, name, "`prediction_column=`")
-    if newest is not None and column in runs and column != newest:
-        log.warning("%s: %r holds newer predictions than %r", table.path, table.header[newest], table.header[column])
-    return column
+    """Find the column called `name`, or else the newest predictions, and say which is used."""
+    columns = _prediction_columns(table)
+    if name is not None:
+        if (column := given_column(table, name, "`prediction_column=`")) in columns[:-1]:
+            newest, older = table.header[columns[-1]], table.header[column]
+            log.warning("%s: %r holds newer predictions than %r", table.path, newest, older)
+        return column
+    if columns:
+        which = f", the newest of {len(columns)} such columns" * (len(columns) > 1)
+        log.info("%s: predictions in %r%s; `reclassify=` makes new ones", table.path, table.header[columns[-1]], which)
+    return newest_predictions(table)
 
 
 def read_columns(table: Table, *columns: int | None) -> tuple[list[int], list[list[str]]]:

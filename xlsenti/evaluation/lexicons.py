@@ -26,6 +26,8 @@ _CLASS_NAMES = (*COLUMN_NAMES["label"], *SCORE_NAMES)
 
 @dataclass(frozen=True)
 class Size:
+    """How many entries a lexicon has: in all, of each sign, and of several words."""
+
     entries: int
     positive: int
     negative: int
@@ -44,7 +46,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Agreement:
-    """Of the lexicon's polar entries, `listed` are in the gold list. A share of nothing is None."""
+    """How a lexicon agrees with a gold list, which has `listed` of its polar entries. An undefined share is None."""
 
     listed: int
     listed_positive: int
@@ -100,12 +102,14 @@ def evaluate_lexicon(
 
 
 def size(lexicon: Lexicon) -> Size:
+    """Count a lexicon's entries."""
     classes = [class_of(entry.score) for entry in lexicon.entries]
     positive, negative, zero = map(classes.count, (POSITIVE, NEGATIVE, NEUTRAL))
     return Size(len(lexicon), positive, negative, zero, sum(" " in term for term in lexicon))
 
 
 def coverage(lexicon: Lexicon, words: Sequence[str]) -> Coverage:
+    """Measure how many of some frequent words the lexicon gives a polarity."""
     if not words:
         raise InputError("there are no frequent words to cover; give some")
     exact = sum(bool(entry and entry.score) for entry in map(lexicon.get, map(lexicon.normal, words)))
@@ -114,7 +118,7 @@ def coverage(lexicon: Lexicon, words: Sequence[str]) -> Coverage:
 
 
 def agreement(lexicon: Lexicon, gold: Gold) -> Agreement:
-    """Terms are compared as they are spelt. One that the gold list has in several classes agrees with each."""
+    """Compare a lexicon's signs with a gold list's, by spelling. A term in several classes there agrees with each."""
     listed = [(class_of(entry.score), gold[term]) for term, entry in lexicon.items() if entry.score and term in gold]
     same = sum(ours in theirs for ours, theirs in listed)
     neutral = sum(theirs == {NEUTRAL} for _, theirs in listed)
@@ -150,6 +154,7 @@ def read_gold(paths: Iterable[str | Path], language: Language) -> Gold:
 
 
 def gold_files(paths: Iterable[str | Path]) -> Iterator[Path]:
+    """Give the files themselves, and for a folder those in it that are named after a class."""
     for path in map(Path, paths):
         files = sorted(filter(class_in_name, path.iterdir())) if path.is_dir() else [path]
         if not files:

@@ -1,5 +1,6 @@
 """Evaluate a classifier, a column of predictions or a way of training on a labelled table."""
 
+import logging
 import os
 import platform
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import Any, cast, get_args
 import numpy as np
 
 from xlsenti import __version__
-from xlsenti.analysis.rows import decode_predictions, find_predictions, read_columns
+from xlsenti.analysis.rows import decode_predictions, find_predictions, newest_predictions, read_columns
 from xlsenti.corpus import (
     Corpus,
     Data,
@@ -38,6 +39,8 @@ from xlsenti.shipped import data_checksum
 from xlsenti.text import Language
 from xlsenti.translation.corpus import in_language
 from xlsenti.verdicts import Classifier, Verdicts
+
+log = logging.getLogger(__name__)
 
 _RULES = "rules"
 
@@ -145,6 +148,9 @@ def evaluate_file(
             labels = labels_on("stars", read_documents(corpus, reading, "required"), path)
         else:
             labels = corpus.decode(cells, numbers, reading.label_map)
+        if not isinstance(judged, str) and (stored := newest_predictions(corpus.table)) is not None:
+            note = "%s: the texts are classified anew; `prediction_column=` %s judges the file's own predictions"
+            log.info(note, path, corpus.table.header[stored])
         found = []
         for one in (judged,) if against is None else (judged, against):
             if isinstance(one, str):

@@ -9,8 +9,8 @@ import pytest
 import xlsenti
 from xlsenti.analysis.rows import Settings, open_rows
 from xlsenti.corpus import ReadOptions
-from xlsenti.evaluation.report.corpus import MOST_GROUPS, summarise_corpus
-from xlsenti.evaluation.report.page import summarise_lexicon
+from xlsenti.evaluation.report.corpus import MOST_GROUPS, summarize_corpus
+from xlsenti.evaluation.report.page import summarize_lexicon
 from xlsenti.lexicon import Entry, Lexicon, is_lexicon
 from xlsenti.running.choice import Choice
 from xlsenti.text import get_language
@@ -20,7 +20,7 @@ def summary(data, **settings):
     with open_rows(
         data, Choice(None, None, None, None, "all"), ReadOptions(), Settings(**settings), labels=True
     ) as rows:
-        return summarise_corpus(rows, 20, 0)
+        return summarize_corpus(rows, 20, 0)
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_a_lexicon_is_told_from_a_corpus(table, lines, expected):
 
 def test_a_term_counts_under_each_of_its_sources():
     entries = [Entry("iyi", 0.5, source="a; b"), Entry("çok kötü", -1, source="a"), Entry("masa", 0)]
-    found = summarise_lexicon(Lexicon(entries, get_language("tr")), "words")
+    found = summarize_lexicon(Lexicon(entries, get_language("tr")), "words")
     assert found.sources == {"a": Counter(positive=1, negative=1), "b": Counter(positive=1), "": Counter(neutral=1)}
     assert found.phrases == 1
 

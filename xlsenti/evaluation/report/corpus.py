@@ -103,7 +103,7 @@ class CorpusSummary:
     errors: list[Excerpt]
 
 
-def summarise_corpus(rows: Rows, most_topics: int, seed: int) -> CorpusSummary:
+def summarize_corpus(rows: Rows, most_topics: int, seed: int) -> CorpusSummary:
     """Read a corpus, and gather its figures, its `most_topics` leading topics, and excerpts drawn by `seed`."""
     return _Reader(rows, seed).summary(most_topics)
 

@@ -16,7 +16,7 @@ from xlsenti.analysis.rows import Settings, input_files, open_rows
 from xlsenti.corpus import Data, PathLike, ReadOptions, atomic_output, is_path
 from xlsenti.errors import InputError, check_choice
 from xlsenti.evaluation.report.charts import TEMPLATES, Labels, bar_chart, line_chart, rounded_scores, trend_chart
-from xlsenti.evaluation.report.corpus import CorpusSummary, Trend, summarise_corpus
+from xlsenti.evaluation.report.corpus import CorpusSummary, Trend, summarize_corpus
 from xlsenti.lexicon import Entry, Lexicon, is_lexicon
 from xlsenti.rules.classifier import load_lexicon
 from xlsenti.running.choice import Choice
@@ -51,7 +51,7 @@ def make_report(
     summary: CorpusSummary | LexiconSummary
     with nullcontext() if output is None else atomic_output(output, input_files(data, choice, settings)) as draft:
         if isinstance(data, Lexicon):
-            summary = summarise_lexicon(data, data.language.code)
+            summary = summarize_lexicon(data, data.language.code)
         elif is_path(data) and (
             options.kind == "lexicon" or (options.kind is None and is_lexicon(Path(data), reading))
         ):
@@ -59,10 +59,10 @@ def make_report(
                 raise InputError("it is read as a lexicon, which takes no `by=`; or set `kind=` to corpus", data)
             log.info("%s: reading it as a lexicon", data)
             lexicon = load_lexicon(Path(data), choice.lang, choice.language_file, choice.lexicon_scale)
-            summary = summarise_lexicon(lexicon, Path(data).name)
+            summary = summarize_lexicon(lexicon, Path(data).name)
         else:
             with open_rows(data, choice, reading, settings, labels=not options.no_labels) as rows:
-                summary = summarise_corpus(rows, options.topics, options.seed)
+                summary = summarize_corpus(rows, options.topics, options.seed)
         page = _render(summary, say)
         if draft:
             draft.write_bytes(page.encode(errors="replace"))
@@ -107,7 +107,7 @@ class LexiconSummary:
     strongest: dict[str, list[Entry]]
 
 
-def summarise_lexicon(lexicon: Lexicon, name: str) -> LexiconSummary:
+def summarize_lexicon(lexicon: Lexicon, name: str) -> LexiconSummary:
     """Count a lexicon's terms by class, score and source."""
     entries = lexicon.entries
     sizes = Counter(source for entry in entries for source in entry.source.split("; "))
