@@ -35,7 +35,7 @@ LICENCE = "CC BY-SA 4.0"
 FEWEST_TERMS = 300
 """A language is shipped if its own dictionaries and list give so many terms, besides emoji."""
 
-# benchmarks/languages.py --weights shows how these were chosen.
+# benchmarks/languages.py `weights` shows how these were chosen.
 MIN_CONFIDENCE = 0.25
 """Lower than `lexicon build`'s default, as a small dictionary's weak terms still do more good than harm."""
 UNDER_A_LIST = 0.5
@@ -92,6 +92,7 @@ class Builder:
         self._relative = cache(lambda code: replace(self.own(code), dictionaries=[]))
 
     def own(self, code: str) -> Built:
+        """Build a language from its own dictionaries, and lay its list or core words over the result."""
         if code in ("en", "tr"):
             lexicon = shipped_lexicon(get_language(code))
             entries = sorted(lexicon.entries, key=lambda entry: -frequencies(lexicon.language).zipf(entry.term))
@@ -117,24 +118,11 @@ class Builder:
             entries = listed + _beneath(entries, UNDER_A_LIST, [entry.term for entry in listed], language)
             words.update(entry.term for entry in listed)
         else:
-            core = _core_words(code, language) if code not in self._without_lists else []
-            taken = {entry.term for entry in core}
-            entries = core + [_scaled(entry, WITHOUT_A_LIST) for entry in entries if entry.term not in taken]
-            words.update(taken)
-            follow = True if code in SOURCES["negators_follow"] else None
-            reliable = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
-            settings = derive_settings(reliable, lexicon, negators_follow=follow)
-            settings = _merged(settings, {"rules": {"question": {"score": QUESTION_SCORE}}})
-            if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
-                settings = {key: x for key, x in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
-            if code in SOURCES["folding"] and code not in self._without_lists:
-                settings["folding"] = SOURCES["folding"][code]
-            if code in SOURCES["elision"]:
-                settings["apostrophe_splits"] = True
-            if code in WRITTEN_NEGATION and code not in self._without_lists:
-                replaced = _NEGATIONS if "rules" in WRITTEN_NEGATION[code] else ()
-                rules = {name: rule for name, rule in settings.get("rules", {}).items() if name not in replaced}
-                settings = _merged(settings | {"rules": rules}, WRITTEN_NEGATION[code])
+            with_written = code not in self._without_lists
+            core = {entry.term: entry for entry in _core_words(code, language) if with_written}
+            entries = [*core.values(), *(_scaled(e, WITHOUT_A_LIST) for e in entries if e.term not in core)]
+            words.update(core)
+            settings = _derived_settings(lexicon, dictionaries, with_written=with_written)
         return Built(language, dictionaries, entries, settings, frozenset(words))
 
     def layered(self, own: Built) -> tuple[Lexicon, Settings]:
@@ -205,6 +193,25 @@ def inflections(own: Built, lemmas: Iterable[str]) -> dict[str, str]:
     # A Latin form of a word in another script is Wiktionary's transcription, which nobody types.
     is_latin = regex.compile(r"\p{Latin}").search
     return {f: lemma for f, lemma in by_lemma if f not in own.words and (is_latin(lemma) or not is_latin(f))}
+
+
+def _derived_settings(lexicon: Lexicon, dictionaries: Iterable[Dictionary], *, with_written: bool) -> Settings:
+    """The language file that the dictionaries give, with the corrections of sources.toml and negation.toml."""
+    code = lexicon.language.code
+    # Wordnet Bahasa links too many words to each sense to show what a word mostly means.
+    pairs = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
+    settings = derive_settings(pairs, lexicon, negators_follow=code in SOURCES["negators_follow"] or None)
+    settings = _merged(settings, {"rules": {"question": {"score": QUESTION_SCORE}}})
+    if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
+        settings = {key: value for key, value in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
+    if code in SOURCES["folding"] and with_written:
+        settings["folding"] = SOURCES["folding"][code]
+    if code in SOURCES["elision"]:
+        settings["apostrophe_splits"] = True
+    written = WRITTEN_NEGATION.get(code, {}) if with_written else {}
+    if "rules" in written:
+        settings["rules"] = {name: rule for name, rule in settings["rules"].items() if name not in _NEGATIONS}
+    return _merged(settings, written)
 
 
 def _scaled(entry: Entry, weight: float) -> Entry:

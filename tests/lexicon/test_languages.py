@@ -58,6 +58,8 @@ def test_the_page_has_the_present_languages():
         ("min", "Rancak bana", "Indak rancak"),
         ("ln", "Ezali malamu", "Ezali malamu te"),
         ("cy", "Mae'n wych", "Mae'n ofnadwy"),
+        ("it", "Un'ottima cena", "Non è buono"),
+        ("ga", "Tá sé go maith", "Níl sé go maith"),
     ],
 )
 def test_a_code_is_enough(lang, praise, complaint):

@@ -173,6 +173,8 @@ def test_wiktionary_gives_short_glosses_and_forms(file):
     dictionary = read_dictionary(path, ENGLISH, get_language("cy"))
     assert sorted(pair[:2] for pair in dictionary.pairs) == [("good", "da"), ("hate", "casáu"), ("well", "da")]
     assert dictionary.lemmas == {"gwell": "da", "dda": "da", "gorau": "da"}
+    with pytest.raises(InputError, match="its language is 'cy', not 'sw'"):
+        read_dictionary(path, ENGLISH, get_language("sw"))
 
 
 @pytest.mark.parametrize(

@@ -95,8 +95,8 @@ class _Words:
                 self._phrases.append((pair.source, words))
             for word in words:
                 self._entries[word].add(pair.source)
-        english = {entry for entries in self._entries.values() for entry in entries}
-        self.negated = {entry for entry in english if _is_negated(entry, english)}
+        headwords = {entry for entries in self._entries.values() for entry in entries}
+        self.negated = {entry for entry in headwords if _is_negated(entry, headwords)}
 
     def meaning(self, wanted: Collection[str], alike: Collection[str] = (), most: int | None = _MOST_CUES) -> list[str]:
         """The words that translate one of `wanted` and mostly mean those or the `alike`, the commonest first."""

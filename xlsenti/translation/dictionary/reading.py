@@ -10,6 +10,7 @@ import regex
 from xlsenti.corpus import Table, limits, open_table
 from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
+from xlsenti.shipped import languages
 from xlsenti.text import Language
 from xlsenti.text.arrays import collection_paused
 from xlsenti.translation.dictionary import dictd, wiktionary, wordnet
@@ -19,13 +20,7 @@ from xlsenti.translation.gloss.phrasing import get_phrasing
 _SOURCE_NAMES = ("source", "word", "term", "headword", "kaynak", "kelime", "sözcük")
 _TARGET_NAMES = ("target", "translation", "meaning", "hedef", "çeviri", "karşılık", "anlam")
 _POS_NAMES = ("pos", "part of speech", "tür")
-_LANGUAGE_NAMES = {
-    "en": ("english", "ingilizce"),
-    "tr": ("turkish", "türkçe"),
-    "de": ("german",),
-    "fr": ("french",),
-    "es": ("spanish",),
-}
+_TURKISH_NAMES = {"en": ("ingilizce",), "tr": ("türkçe",)}
 _TWO_COLUMNS = "a dictionary needs two columns, a word and its translation, which tabs separate in a .tsv file"
 _FREEDICT_NAME = re.compile(r"freedict-([a-z]{3})-([a-z]{3})\b")
 _STRESS_MARK = regex.compile(r"(?<=\p{Cyrillic})[\u0300\u0301]")
@@ -66,7 +61,9 @@ def read_dictionary(path: str | Path, source: Language, target: Language, *, bac
             left, right = sorted((source, target), key=lambda language: (language.code == "en") != (stated[1] == "eng"))
         dictionary = _tidied(dictd.read(*files), left, right, path)
     elif path.is_file() and path.suffix == ".tsv" and wiktionary.is_entry(next(iter(Source(path).lines()), "")):
-        _beside_english(source, target, path)
+        code = _beside_english(source, target, path)
+        for named in (one.code for one in languages() if path.name.startswith(f"{one.name}-English Wiktionary")):
+            wordnet.check_stated_language(named, code, path)
         left, right = (target, source) if source.code == "en" else (source, target)
         dictionary = _read_glosses(path, left, right)
     else:
@@ -115,7 +112,9 @@ def _names(language: Language) -> tuple[str, ...]:
     """What a column or a file's name may call a language."""
     from langcodes.data_dicts import LANGUAGE_ALPHA3
 
-    return (language.code, LANGUAGE_ALPHA3.get(language.code, language.code), *_LANGUAGE_NAMES.get(language.code, ()))
+    code = language.code
+    english = [shipped.name.lower() for shipped in languages() if shipped.code == code]
+    return code, LANGUAGE_ALPHA3.get(code, code), *english, *_TURKISH_NAMES.get(code, ())
 
 
 def _names_pair(path: Path, first: Language, second: Language) -> bool:
