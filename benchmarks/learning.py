@@ -23,6 +23,8 @@ from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
 from xlsenti.evaluation.validation import Folds, trainer
 from xlsenti.graph.labelling import Labelling
+from xlsenti.graph.methods import Settings
+from xlsenti.graph.similarity import represent
 from xlsenti.learning import tuning
 from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining
@@ -32,6 +34,7 @@ from xlsenti.learning.supervised import Training, train
 from xlsenti.models import POLAR, POLARITIES, Model, class_values, one_hot
 from xlsenti.numeric import metrics
 from xlsenti.numeric.arrays import proportions
+from xlsenti.numeric.neighbours import nearest
 from xlsenti.rules.classifier import Rules, load_rules
 from xlsenti.verdicts import Classifier
 
@@ -261,6 +264,25 @@ def calibration(data: Path, rows: str, names: tuple[str, ...], draws: int) -> No
         )
 
     show_table(("train", "nb", "svm", "propagate"), ((name, measure(name)) for name in names))
+
+
+@main.command()
+@data_option
+@rows_option
+@corpus_option("ace", "sw", "ha", "am", "ar", "es")
+def smoothing(data: Path, rows: str, names: tuple[str, ...]) -> None:
+    """Two classes from 30 labels: propagate's scores, then mixed with their ten neighbours' in the sentiment graph."""
+
+    def measure(name: str) -> list[float]:
+        file, rules = polar(corpus(data, name, rows)), load_rules(language(name))
+        shown = replace(file, labels=file.labels[:30] + [None] * (len(file) - 30))
+        model = Labelling(rules, shown, None, Settings(binary=True)).model()
+        scores, links = model.margins(model.logits(file.texts), binary=True), nearest(represent(rules, file.texts), 10)
+        mixes = (scores + weight * (links @ scores) / np.maximum(links.sum(axis=1), 1e-9) for weight in (0, 0.3, 1))
+        tables = (confusion(file.labels[30:], np.take(POLAR, mix[30:] >= 0).tolist()) for mix in mixes)
+        return [100 * float(metrics.balanced_accuracy(table)) for table in tables]
+
+    show_table(("alone", "weight 0.3", "weight 1"), ((name, measure(name)) for name in names))
 
 
 @main.command("train")

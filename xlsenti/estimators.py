@@ -8,21 +8,21 @@ from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
 from inspect import cleandoc
 from pathlib import Path
-from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from xlsenti.corpus import Documents, titled
+from xlsenti.corpus import Documents
 from xlsenti.errors import InputError
 from xlsenti.graph.labelling import Labelling
 from xlsenti.graph.methods import GraphMethod, Settings
 from xlsenti.learning.adaptation import adapt
 from xlsenti.learning.cotraining import CoTraining, CoTrainingMethod
 from xlsenti.learning.inputs import initial_rules, learnable, translated
-from xlsenti.learning.label_codes import LabelCodes
+from xlsenti.learning.label_codes import LabelCodes, LabelledTexts, read_labelled
 from xlsenti.learning.self_training import class_shares
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting, train
 from xlsenti.learning.wan import Wan
@@ -33,14 +33,13 @@ from xlsenti.neural import EncoderLike
 from xlsenti.numeric.calibration import softmax
 from xlsenti.numeric.neighbours import Search
 from xlsenti.numeric.propagation import Balance, Combination
-from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
+from xlsenti.rules.classifier import LexiconLike, Rules
 from xlsenti.running.choice import Choice
 from xlsenti.text.features import Form
 from xlsenti.text.language import language_code
 from xlsenti.translation import Engine, EngineOptions, Translator
 from xlsenti.verdicts import NEUTRAL, Verdict, Verdicts, as_texts
 
-LabelledTexts: TypeAlias = Documents | tuple[Iterable[object], Sequence[Any]]
 _Estimator = TypeVar("_Estimator", bound=type)
 
 _NO_WORD = "\0"
@@ -51,7 +50,7 @@ _SHARED_PARAMETERS = {
     "lexicon_scale": "The lowest and highest scores of the lexicon file's scale, such as (1, 9). By default inferred.",
     "add_words": "Terms to add to the lexicon or to override in it, in the same forms as `lexicon`.",
     "language_file": "A TOML file of negators and other settings for the language.",
-    "binary": 'Whether never to answer "neutral". By default, true if `y` has labels and none of them is neutral.',
+    "binary": 'Whether never to answer "neutral". By default, true if `y` plainly has only two classes.',
     "scale": 'Whether the classes are polarities, or with "stars" the ratings 1 to 5.',
     "positive_share": "The share of positive texts among the positive and negative ones, if it is known.",
     "engine": "The engine that translates between the languages, or its name. The default works offline.",
@@ -117,10 +116,8 @@ class RuleClassifier(TextEstimator):
 
     def fit(self, X: Iterable[object] | None = None, y: Iterable[Any] | None = None) -> Self:
         """Load the rules. The texts `X` and their labels `y` serve only to show how the classes are written."""
-        choice = Choice(
-            self.lang, self.language_file, self.lexicon, self.add_words, self.rules, None, self.lexicon_scale
-        )
-        self.rules_ = cast(Rules, choice.load())
+        options = self.lang, self.language_file, self.lexicon, self.add_words, self.rules, None, self.lexicon_scale
+        self.rules_ = cast(Rules, Choice(*options).load())
         codes = LabelCodes(() if y is None else y, "polarity", as_texts(() if X is None else X), self.rules_)
         self.binary_ = codes.is_binary(self.binary)
         self._set_classes(POLAR if self.binary_ else POLARITIES, codes)
@@ -172,9 +169,8 @@ class ModelEstimator(TextEstimator):
         return self.model_.judge(X, binary=set(self._names) == set(POLAR), explain=explain)
 
     def _load_rules(self, use_lexicon: bool = True) -> Rules:
-        return initial_rules(
-            self.lang, self.lexicon, self.add_words, self.language_file, use_lexicon, lexicon_scale=self.lexicon_scale
-        )
+        files = self.lexicon, self.add_words, self.language_file
+        return initial_rules(self.lang, *files, use_lexicon, self.lexicon_scale)
 
     def _translated(self, documents: Documents, lang: str | None, rules: Rules) -> Documents:
         code = rules.language.code
@@ -198,7 +194,7 @@ class ModelEstimator(TextEstimator):
     "for the plain or weighted likelihood ratio.",
     keep="The number of features that `selection` keeps.",
     cost='The C of "svm".',
-    balanced="Whether `predict` treats the classes as equally important, however many texts each has.",
+    balanced="Whether `predict` favours rare classes. If not, it gives the most probable class.",
     calibrated="Whether to calibrate the probabilities by cross-validation.",
     expand="A pair of more texts and their labels, which are added to the training set as far as they help.",
     expand_lang="The language of `expand`, which is translated if it is not `lang`.",
@@ -242,9 +238,9 @@ class SupervisedClassifier(ModelEstimator):
         training = Training(**{field.name: getattr(self, field.name) for field in fields(Training)})
         rules, texts = self._load_rules(training.uses_lexicon), as_texts(X)
         codes = LabelCodes(y, self.scale, texts, rules if training.uses_lexicon else self._load_rules())
-        examples, expansion = learnable(_documents(texts, codes), keep_rare=True), None
+        examples, expansion = learnable(codes.documents(texts), keep_rare=True), None
         if self.expand is not None:
-            offered, _ = _labelled(self.expand, self.scale)
+            offered, _ = read_labelled(self.expand, self.scale)
             expansion = offered.take(offered.rows_of(classes_of(examples.labels)))
             expansion = self._translated(expansion, self.expand_lang, rules)
         trained = train(
@@ -272,10 +268,7 @@ class AdaptedClassifier(ModelEstimator):
 
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
         """Learn from the texts `X`. Their labels `y` serve only to show how the classes are written."""
-        rules = load_rules(
-            self.lang, self.lexicon, self.add_words, language_file=self.language_file, lexicon_scale=self.lexicon_scale
-        )
-        texts = as_texts(X)
+        rules, texts = self._load_rules(), as_texts(X)
         codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         adapted = adapt(texts, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
         self.shares_ = adapted.shares
@@ -317,11 +310,11 @@ class CoTrainedClassifier(ModelEstimator):
         rules, texts = self._load_rules(), as_texts(X)
         codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         if self.source is not None:
-            source, _ = _labelled(self.source)
+            source, _ = read_labelled(self.source)
         elif y is None:
             raise InputError("there are no labels; give `source`, or `y` with None for the rows to be learned")
         else:
-            source = _documents(texts, codes)
+            source = codes.documents(texts)
             texts = [text for text, label in zip(texts, codes.labels, strict=True) if label is None]
         source_rules = initial_rules(self.source_lang, use_lexicon=self.method == "auto")
         make_translator = partial(Translator, engine=self.engine, options=self.engine_options)
@@ -387,8 +380,8 @@ class GraphClassifier(ModelEstimator):
         """Label the texts of `X` whose label in `y` is None. `titles` are read before the texts, and count for more."""
         rules, texts = self._load_rules(), as_texts(X)
         own = LabelCodes([None] * len(texts) if y is None else y, self.scale, texts, rules)
-        target = _documents(texts, own, titles)
-        source, offered = _labelled(self.source or ((), ()), self.scale)
+        target = own.documents(texts, titles)
+        source, offered = read_labelled(self.source or ((), ()), self.scale)
         source = self._translated(source.take(source.rows_of(offered.codes)), self.source_lang, rules)
         # Answers are in the terms of the target's labels, or if it has none, of the source's.
         codes = own if own.codes else offered
@@ -406,14 +399,3 @@ class GraphClassifier(ModelEstimator):
         verdicts = labelling.verdicts()
         self.transduction_, self.scores_ = codes.encode(verdicts.predictions.tolist()), np.nan_to_num(verdicts.scores)
         return self._keep(labelling.model(), codes)
-
-
-def _labelled(given: LabelledTexts, scale: Scale = "polarity") -> tuple[Documents, LabelCodes]:
-    texts, y = (given.texts, given.labels) if isinstance(given, Documents) else given
-    codes = LabelCodes(y, scale)
-    return _documents(as_texts(texts), codes), codes
-
-
-def _documents(texts: list[str], codes: LabelCodes, titles: Iterable[object] | None = None) -> Documents:
-    plain = Documents(texts, codes.labels, [] if titles is None else as_texts(titles))
-    return Documents(list(map(titled, plain.titles, texts)), plain.labels, plain.titles)

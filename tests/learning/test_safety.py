@@ -178,3 +178,14 @@ def test_log_odds_can_be_shifted_to_any_share(share):
 def test_a_single_neutral_label_keeps_its_class():
     rows = reviews(40, (1, 0, 1)) + reviews(1, (0, 1, 0))
     assert SupervisedClassifier(**ENGLISH).fit(rows.texts, rows.labels).predict(["it came"]).tolist() == ["neutral"]
+
+
+def test_corrections_of_rows_that_the_rules_call_neutral_leave_the_other_neutral_rows():
+    rows, generator = reviews(60), random.Random(1)
+    corrected = Documents([nonsense(generator, 4) for _ in range(8)], list(POLAR * 4))
+    assert train(corrected, Training().views(RULES)).model.judge(rows.texts).predictions.tolist() == rows.labels
+
+
+def test_no_shares_are_given_when_few_rows_hold_a_known_word(caplog):
+    assert AdaptedClassifier(**ENGLISH).fit(reviews(300, (1, 98, 1)).texts).shares_ is None
+    assert "of the rows hold a known word" in caplog.text

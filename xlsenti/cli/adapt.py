@@ -70,4 +70,5 @@ def command(
         click.echo(
             f"learned from {adapted.rows:,} rows; {adapted.changed:.1%} of the rules' verdicts changed", err=True
         )
-        learning.print_shares(adapted.shares)
+        if adapted.shares:
+            learning.print_shares(adapted.shares)

@@ -1,5 +1,6 @@
 """Adapt the rules to unlabelled text, and list the words that were learned."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -26,6 +27,9 @@ from xlsenti.rules.classifier import Rules
 from xlsenti.text import Language
 from xlsenti.verdicts import as_texts
 
+log = logging.getLogger(__name__)
+
+_MIN_KNOWN_SHARE = 0.05
 _MIN_USES, _MAX_WORDS = 3, 5000
 _MIN_SCORE = 0.2
 """A learned word is listed if its weight is at least this share of the largest."""
@@ -38,8 +42,8 @@ class Adapted(NamedTuple):
 
     model: Model
     rows: int
-    shares: dict[str, float]
-    """The share of the texts that the model puts in each class."""
+    shares: dict[str, float] | None
+    """The share of the texts that the model puts in each class, or None if too few hold a known word."""
     changed: float
     """The share of the texts that the model puts in another class than the rules do."""
 
@@ -64,8 +68,12 @@ def adapt(
     model = unsupervised_model(matrix, learned.scores, seed)
     predictions = model.predict(model.decisions(matrix.blocks)).predictions
     changed = float(np.mean(predictions != np.array(POLARITIES, object)[rule_signs(anchor) + 1]))
-    notes = {"method": "adapt", "rows": str(len(matrix))}
-    return Adapted(replace(model, notes=notes), len(matrix), class_shares(predictions), changed)
+    notes, known = {"method": "adapt", "rows": str(len(matrix))}, float(np.mean(anchor.values[:, 0] != 0))
+    if known < _MIN_KNOWN_SHARE:
+        problem = "only %.1f%% of the rows hold a known word, so no shares are given; check `lang=`, or label some rows"
+        log.warning(problem, 100 * known)
+    shares = class_shares(predictions) if known >= _MIN_KNOWN_SHARE else None
+    return Adapted(replace(model, notes=notes), len(matrix), shares, changed)
 
 
 def learned_words(model: Model, texts: Iterable[object]) -> Lexicon:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -80,7 +80,7 @@ class CoTraining:
         rules = self.source_rules, self.target_rules
         if self.method == "wan":
             return cotrain_wan(*documents, *rules, self.wan or Wan())
-        return self._weigh_evidence(*documents, encoder)
+        return _cotrain_auto(*documents, *rules, encoder, self.positive_share, self.seed)
 
     def with_translations(self, documents: Documents, *, in_source: bool) -> Documents:
         """Fill in the translations of documents that are in the source language, or else in the target language."""
@@ -93,73 +93,6 @@ class CoTraining:
         documents = documents.take(documents.rows_of(self._classes)) if in_source else documents
         return translation_estimate(documents, *self._codes(in_source), self.make_translator)
 
-    def _weigh_evidence(self, source: Documents, target: Documents, encoder: EncoderLike) -> Iterator[Round]:
-        """Run `auto`: the labels alone, then with both languages' rules, then with a student of them all."""
-        classes, rows, seed = classes_of(source.labels), np.arange(len(target)), self.seed
-        labels = one_hot(source.labels, classes)
-        # In each language's matrix the target's rows come first. An encoder reads each row as it was written.
-        in_source = read_features(Training().views(self.source_rules), target.translations + source.texts)
-        in_target = read_features(Training().views(self.target_rules), target.texts + source.translations)
-        if views := EncoderView.of(self.target_rules.language, encoder):
-            in_target = in_target.hstack(read_features(views, target.texts + source.texts))
-        own, translations = in_target.take(rows), in_source.take(rows)
-        learned, learned_in_source = (Source.of(matrix, labels, classes, seed) for matrix in (in_target, in_source))
-        yield self._round(0, own, translations, learned.scores, learned_in_source.scores)
-
-        # The saved model cannot translate, so a model of the target's words imitates what the translations show.
-        foreign_rules, foreign_trust = rule_scores(translations), reliability(translations)
-        foreign = (
-            SelfTraining(translations, foreign_rules, foreign_trust, seed=seed).polarity()[0]
-            if foreign_trust
-            else foreign_rules[0]
-        )
-        seen = Scores.hstack(learned_in_source.scores, foreign, foreign_rules)
-        imitated = fit_regression(own, seen.values, tuning.IMITATION_PENALTY)
-        by_labels = learned.scores.standardised() + imitated[:2].standardised()
-        evidence = (learned if has_lexicon(self.target_rules) else learned_in_source)._replace(scores=by_labels)
-
-        anchor, trust, share = rule_scores(own), reliability(own), self.positive_share
-        if foreign_trust > trust:
-            # A translation loses words, which makes it look neutral, so neutrality is borrowed more reluctantly.
-            borrowed = (1 - trust / foreign_trust) ** np.array([1, 3, 3])
-            anchor = anchor * (1 - borrowed) + imitated[3:] * borrowed
-        elif not trust and not anchor.values[:, 0].any():
-            log.warning("neither language has a lexicon, so the target is taken to have the source's class shares")
-            anchor, evidence = by_labels @ np.diag([1.0, 0, 0])[:2], evidence._replace(resemblance=1.0)
-            share = share or float(proportions(evidence.shares[::2])[1])
-        adapted = SelfTraining(own, anchor, max(trust, foreign_trust), share, seed).run()
-        scores, weights = transfer(adapted, evidence, imitated[2], share)
-        yield self._round(1, own, translations, scores, None, learned.scores, weights)
-        yield self._round(
-            2, own, translations, refined(own, scores, tuning.LAST_STUDENT_WEIGHT, seed), None, scores, weights
-        )
-
-    def _round(
-        self,
-        number: int,
-        own: FeatureMatrix,
-        translations: FeatureMatrix,
-        scores: Scores,
-        in_source: Scores | None,
-        before: Scores | None = None,
-        trust: Trust | None = None,
-    ) -> Round:
-        notes = {"method": "cotrain auto", "rows": str(len(own)), "rounds": str(number)}
-
-        @cache
-        def target_model() -> Model:
-            return replace(unsupervised_model(own, scores, self.seed), notes=notes)
-
-        def source_model() -> Model:
-            found = in_source or fit_regression(translations, scores.values, tuning.SOURCE_MODEL_PENALTY)
-            return unsupervised_model(translations, found, self.seed)
-
-        def predictions() -> NDArray[np.object_]:
-            return target_model().predict(target_model().decisions(own.blocks)).predictions
-
-        changed = 0 if before is None else np.count_nonzero(score_signs(before) != score_signs(scores))
-        return Round(number, int(changed), source_model, target_model, predictions, trust)
-
     def _usable(self, source: Documents) -> Documents:
         return learnable(source.take(source.rows_of(self._classes)))
 
@@ -170,3 +103,79 @@ class CoTraining:
     def _codes(self, in_source: bool) -> tuple[str, str]:
         source, target = self.source_rules.language.code, self.target_rules.language.code
         return (source, target) if in_source else (target, source)
+
+
+def _cotrain_auto(
+    source: Documents,
+    target: Documents,
+    source_rules: Rules,
+    target_rules: Rules,
+    encoder: EncoderLike,
+    positive_share: float | None,
+    seed: int,
+) -> Iterator[Round]:
+    """Learn from the labels alone, then add both languages' adapted rules, and then a student of them all."""
+    classes, rows = classes_of(source.labels), np.arange(len(target))
+    # In each language's matrix the target's rows come first. An encoder reads each row as it was written.
+    in_source = read_features(Training().views(source_rules), target.translations + source.texts)
+    in_target = read_features(Training().views(target_rules), target.texts + source.translations)
+    if views := EncoderView.of(target_rules.language, encoder):
+        in_target = in_target.hstack(read_features(views, target.texts + source.texts))
+    originals, translations = in_target.take(rows), in_source.take(rows)
+    state, labels = partial(_round, originals, translations, seed), one_hot(source.labels, classes)
+    evidence, source_evidence = (Source.of(matrix, labels, classes, seed) for matrix in (in_target, in_source))
+    first = evidence.scores
+    yield state(0, first, first, source_scores=source_evidence.scores)
+
+    foreign_rules, foreign_reliability = rule_scores(translations), reliability(translations)
+    foreign_polarity = foreign_rules[0]
+    if foreign_reliability:
+        foreign_polarity = SelfTraining(translations, foreign_rules, foreign_reliability, seed=seed).polarity()[0]
+    # The saved model cannot translate, so a model of the target's words imitates what the translations show.
+    shown = Scores.hstack(source_evidence.scores, foreign_polarity, foreign_rules).values
+    imitated = fit_regression(originals, shown, tuning.IMITATION_PENALTY)
+    foreign_labels, foreign_polarity, foreign_rules = imitated[:2], imitated[2], imitated[3:]
+    by_labels = first.standardised() + foreign_labels.standardised()
+    evidence = (evidence if has_lexicon(target_rules) else source_evidence)._replace(scores=by_labels)
+
+    anchor, own_reliability = rule_scores(originals), reliability(originals)
+    if foreign_reliability > own_reliability:
+        # A translation loses words, which makes it look neutral, so less of its neutrality is borrowed.
+        borrowed = (1 - own_reliability / foreign_reliability) ** np.array([1, 3, 3])
+        anchor = anchor * (1 - borrowed) + foreign_rules * borrowed
+    elif not anchor.values[:, 0].any():
+        log.warning("no lexicon applies in either language, so the target is taken to have the source's class shares")
+        anchor, evidence = by_labels[0] @ np.eye(1, 3), evidence._replace(resemblance=1.0)
+        positive_share = positive_share or float(np.clip(proportions(evidence.shares[::2])[1], 0.01, 0.99))
+    adapted = SelfTraining(originals, anchor, max(own_reliability, foreign_reliability), positive_share, seed).run()
+    second, trust = transfer(adapted, evidence, foreign_polarity, positive_share)
+    yield state(1, second, first, trust)
+    yield state(2, refined(originals, second, tuning.LAST_STUDENT_WEIGHT, seed), second, trust)
+
+
+def _round(
+    originals: FeatureMatrix,
+    translations: FeatureMatrix,
+    seed: int,
+    number: int,
+    scores: Scores,
+    before: Scores,
+    trust: Trust | None = None,
+    source_scores: Scores | None = None,
+) -> Round:
+    """Describe a round that ends with these `scores` for the target's rows. Its models are made only on demand."""
+
+    @cache
+    def target_model() -> Model:
+        notes = {"method": "cotrain auto", "rows": str(len(originals)), "rounds": str(number)}
+        return replace(unsupervised_model(originals, scores, seed), notes=notes)
+
+    def source_model() -> Model:
+        found = source_scores or fit_regression(translations, scores.values, tuning.SOURCE_MODEL_PENALTY)
+        return unsupervised_model(translations, found, seed)
+
+    def predictions() -> NDArray[np.object_]:
+        return target_model().predict(target_model().decisions(originals.blocks)).predictions
+
+    changed = np.count_nonzero(score_signs(before) != score_signs(scores))
+    return Round(number, int(changed), source_model, target_model, predictions, trust)

@@ -20,6 +20,7 @@ from xlsenti.learning.transfer import Source, polarity_and_neutrality, refined, 
 from xlsenti.models import FeatureMatrix, Model, Scores, class_values
 from xlsenti.models.classes import STARS
 from xlsenti.models.fitting import fit_regression, with_portable
+from xlsenti.models.model import Thresholds
 from xlsenti.numeric.arrays import Floats, proportions
 from xlsenti.numeric.calibration import estimate_shares, softmax
 from xlsenti.rules.classifier import Rules
@@ -63,10 +64,13 @@ class FewLabels:
     def fit(self, task: Task) -> tuple[Answers, Model]:
         """Answer the unlabelled rows of `task`, which may have lost some labels since, and make a model."""
         own, classes, seed, targets = self._own, task.classes, self._seed, task.labels[: len(self._matrix)]
-        logits, prior = self._initial @ class_logits(classes), np.zeros(len(classes))
-        weights = label_weights(targets, classes, self._by_rules)
+        logits, intercepts = self._initial @ class_logits(classes), Thresholds(*np.zeros((2, len(classes))))
+        weights = label_weights(targets, classes, self._by_rules if self._by_rules.any() else None)
         if targets.any():
-            logits, prior = fit_to_labels(self._matrix, targets, classes, weights, self._initial, seed, *self._hints)
+            logits, intercepts = fit_to_labels(
+                self._matrix, targets, classes, weights, self._initial, seed, *self._hints
+            )
+        prior = intercepts.binary
         logits = Scores(logits.weights, logits.values[: task.own]) + -prior
         thinness = 1 - np.mean(self._by_rules[: task.own] != 0) / tuning.THIN_COVERAGE
         weight = tuning.LABELS_STUDENT_WEIGHT + max(thinness, 0) * tuning.THIN_STUDENT_WEIGHT
@@ -80,7 +84,8 @@ class FewLabels:
         prior = polar_prior(estimate_shares(proportions(sides)), classes) if sides.any(axis=0).all() else prior
         logits += prior
         row_weights = np.full(task.own, weights.sum() / task.own)
-        model = with_thresholds(Model.of(own, classes, logits), logits.values, row_weights, prior)
+        intercepts = Thresholds(intercepts.usual - intercepts.binary + prior, prior)
+        model = with_thresholds(Model.of(own, classes, logits), logits.values, row_weights, intercepts)
         model = with_portable(model, own, softmax(2 * model.margins(logits.values)), seed)
         return _answers(task, model, logits.values, self._is_linked), model
 

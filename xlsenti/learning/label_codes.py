@@ -3,21 +3,23 @@
 import logging
 from collections.abc import Iterable, Sequence
 from itertools import permutations
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.corpus import cell_text, decode_labels
+from xlsenti.corpus import Documents, cell_text, decode_labels, titled
 from xlsenti.corpus.labels import decode_ratings
 from xlsenti.errors import InputError, check_choice
 from xlsenti.models.classes import POLAR, POLARITIES, Scale, class_values
 from xlsenti.numeric.arrays import Floats
 from xlsenti.rules.classifier import Rules
 from xlsenti.values import listed
-from xlsenti.verdicts import NEUTRAL
+from xlsenti.verdicts import NEUTRAL, as_texts
 
 log = logging.getLogger(__name__)
+
+LabelledTexts: TypeAlias = Documents | tuple[Iterable[object], Sequence[Any]]
 
 _STANDARD_ERRORS_TO_REORDER = 2.5
 """The most that still lets one clear text of each class decide."""
@@ -75,6 +77,18 @@ class LabelCodes:
         """Convert classes to their values in `y`. A class that `y` did not have keeps its name."""
         codes = [self.codes.get(label or "", label) for label in labels]
         return np.array(codes, dtype=object if len(set(map(type, codes))) > 1 else None)
+
+    def documents(self, texts: list[str], titles: Iterable[object] | None = None) -> Documents:
+        """Pair the labels with their `texts`, each after its title if there are `titles`."""
+        plain = Documents(texts, self.labels, [] if titles is None else as_texts(titles))
+        return Documents(list(map(titled, plain.titles, texts)), plain.labels, plain.titles)
+
+
+def read_labelled(given: LabelledTexts, scale: Scale = "polarity") -> tuple[Documents, LabelCodes]:
+    """Read documents, or a pair of texts and their labels, on a `scale`."""
+    texts, y = (given.texts, given.labels) if isinstance(given, Documents) else given
+    codes = LabelCodes(y, scale)
+    return codes.documents(as_texts(texts)), codes
 
 
 def _decode(values: list[Any], scale: Scale) -> list[str | None]:

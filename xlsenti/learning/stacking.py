@@ -36,16 +36,19 @@ def has_neutral(labels: Sequence[str | None], rule_signs: NDArray[np.intp] | Non
     return not (set(given) == set(POLAR) and is_sample)
 
 
-def label_weights(targets: Floats, classes: Sequence[str], rule_signs: NDArray[np.intp]) -> Floats:
+def label_weights(targets: Floats, classes: Sequence[str], rule_signs: NDArray[np.intp] | None) -> Floats:
     """Weigh each label, from 0 to 1, by how likely it is to be from a random sample and not a correction of the rules.
 
-    Corrections teach which words mislead, but not how often the rules err or how large the classes are. They show as
+    Corrections show which words mislead, but not how often the rules err or how large the classes are. They appear as
     more disagreements with `rule_signs` than the agreements can account for, or as labels of a single class.
+    Without rules, `rule_signs` is None.
     """
     polarities, weights = np.sign(class_values(classes)), targets.any(axis=1).astype(float)
     if targets.any(axis=0).sum() < 2:
         return 0 * weights
-    comparable = targets.any(axis=1) & np.isin(rule_signs, polarities) & rule_signs.any()
+    if rule_signs is None:
+        return weights
+    comparable = targets.any(axis=1) & np.isin(rule_signs, polarities)
     wrong = comparable & (polarities[targets.argmax(axis=1)] != rule_signs)
     plausible = tuning.MAX_ERROR_ODDS[3 if 0 in polarities else 2] * np.sum(comparable & ~wrong)
     weights[wrong] = min(max(plausible, wrong.sum() - tuning.MAX_CORRECTIONS) / max(wrong.sum(), 1), 1)
@@ -60,7 +63,7 @@ def fit_to_labels(
     initial: Scores,
     seed: int,
     *hints: Scores,
-) -> tuple[Scores, Floats]:
+) -> tuple[Scores, Thresholds]:
     """Fit calibrated logits for the classes.
 
     Parameters
@@ -84,8 +87,8 @@ def fit_to_labels(
     -------
     logits : Scores
         They hold for the class shares of the labels.
-    polar_prior : ndarray of shape (classes,)
-        The part of the logits that comes from the labels' ratio of positive to negative.
+    intercepts : Thresholds
+        What to subtract from the logits to undo those shares: for all the classes, and for the polarities alone.
     """
     fitting, to_logits, count = Fitting(seed=seed), class_logits(classes), len(classes)
     fold = split_rows(matrix, targets, fitting, targets.max(axis=1) == 1)
@@ -112,7 +115,7 @@ def fit_to_labels(
     for held in range(fitting.folds if weights.sum() < _MAX_CROSS_CALIBRATED_ROWS else 0):
         without = calibrate(inputs.values, sample * (fold != held)[:, None], Calibration(slopes, prior), variances)
         logits.values[fold == held] = without.logits(inputs.values[fold == held])
-    return logits, prior
+    return logits, Thresholds(found.bias, prior)
 
 
 def polar_prior(sizes: Floats, classes: Sequence[str]) -> Floats:
@@ -120,13 +123,13 @@ def polar_prior(sizes: Floats, classes: Sequence[str]) -> Floats:
     return np.asarray(np.log(sizes[1] / sizes[0]) / 2 * np.sign(class_values(classes)))
 
 
-def with_thresholds(model: Model, logits: Floats, weights: Floats, prior: Floats) -> Model:
+def with_thresholds(model: Model, logits: Floats, weights: Floats, intercepts: Thresholds) -> Model:
     """Set the thresholds of `model` from its `logits` for some rows that have these `weights`.
 
-    Between positive and negative alone they undo the `prior`, which is best for balanced accuracy. Among more classes
-    they give the best expected macro F1.
+    Between positive and negative alone they undo the `intercepts`, which is best for balanced accuracy. Among more
+    classes they move from there towards the best expected macro F1.
     """
-    step, usual = len(logits) // _MAX_THRESHOLD_ROWS + 1, prior
+    step, usual = len(logits) // _MAX_THRESHOLD_ROWS + 1, intercepts.binary
     if model.classes != POLAR:
-        usual = f1_thresholds(logits[::step], weights[::step] * step, prior, tuning.THRESHOLD_PENALTY)
-    return replace(model, thresholds=Thresholds(usual, prior))
+        usual = f1_thresholds(logits[::step], weights[::step] * step, intercepts.usual, tuning.THRESHOLD_PENALTY)
+    return replace(model, thresholds=Thresholds(usual, intercepts.binary))

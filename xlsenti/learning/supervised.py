@@ -191,11 +191,13 @@ def _fit(
     tested = np.arange(len(matrix)) < own
     if training.classifier == "auto" and holds_out:
         rules = rule_scores(matrix)
-        weights = label_weights(targets * tested[:, None], classes, rule_signs(rules))
-        logits, polar_prior = fit_to_labels(matrix, targets, classes, weights, unadapted(rules), training.seed)
+        weights = label_weights(
+            targets * tested[:, None], classes, rule_signs(rules) if matrix.only(RuleView).views else None
+        )
+        logits, intercepts = fit_to_labels(matrix, targets, classes, weights, unadapted(rules), training.seed)
         model = Model.of(matrix, classes, logits)
         if training.balanced:
-            model = with_thresholds(model, logits.values[:own], weights[:own], polar_prior)
+            model = with_thresholds(model, logits.values[:own], weights[:own], intercepts)
         return _Fit(model, logits.values[:own])
     fitting = Fitting(folds=Fitting.folds * holds_out, seed=training.seed)
     logits = fit_logits(

@@ -33,7 +33,7 @@ class Trust(NamedTuple):
 
 
 class Source(NamedTuple):
-    """What a labelled source says of the target's rows."""
+    """The evidence that a labelled source gives about the target's rows."""
 
     scores: Scores
     """Their polarity and neutrality, by a model of the source's labels, on any scale."""
@@ -54,12 +54,8 @@ class Source(NamedTuple):
         by_rules = np.eye(3)[rule_signs(rule_scores(matrix)) + 1]
         distance = np.linalg.norm(np.sqrt(by_rules[:own].mean(axis=0)) - np.sqrt(by_rules[own:].mean(axis=0)))
         resemblance = float(np.exp(-((distance / tuning.SHARES_DISTANCE) ** 2)))
-        return cls(
-            Scores(scores.weights, scores.values[:own]),
-            scores.values[own:].std(axis=0),
-            is_of @ targets.mean(axis=0),
-            resemblance,
-        )
+        in_target, in_source = np.split(scores.values, [own])
+        return cls(Scores(scores.weights, in_target), in_source.std(axis=0), is_of @ targets.mean(axis=0), resemblance)
 
 
 def transfer(
@@ -69,9 +65,8 @@ def transfer(
 
     Each kind of evidence is calibrated against those scores, so that labels which say nothing about the target get no
     weight. It counts for more where those scores are in doubt or their student is weak, and where the source
-    resembles the target. The
-    class shares of such a source are believed too, unless `positive_share` is given. `source_rules` is the polarity
-    that the source language's rules find in the target's translations.
+    resembles the target. The class shares of such a source are believed too, unless `positive_share` is given.
+    `source_rules` is the polarity that the source language's rules find in the target's translations.
     """
     polarity, neutrality = own.scores[0], own.scores[1]
     polar_targets, neutral_targets = _soft_labels(own.scores)
@@ -81,9 +76,9 @@ def transfer(
 
     by_labels, agreement = _evidence(source.scores[0], polar_targets, student)
     belief = float(np.interp(source.resemblance * agreement, tuning.BELIEF_RANGE, (0, 1)))
-    as_at_home = source.scores.standardised() * (source.skill * belief * doubt * tuning.SOURCE_SKILL_WEIGHTS)
+    by_skill = source.scores.standardised() * (source.skill * belief * doubt * tuning.SOURCE_SKILL_WEIGHTS)
     weight = tuning.SOURCE_BY_RESEMBLANCE * source.resemblance + tuning.SOURCE_BY_WEAKNESS * weakness
-    by_labels = by_labels * (doubt * agreement * weight) + as_at_home[0]
+    by_labels = by_labels * (doubt * agreement * weight) + by_skill[0]
     by_rules, agreement = _evidence(source_rules or polarity * 0, polar_targets, student)
     by_rules *= doubt * agreement * (tuning.SOURCE_RULES_WEIGHT + tuning.SOURCE_RULES_BY_WEAKNESS * weakness)
     parts = polarity * (1 - own.student_share), polarity * own.student_share, by_labels, by_rules
@@ -101,11 +96,10 @@ def transfer(
         neutral_student = calibrated(own.students[1], neutral_targets)
         by_labels, agreement = _evidence(source.scores[1], neutral_targets, neutral_student)
         weight = tuning.SOURCE_NEUTRAL_WEIGHT + tuning.SOURCE_NEUTRAL_BY_RESEMBLANCE * source.resemblance
-        neutrality += by_labels * (doubt * agreement * weight) + as_at_home[1]
+        neutrality += by_labels * (doubt * agreement * weight) + by_skill[1]
         neutral_share += belief * (source.shares[1] - neutral_share)
-    return _with_neutral_share(Scores.hstack(combined, neutrality), neutral_share), Trust(
-        *spread_shares(parts).tolist()
-    )
+    trust = Trust(*spread_shares(parts).tolist())
+    return _with_neutral_share(Scores.hstack(combined, neutrality), neutral_share), trust
 
 
 def polarity_and_neutrality(classes: Sequence[str]) -> Floats:

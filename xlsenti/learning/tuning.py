@@ -4,7 +4,7 @@ Each group names the part of `python -m benchmarks.learning` by which it was cho
 `--set NAME=VALUE` runs a part with another value.
 """
 
-# Self-training: `adapt` and `robustness`.
+# Self-training: `adapt` and `robustness`, and `python -m benchmarks.languages accuracy`.
 
 RULES_LOG_ODDS = 3.5
 """The log odds of a text in which the rules find much praise and no complaint."""
@@ -31,7 +31,7 @@ STUDENT_HALF_WEIGHT_ROWS = 70
 NEUTRAL_BIAS, NEUTRAL_BY_RULES, NEUTRAL_BY_STUDENT = 0.05, 0.55, 1.15
 """Neutrality is this bias, plus these weights times the rules' neutral flag and the student's log odds."""
 MOSTLY_NEUTRAL, MOSTLY_NEUTRAL_WEIGHT = (0.5, 0.7), 3.0
-"""As the rules' neutral share rises between these, their word on neutrality gains up to this much weight.
+"""As the rules' neutral share rises between these, their neutral flag gains up to this much weight.
 
 Such a file has few opinions, or else the lexicon has few of its words. Either way the students have little to go on.
 """
@@ -63,7 +63,7 @@ SOURCE_RULES_WEIGHT, SOURCE_RULES_BY_WEAKNESS = 0.12, 0.45
 SOURCE_NEUTRAL_WEIGHT, SOURCE_NEUTRAL_BY_RESEMBLANCE = 0.2, 0.8
 """The weight of the source's model of neutral texts, and its growth with the resemblance."""
 SOURCE_SKILL_WEIGHTS = (0.18, 0.5)
-"""For polarity and neutrality: the weight of a source that resembles the target, by the skill that it has at home."""
+"""For polarity and neutrality: the weight of a source that resembles the target, times its skill on its own rows."""
 BELIEF_RANGE = (0.06, 0.3)
 """Belief in the source's class shares rises from 0 to 1 as its resemblance times its agreement crosses this range."""
 POLAR_SHARE_WEIGHT, POLAR_SHARE_BY_WEAKNESS = 0.2, 5.0
@@ -85,7 +85,7 @@ CORRECTION_SLOPE = 0.8
 """The weight of the SVM's correction before calibration."""
 INITIAL_VARIANCE, SVM_VARIANCE, SIGNAL_VARIANCE, BIAS_VARIANCE = 0.015, 0.25, 0.015, 0.25
 """Prior variances of the calibration's slopes for the initial scores, the learners and the signals, and of its bias."""
-THRESHOLD_PENALTY = 0.5
+THRESHOLD_PENALTY = 0.15
 """A threshold must raise the expected macro F1 by this, over the number of rows, for each unit that it moves."""
 MAX_ERROR_ODDS = {2: 0.7, 3: 1.5}
 """By number of polarities, the most errors of the rules per right answer that a random sample plausibly has."""

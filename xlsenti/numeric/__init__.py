@@ -1,1 +1,1 @@
-"""Mathematics on arrays, with no knowledge of text."""
+"""Mathematics on arrays, independent of text."""
