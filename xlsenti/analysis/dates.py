@@ -23,7 +23,7 @@ NO_DAY = np.datetime64("NaT", "D")
 _TIME = r"[T\s]*\d{1,2}:\d\d(:\d\d([.,]\d+)?)?([^\d:+-]*[+-]\d\d?(:?\d\d)?)?|\s\d\d?\.\d\d(\.\d\d)?$"
 _NUMBER = r"^\d{4,19}([.,]\d+)?$"
 _YEARS = range(1900, 2200)
-_EXCEL_DAYS, _EXCEL_1970 = (20_000, 80_000), 25_569
+_EXCEL_DAYS, _EXCEL_1970 = (20_000.0, 80_000.0), 25_569
 _UNIX_SECONDS = (3e8, 7e9)
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
@@ -152,7 +152,7 @@ def period_starts(days: Days, period: Period) -> Days:
     if period == "week":
         return days - (days.astype(np.int64) + 3) % 7  # 1 January 1970 was a Thursday
     months = days.astype("datetime64[M]")
-    return (months - months.astype(np.int64) % _MONTHS_IN[period]).astype("datetime64[D]")
+    return np.asarray(months - months.astype(np.int64) % _MONTHS_IN[period], "datetime64[D]")
 
 
 def period_name(start: date, period: Period) -> str:

@@ -47,7 +47,7 @@ def group_by_value(name: str, cells: pa.Array) -> Grouping:
     if None in numbers or _VERSION_NAME.search(fold(name)) or _has_versions(values):
         order = sorted(range(len(values)), key=lambda place: _natural_key(values[place]))
     else:
-        order = np.lexsort((values, np.array(numbers, float))).tolist()
+        order = sorted(range(len(values)), key=lambda place: (numbers[place], values[place]))
     return Grouping(name, [values[place] for place in order], np.argsort(order)[encoded.indices.to_numpy()])
 
 

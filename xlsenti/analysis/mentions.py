@@ -5,7 +5,7 @@ benchmarks/analysis.py measures the result, and the reaches here were chosen on 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -60,7 +60,8 @@ class Mentions(NamedTuple):
     compound: pa.Array
 
     def take(self, rows: Ints) -> "Mentions":
-        return Mentions(*(column.take(rows) if isinstance(column, pa.Array) else column[rows] for column in self))
+        columns: list[Any] = [column.take(rows) if isinstance(column, pa.Array) else column[rows] for column in self]
+        return Mentions(*columns)
 
     @staticmethod
     def concatenate(parts: Sequence["Mentions"]) -> "Mentions":

@@ -68,8 +68,8 @@ class Summary:
         if self.no_text_stars is not None:
             figures["no_text_stars"] = self.no_text_stars.round(2)
         names = added_columns(list(figures), *(grouping.name for grouping in self.groupings))
-        values = [pa.array(g.values, pa.string()).take(at) for g, at in zip(self.groupings, self.places, strict=True)]
-        return pa.table([*values, *(pa.array(a, from_pandas=True) for a in figures.values())], [*names, *figures])
+        groups = [pa.array(g.values, pa.string()).take(at) for g, at in zip(self.groupings, self.places, strict=True)]
+        return pa.table([*groups, *(pa.array(a, from_pandas=True) for a in figures.values())], [*names, *figures])
 
     def write(self, output: PathLike | None, rows: Rows, delimiter: str | None = None, raw_cells: bool = False) -> None:
         """Write the table in the format that `output` names. A workbook also gets percentages and a chart."""

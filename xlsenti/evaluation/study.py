@@ -121,7 +121,7 @@ def run_study(data: Data, choice: Choice, reading: ReadOptions, protocol: Protoc
     if protocol.folds is not None:
         study = _cross_validate(data, choice, reading, protocol, protocol.folds)
     elif protocol.prediction_column is not None:
-        study = evaluate_file(data, protocol.prediction_column, reading, protocol, against and str(against))
+        study = evaluate_file(data, protocol.prediction_column, reading, protocol, str(against) if against else None)
     else:
         classifier = choice.load()
         settings["lang"] = classifier.language.code

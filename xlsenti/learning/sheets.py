@@ -117,7 +117,8 @@ class Sheet:
 
         A spreadsheet that saves in an old encoding loses emoji and letters, and a very long text was cut short.
         """
-        parts, originals, done = [], {}, 0
+        originals: dict[int, str] = {}
+        parts, done = [], 0
         for batch in batches:
             parts.append(text_keys(batch))
             own = self.rows[(done < self.rows) & (self.rows <= done + len(batch))]
