@@ -142,8 +142,9 @@ class SelfTraining:
         examples = max(self.anchor.values[:, 1].sum(), 0)
         weight = self._student_weight * self._trust * examples / (examples + tuning.NEUTRAL_HALF_WEIGHT_ROWS)
         neutrality = by_rules + neutral_student * (tuning.NEUTRAL_BY_STUDENT * weight)
-        deference = np.interp(self.anchor.values[:, 1].mean(), tuning.MOSTLY_NEUTRAL, (0, tuning.MOSTLY_NEUTRAL_WEIGHT))
-        neutrality += (self.anchor[1] * 2 + -1) * deference
+        deference = np.interp(self.anchor.values[:, 1].mean(), tuning.MOSTLY_NEUTRAL, (0, 1))
+        by_rules_alone = unadapted(self.anchor)[1] + (self.anchor[1] * 2 + -1) * tuning.MOSTLY_NEUTRAL_WEIGHT
+        neutrality = neutrality * (1 - deference) + by_rules_alone * deference
         return SelfTrained(Scores.hstack(polarity, neutrality), Scores.hstack(student, neutral_student), share)
 
     def _polarity_student(self, previous: Scores | None = None) -> Scores:

@@ -30,8 +30,8 @@ STUDENT_HALF_WEIGHT_ROWS = 70
 """Beside reliable rules, a student gets half its full weight when the smaller class has so many rows."""
 NEUTRAL_BIAS, NEUTRAL_BY_RULES, NEUTRAL_BY_STUDENT = 0.05, 0.55, 1.15
 """Neutrality is this bias, plus these weights times the rules' neutral flag and the student's log odds."""
-MOSTLY_NEUTRAL, MOSTLY_NEUTRAL_WEIGHT = (0.5, 0.7), 3.0
-"""As the rules' neutral share rises between these, their neutral flag gains up to this much weight.
+MOSTLY_NEUTRAL, MOSTLY_NEUTRAL_WEIGHT = (0.5, 0.7), 1.5
+"""As the rules' neutral share rises between these, their neutral flag, with this weight, takes over.
 
 Such a file has few opinions, or else the lexicon has few of its words. Either way the students have little to go on.
 """
@@ -43,11 +43,11 @@ NEUTRAL_ROUNDS = 2
 NEUTRAL_SHARPNESS, NEUTRAL_FEEDBACK = 2.0, 0.8
 """For the neutral student's soft labels: the slope of their sigmoid, and the weight of the previous student."""
 
-# Self-training with an encoder: `python -m benchmarks.encoder`.
+# Self-training with an encoder: `python -m benchmarks.encoder`, with the learners of version 0.1.0.
 
 ENCODER_SHARE = 0.15
 """Weight of the encoder model in the ensemble of students."""
-ENCODER_GAIN = 3.0
+ENCODER_GAIN = 4.0
 """Extra weight for a student that has an encoder, since it repeats the rules less."""
 
 # Transfer from a source's labels: `cotrain`.
@@ -91,7 +91,7 @@ MAX_ERROR_ODDS = {2: 0.7, 3: 1.5}
 """By number of polarities, the most errors of the rules per right answer that a random sample plausibly has."""
 MAX_CORRECTIONS = 100
 """No more labels than this are taken for corrections."""
-TWO_CLASS_CONFIRMATIONS, TWO_CLASS_LABELS = 12, 100
+TWO_CLASS_CONFIRMATIONS, TWO_CLASS_LABELS = 30, 60
 """Labels without a neutral one come from a two-class task if so many agree with the rules, or if they are so many."""
 EXPANSION_WEIGHTS, EXPANSION_STANDARD_ERRORS = (0.02, 0.15, 1.0), 1.5
 """The weights to try for added rows, and by how much they must lower the held-out error: `expansion`."""
