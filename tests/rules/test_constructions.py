@@ -58,6 +58,20 @@ TURKISH = [
     ("+ Eşime aldım, bayıldı", None),
     ("+ güzel beğendim öneririm yine de", None),
     ("0 İyidere Rize'nin ilçesidir.", None),
+    ("0 Temizdere Belediyesi yarın açık", "proper-name"),
+    ("0 Toplantıya Ahmet Güzel de katıldı", "proper-name"),
+    ("+ Otelin Manzarası Güzel", None),
+    ("+ bu otel bence Çok Güzel bir yer", None),
+    ("+ Çok eğleniyoruz??", None),
+    ("0 Hangisi kaliteli?", "open-question"),
+    ("- Kış günü düğün mü olur", "rhetorical"),
+    ("- Neden her gün yazıyorsunuz", "reproach"),
+    ("- Beni reklamlarınızda oynatmayın", "prohibition"),
+    ("+ Seneye yine burada konaklayacağız", "loyalty"),
+    ("0 Yarın burada konaklayacağız", None),
+    ("+ Dökülme falan yok", "negative-verb"),
+    ("- İşsizlik son iki yılın zirvesinde", "rise"),
+    ("+ Binanın dış cephesi sağlam ve dayanıklı, içi de ferah ve temiz olarak teslim edilmiştir.", None),
     ("0 Roman, 1952 yılında dönemin başarılı bir yönetmeni tarafından aynı adla sinemaya uyarlanmıştır.", None),
     ("+ Bence roman, başarılı bir yönetmen tarafından sinemaya uyarlanmış.", None),
     ("0 Oda temiz, manzara güzel. Yemekler soğuk, personel ilgisiz.", None),
@@ -141,14 +155,17 @@ def test_kinds(binary):
 
 def test_advice_and_the_writers_own_wishes_are_no_requests():
     texts = ["Bir beden büyük sipariş edin", "Tekrar gitmek istiyorum", "İpleri sıkmanız gerekiyor", "Mutlaka okunmalı"]
+    texts += ["Her arabaya lazım", "Salatada harika olur", "İkinci kitabı bekliyorum", "Takarken dikkatli olun"]
     asking = [
         "Kartımı kapatmak istiyorum",
         "Ücretin iade edilmesi gerekiyor",
         "Reklamları azaltın",
         "Zam geri çekilsin",
+        "Kılıfı da olsa iyi olur",
+        "Düzeltilmesini bekliyorum",
     ]
     kinds = [verdict.kind == "request" for verdict in classify(texts + asking, detail=True)]
-    assert kinds == [False] * 4 + [True] * 4
+    assert kinds == [False] * len(texts) + [True] * len(asking)
 
 
 def test_a_detailed_verdict_still_has_three_fields():

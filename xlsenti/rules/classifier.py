@@ -16,7 +16,15 @@ from xlsenti.errors import InputError
 from xlsenti.lexicon import Entry, Lexicon, ScoreRange, as_lexicon, read_lexicon, shipped_lexicon
 from xlsenti.rules.decision import Tally, details, is_neutral
 from xlsenti.rules.explaining import explain_rows
-from xlsenti.rules.index import ADDED, LexiconIndex, Term, grammar_checksum, indexed_entries, lexicon_checksum
+from xlsenti.rules.index import (
+    ADDED,
+    LexiconIndex,
+    Term,
+    grammar_checksum,
+    indexed_entries,
+    lexicon_checksum,
+    rules_with_tag,
+)
 from xlsenti.rules.weighing import Scored, Weighing, weigh
 from xlsenti.shipped import DATA
 from xlsenti.text import Analyser, Language, get_language
@@ -136,7 +144,7 @@ class Rules:
         matches = self.index.match(analysed, self._grammar)
         lengths = np.bincount(analysed.row, minlength=len(terms)) - 1
         whole = (matches.end - matches.start == lengths[matches.row]) & (matches.entry != MISSING)
-        negation = sum(("negated" in rule.tags) << bit for bit, rule in enumerate(self._grammar.rules))
+        negation = rules_with_tag(self._grammar, "negated")
         columns = (column[whole].tolist() for column in (matches.row, matches.entry, matches.cues & negation != 0))
         forms = {row: Found(self.entries[entry], negated) for row, entry, negated in zip(*columns, strict=True)}
         found = []

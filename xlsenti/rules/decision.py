@@ -84,11 +84,12 @@ class Tally:
         """The words beyond a short text's, and all the words once more if there is a reporting word.
 
         It is 0 for a text with personal words, unless it has more reporting ones, or is long and has as many. It is
-        also 0 where the good or bad thing is the news: a rise or fall, or a business headline.
+        also 0 where the good or bad thing is the news: a rise or fall, or a business headline. Two or more
+        proper names count as one reporting word.
         """
         changes = [rule.name for rule, _ in self._scored.weighing.hints if rule.subjects]
         is_headline = (self.length <= HEADLINE) & (self.members(*_BUSINESS) > 0)
-        personal, reporting = self.members("personal"), self.members("reporting")
+        personal, reporting = self.members("personal"), self.members("reporting") + (self.cues("proper-name") > 1)
         is_impersonal = personal < np.maximum(reporting + (self.length > HEADLINE), 1)
         is_report = is_impersonal & (self.cues(*changes) == 0) & ~is_headline
         length = np.minimum(self.length, LONG_TEXT)
@@ -129,8 +130,9 @@ class Tally:
 def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
     """Tell which texts give no opinion, or about as much praise as complaint.
 
-    A report names good and bad things by the way, so the longer it is, the more its words must weigh. A text that
-    weighs both sides needs a clear margin between them, unless it gives a verdict such as "I recommend it".
+    A report names good and bad things by the way, so the longer it is, the more its words must weigh, alone or
+    together. A text that weighs both sides needs a clear margin between them, unless it gives a verdict such as
+    "I recommend it".
 
     Parameters
     ----------
@@ -140,7 +142,8 @@ def is_neutral(tally: Tally, thresholds: Thresholds | None = None) -> Bools:
         In place of the language file's.
     """
     limits, size = thresholds or tally.thresholds, np.abs(tally.total)
-    has_no_opinion = tally.strongest < limits.opinion + limits.report * tally.report_length
+    is_faint = np.maximum(tally.strongest, size) < limits.opinion + limits.report * tally.report_length
+    has_no_opinion = (tally.strongest < limits.opinion) | is_faint
     # Complaints weigh more than praise, so an evenly mixed text has a negative total.
     praise = np.maximum(tally.granted_praise - PASSING_PRAISE, 0) * (tally.total < 0)
     doubt = np.maximum(limits.hedge * tally.is_hedged, limits.praise * praise)

@@ -92,7 +92,7 @@ class LexiconIndex:
         cues, classes = _term_bits(analyser, grammar.rules), _term_bits(analyser, grammar.classes)
         terms = list({**entries, **cues, **classes})
         is_inflected = np.zeros(len(terms), np.uint8)
-        if tags := [tag for rule in grammar.rules for tag in rule.tags if tag != "negated"]:
+        if tags := [tag for rule in grammar.rules for tag in rule.tags if tag not in ("negated", "capitalised")]:
             last = analyser.analyse([term[-1] for term in entries])
             is_inflected[last.row[last.words.fits(tags)[last.word]]] = True
         return cls(
@@ -110,7 +110,7 @@ class LexiconIndex:
         """From the left, the longest entry or cue at each place. Fillers may stand inside a phrase."""
         words, word = texts.words, texts.word
         tagged = _tag_bits(words, [rule.tags for rule in grammar.rules])
-        negation = sum(("negated" in rule.tags) << bit for bit, rule in enumerate(grammar.rules))
+        negation, naming = rules_with_tag(grammar, "negated"), rules_with_tag(grammar, "capitalised")
         single, phrases = self.matcher.find(texts, texts.is_filler if grammar.rules else None)
         own_entry, own_cues = self._meanings(single, single.start, words, tagged, negation)
         own_cues |= tagged
@@ -130,10 +130,12 @@ class LexiconIndex:
         begins = ((own_entry != MISSING) | (own_cues != 0)).take(word)
         members = self._members(texts, single, phrases, grammar)
         begins[start] = begins[members.of(*(name for rule in grammar.rules for name in rule.subjects))] = True
-        found = begins.nonzero()[0]
+        is_name = _is_capitalised(texts) if naming else np.zeros(len(word), bool)
+        found = (begins | is_name).nonzero()[0]
         columns = np.array([found, found + 1, own_entry[word[found]], own_cues[word[found]]])
         columns[1:, found.searchsorted(start[longest])] = end[longest], entry[longest], cues[longest] | inherited & wide
         start, end, entry, cues = columns[:, leftmost(columns[0], columns[1])]
+        cues[is_name[start] & is_name[end - 1]] |= naming
         ends = texts.ends.take(word)
         ends[start[end - start > 1]] = 0
         spans = {span: count_before(ends >= level) for span, level in SPANS.items()}
@@ -170,6 +172,28 @@ class LexiconIndex:
         cues[rows] |= np.where(best.negated, negation, as_written * AS_WRITTEN)
         first[rows] = best.term
         return first, cues
+
+
+def rules_with_tag(grammar: Grammar, tag: str) -> int:
+    """A bit for each rule that has this tag."""
+    return sum((tag in rule.tags) << bit for bit, rule in enumerate(grammar.rules))
+
+
+def _is_capitalised(texts: AnalysedTexts) -> Bools:
+    """For each place, whether it is written as a name is: with one capital, inside a sentence of a text in lower case.
+
+    A sentence's first word counts if it was read as two words and a capitalised word follows: `İyidere Belediyesi`.
+    """
+    tokens = texts.tokens
+    typed, firsts = tokens.distinct, tokens.distinct.offsets[:-1]
+    is_small, is_capital = typed.letter_values(str.islower), typed.letter_values(str.isupper)
+    is_title = (is_capital[firsts] & (typed.lengths > 1) & is_small.take(firsts + 1, mode="clip")).take(tokens.token)
+    is_lower = is_small[firsts].take(tokens.token)
+    is_name = is_title & np.roll(is_title | is_lower, 1)
+    names, others = (np.bincount(tokens.row[which], minlength=len(tokens)) for which in (is_name, is_lower))
+    split = texts.token[1:][np.diff(texts.token) == 0]
+    is_name[split] |= is_title[split] & is_title[split + 1]
+    return np.asarray((is_name & (others >= names).take(tokens.row)).take(texts.token))
 
 
 def _term_bits(analyser: Analyser, groups: Sequence[Rule | WordClass]) -> dict[Term, int]:
