@@ -136,7 +136,7 @@ def test_mine(run):
 
 
 def test_mine_needs_no_lexicon_in_a_new_language(run):
-    assert "4 markers added to 0 terms" in run("mine reviews.csv --lang az -o out.tsv").err
+    assert "4 markers added to 0 terms" in run("mine reviews.csv --lang qaa -o out.tsv").err
 
 
 def test_evaluate(run):
@@ -163,7 +163,7 @@ def test_evaluate(run):
         ("translate en.tsv --dictionary dict.tsv -o dict.tsv", "dict.tsv"),
         ("translate en.tsv --to en --dictionary dict.tsv -o out.tsv", "--to"),
         ("translate en.tsv --context punctuation -o out.tsv", "--engine"),
-        ("build --to az -o out.tsv", "--dictionary"),
+        ("build --to qaa -o out.tsv", "--dictionary"),
         ("compile --sentiwordnet en.tsv -o out.tsv", "en.tsv, row 1"),
         ("filter tr.tsv", "-o"),
         (

@@ -69,7 +69,7 @@ def test_the_order_of_a_dictionary_does_not_matter(small):
 
 
 def test_a_higher_confidence_keeps_a_subset(small):
-    least = sorted(entry.confidence for entry in small.entries if entry.term.isalpha() and entry.source != "emoji")[-2]
+    least = sorted(entry.confidence for entry in small.entries if entry.source != "emoji")[-3]
     surer = build_lexicon("az", [Dictionary(PAIRS, "en-az.tsv")], min_confidence=least)
     assert surer.entries == [entry for entry in small.entries if entry.confidence >= least]
 

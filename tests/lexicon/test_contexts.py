@@ -111,7 +111,7 @@ def test_the_estimate_is_what_is_sent(tmp_path, monkeypatch):
 def test_a_context_that_cannot_work_fails_before_anything_is_sent(context, message):
     engine = Scripted({})
     with pytest.raises(InputError, match=message):
-        translated(lexicon({"gut": 0.5}, "de"), engine, context)
+        translated(lexicon({"gut": 0.5}, "qaa"), engine, context)
     assert engine.sent == []
 
 
