@@ -120,14 +120,9 @@ class _Terms:
 
     def __init__(self, lexicon: Lexicon) -> None:
         grammar = lexicon.language.grammar
+        cues = [word for rule in grammar.rules for word in rule.words]
         self._analyser = Analyser.of(lexicon.language, [*lexicon, *cues])
-        self._taken = {
-            *lexicon,
-            *cues,
-            *grammar.function_words,
-            *grammar.fillers,
-            *grammar.clause_words,
-        }
+        self._taken = {*lexicon, *cues, *grammar.function_words, *grammar.fillers, *grammar.clause_words}
         self._negators = {word for rule in grammar.rules if rule.name == "negation" for word in rule.words}
 
     def find(self, texts: Sequence[str]) -> tuple[list[str], Ints, Ints]:
