@@ -18,6 +18,7 @@ from xlsenti.models import (
     Fitting,
     Model,
     RuleView,
+    View,
     WordView,
     class_values,
     read_features,
@@ -67,7 +68,7 @@ class Labelling:
         )
         self._rows = np.array(usable_rows(target, settings.binary), np.intp)
         refuse_encoder(encoder, self._settings.method)
-        self._views = (WordView(rules.language), RuleView(rules), *EncoderView.of(rules.language, encoder))
+        self._views: list[View] = [WordView(rules.language), RuleView(rules), *EncoderView.of(rules.language, encoder)]
 
     @property
     def classes(self) -> tuple[str, ...]:

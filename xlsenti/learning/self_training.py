@@ -74,8 +74,9 @@ def score_signs(scores: Scores) -> NDArray[np.intp]:
 
 def reliability(matrix: FeatureMatrix) -> float:
     """Rate the lexicon from 0 to 1, by how much more often two of its terms in one text agree than disagree."""
-    for block in matrix.only(RuleView).blocks:
-        signs = block.parts @ np.sign(block.prior)
+    by_rules = matrix.only(RuleView)
+    for block in by_rules.blocks:
+        signs = block.parts @ np.sign(by_rules.prior)
         # The square of a text's sum, less its terms' own squares, leaves the products of its pairs of terms.
         total, size, squares = block.values @ signs, block.values @ signs**2, block.values**2 @ signs**2
         scale, texts = 1 / np.maximum(size, 1) ** 2, tuning.TYPICAL_AGREEMENT_TEXTS

@@ -45,7 +45,7 @@ def label_weights(targets: Floats, classes: Sequence[str], rule_signs: NDArray[n
     """
     polarities, weights = np.sign(class_values(classes)), targets.any(axis=1).astype(float)
     if targets.any(axis=0).sum() < 2:
-        return 0 * weights
+        return np.zeros(len(weights))
     if rule_signs is None:
         return weights
     comparable = targets.any(axis=1) & np.isin(rule_signs, polarities)

@@ -126,4 +126,4 @@ def _model(matrix: FeatureMatrix, bayes: Bayes, notes: dict[str, str]) -> Model:
 
 
 def _predictions(matrix: csr_array, rows: int, bayes: Bayes) -> NDArray[np.object_]:
-    return np.array(POLAR, object)[(matrix[-rows:] @ bayes.weights + bayes.bias >= 0).astype(int)]
+    return np.asarray(np.array(POLAR, object)[(matrix[-rows:] @ bayes.weights + bayes.bias >= 0).astype(int)])

@@ -109,7 +109,8 @@ def split_rows(
     """Give each `tested` row a fold. The other rows get `fitting.folds`, a fold that is never held out."""
     if targets.shape[1] < 2 or not targets.any():
         raise InputError("learning needs two classes and some labelled rows; label some")
-    tested = targets.any(axis=1) if tested is None else tested
+    if tested is None:
+        tested = np.asarray(targets.any(axis=1))
     fold = np.full(len(matrix), fitting.folds)
     if fitting.folds:
         fold[tested] = assign_folds(matrix.groups[tested], targets[tested].argmax(axis=1), fitting.folds, fitting.seed)
@@ -137,7 +138,7 @@ def fit_svm(
     to those decisions. `prior_variance` is that of the intercept, and of the weights for which the matrix has a prior.
     """
     known, steps = np.flatnonzero(targets.any(axis=1)), targets.shape[1] - 1
-    rows, usable = matrix.take(known), matrix.features_of(*fitting.kinds or [object])  # type: ignore[list-item]
+    rows, usable = matrix.take(known), matrix.features_of(*fitting.kinds)
     # There are `steps` columns for each fold that is held out, and then those that are fitted to all the rows.
     weights = [balanced(targets[known] * (fold[known, None] != held)) for held in (*range(fitting.folds), -1)]
     is_above = np.triu(np.ones((steps, steps + 1)), 1)
@@ -147,10 +148,10 @@ def fit_svm(
     variances = (1 - fitting.ratio_share + _RATIO_SCALE * fitting.ratio_share * np.abs(ratios)) ** 2
     variances[~matrix.is_sparse] = 1
     variances *= (matrix.idf * usable * np.where(matrix.prior, prior_variance, 1))[:, None]
-    variances = np.vstack([variances, np.full(variances.shape[1], prior_variance)], dtype=np.float32)
+    all_variances: Singles = np.vstack([variances, np.full(variances.shape[1], prior_variance)], dtype=np.float32)
     prior = (matrix.prior * usable * (offsets is None))[:, None]
-    start = rows.dot(prior) if offsets is None else np.tile(offsets[known], fitting.folds + 1)
-    found = fit_svms(rows.with_intercept(), variances, above, below, start, fitting.penalty, fitting.hinge)
+    start = rows.dot(prior) if offsets is None else np.tile(offsets[known].astype(np.float32), fitting.folds + 1)
+    found = fit_svms(rows.with_intercept(), all_variances, above, below, start, fitting.penalty, fitting.hinge)
 
     def scores(features: Singles, bias: Singles) -> Scores:
         by_fold = (matrix.dot(features) + bias).reshape(len(matrix), -1, steps)

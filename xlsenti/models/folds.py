@@ -53,8 +53,8 @@ def _word_presence(texts: Sequence[str]) -> tuple["scipy.sparse.csr_array", NDAr
     encoded = pieces.flatten().dictionary_encode()
     words = pc.utf8_trim(pc.utf8_lower(encoded.dictionary), _PUNCTUATION)
     words = pc.replace_substring(pc.replace_substring_regex(words, _NOT_A_WORD, ""), "ı", "i")
-    hashes, word = distinct(np.fromiter(map(zlib.crc32, words.cast(pa.large_binary()).to_pylist()), np.uint32))
-    word, starts = word[np.from_dlpack(encoded.indices)], np.from_dlpack(pieces.offsets).copy()
+    hashes, number = distinct(np.fromiter(map(zlib.crc32, words.cast(pa.large_binary()).to_pylist()), np.uint32))
+    word, starts = number[np.from_dlpack(encoded.indices).astype(np.intp)], np.from_dlpack(pieces.offsets).copy()
     # The hash of an empty word is 0.
     presence = scipy.sparse.csr_array((hashes[word] > 0, word, starts), (len(texts), len(hashes)))
     presence.sum_duplicates()

@@ -48,8 +48,9 @@ class FeatureMatrix:
         return FeatureMatrix(self.views + other.views, self.blocks + other.blocks, self.texts)
 
     def features_of(self, *kinds: type[View]) -> NDArray[np.bool_]:
-        """Mark the features that belong to the views of some `kinds`."""
-        return np.repeat([isinstance(view, kinds) for view in self.views], [len(block.keys) for block in self.blocks])
+        """Mark the features that belong to the views of some `kinds`, or of any kind if none is given."""
+        chosen = [not kinds or isinstance(view, kinds) for view in self.views]
+        return np.repeat(chosen, [len(block.keys) for block in self.blocks])
 
     def dot(self, weights: Singles) -> Singles:
         """Multiply the matrix by `weights`, which have a row for each feature."""
@@ -164,7 +165,7 @@ class Scores:
 
     def centred(self) -> "Scores":
         """Shift each column to a mean of 0."""
-        return self + -self.values.mean(axis=0)
+        return self + -np.asarray(self.values.mean(axis=0))
 
     def standardised(self) -> "Scores":
         """Shift and scale each column to a mean of 0 and a variance of 1. A constant column becomes 0."""

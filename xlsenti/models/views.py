@@ -60,7 +60,8 @@ class Block:
 
     def take(self, rows: Rows | list[int]) -> "Block":
         """Select some `rows`, keeping all the features."""
-        silent, signals = (None if part is None else part[rows] for part in (self.silent, self.signals))
+        silent = None if self.silent is None else self.silent[rows]
+        signals = None if self.signals is None else self.signals[rows]
         return replace(self, values=self.values[rows], silent=silent, signals=signals)
 
 
