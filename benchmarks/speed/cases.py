@@ -181,6 +181,8 @@ CASES = (
         smallest=3,
         check=_ACCURACY,
     ),
+    Case("sample", 20_000, "sample <varied.csv> -o <out.csv>", "sample <varied.csv> <out.csv>"),
+    Case("languages", 1, "languages --json", sizes=("usual",)),
     Case("domains", 5_000, "domains --target <varied.csv> --source <other.csv>", "domains <varied.csv> <other.csv>"),
     _gloss("english", "en", "tr"),
     _gloss("varied", "tr", "en"),

@@ -55,6 +55,10 @@ def propagate(file: str, output: str) -> None:
     write(output, text=texts, label=labels, prediction=predictions)
 
 
+def sample(file: str, output: str) -> None:
+    xlsenti.sample(file, output)
+
+
 def domains(target: str, source: str) -> None:
     xlsenti.compare_domains(read(target)[0], {source: read(source)[0]})
 

@@ -30,7 +30,7 @@ def spread(texts, truth, labelled, **given):
 )
 def test_a_few_labels(read, name, labels, method, floor):
     rows = read(name)
-    found = spread(rows.texts, rows.labels, np.arange(labels), method=method, lang=name[:2])
+    found = spread(rows.texts, rows.labels, np.arange(labels), method=method, lang=name[:2], binary=True)
     assert np.mean(found == rows.labels[labels:]) >= floor
 
 
@@ -48,7 +48,7 @@ def test_labels_that_are_no_sample_of_a_skewed_file(read):
     plain = by_rules(texts, "tr")
     corrections = np.flatnonzero((truth == "negative") & (plain == "positive"))[:20]
     for labelled in (np.arange(4450, 4550), corrections):
-        found, rest = spread(texts, truth, labelled), np.delete(truth, labelled)
+        found, rest = spread(texts, truth, labelled, binary=True), np.delete(truth, labelled)
         assert balanced_accuracy_score(rest, found) >= balanced_accuracy_score(rest, np.delete(plain, labelled))
         assert np.mean(found == "positive") > 0.75
 

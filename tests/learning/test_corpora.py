@@ -36,7 +36,8 @@ def test_shares(data_dir, share):
         rows.take(rows.rows_of([name])).texts for rows in [corpus(data_dir, "tr_movies")] for name in POLAR
     )
     texts = negative[: round(2000 * (1 - share))] + positive[: round(2000 * share)]
-    assert adapt(texts, load_rules()).model.probabilities(texts).mean(axis=0)[2] == pytest.approx(share, abs=0.08)
+    negative, _, positive = adapt(texts, load_rules()).model.probabilities(texts).mean(axis=0)
+    assert positive / (negative + positive) == pytest.approx(share, abs=0.08)
 
 
 def test_cotrain_from_another_topic(data_dir):

@@ -159,8 +159,8 @@ def test_other_languages(tmp_path: Path) -> None:
 
 
 def test_a_pair_with_no_dictionary_is_refused() -> None:
-    with pytest.raises(InputError, match=r"'en' to 'de'.*`dictionary=`"):
-        GlossEngine("en", "de")
+    with pytest.raises(InputError, match=r"'en' to 'qaa'.*`dictionary=`"):
+        GlossEngine("en", "qaa")
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_a_reply_that_does_not_line_up_is_a_failure(make, reply):
         (lambda: translate("good", "en", "tr", Local()), "list of texts"),
         (lambda: translate(pl.DataFrame({"a": ["good"], "b": [1]}), "en", "tr", Local()), "one column of texts"),
         (lambda: translate(["good"], "en", "EN", Local()), "both 'en'"),
-        (lambda: translate(["good"], "English", "tr", Local()), "not a language code"),
+        (lambda: translate(["good"], "no such tongue", "tr", Local()), "not a language code"),
         (lambda: translate(["good"], "en", "tr", "babel"), "choose one of dictionary"),
         (lambda: translate(["good"], "en", "tr", "table", model="x"), "`model=` is of no use to table"),
         (lambda: translate(["good"], "en", "tr", "table", tables="x.csv"), "in a list"),

@@ -367,7 +367,7 @@ def propagate(
         (language_code(source_lang or rules.language.code), rules.language.code),
     )
     others = translated(read_source(sources, given, scale, *codes, None if source_lang else "source_lang"), *codes)
-    reading = in_language(given, rules.language.code, assumed=lang is None)
+    reading = in_language(given, rules.language.code, assumed=rules.language.is_assumed(lang))
     inputs = [path for path in (data, *sheets, *sources, lexicon, add_words, language_file) if is_path(path)]
     with (
         atomic_output(save_model, inputs) if save_model else nullcontext() as model_file,

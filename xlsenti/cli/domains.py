@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Say whether another domain's labels will serve the target, or it needs its own."""
     language = get_language(lang, language_file)
-    reading = in_language(reading, language.code, assumed=lang is None)
+    reading = in_language(reading, language.code, assumed=language.is_assumed(lang))
     texts = {file: read_corpus(file, reading, labels="ignore").texts for file in dict.fromkeys((target, *sources))}
     with plot_file(plot, *texts, language_file) as plot_path:
         result = compare_domains(texts[target], {file: texts[file] for file in sources}, language, seed)

@@ -37,7 +37,7 @@ class LanguageChoice:
         )
 
     def reading(self, given: ReadOptions, rules: Rules) -> ReadOptions:
-        return in_language(given, rules.language.code, assumed=self.lang is None)
+        return in_language(given, rules.language.code, assumed=rules.language.is_assumed(self.lang))
 
 
 language_options = options.bundle(

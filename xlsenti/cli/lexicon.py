@@ -64,7 +64,7 @@ def evaluate_command(
 
     classifier = load_rules(lang, path, None, rules, language_file, lexicon_scale)
     language = classifier.language
-    reading = in_language(reading, language.code, assumed=lang is None)
+    reading = in_language(reading, language.code, assumed=language.is_assumed(lang))
     report = evaluate_lexicon(classifier, gold, frequent, top, corpus, reading, seed)
     if as_json:
         files = filter(None, (path, *map(str, gold_files(gold)), frequent, corpus, language_file))

@@ -340,7 +340,7 @@ def mine_command(
         if lexicon or is_shipped(language)
         else Lexicon((), language)
     )
-    reading = in_language(reading, base.language.code, assumed=lang is None)
+    reading = in_language(reading, base.language.code, assumed=base.language.is_assumed(lang))
     corpora = {name: read_corpus(path, reading, labels="required") for name, path in short_names(files).items()}
     mined = mine_markers({name: Domain(c.texts, c.labels) for name, c in corpora.items()}, base, thresholds)
     click.echo(f"{len(mined) - len(base):,} markers added to {len(base):,} terms", err=True)

@@ -193,7 +193,8 @@ def _cross_validate(data: Data, choice: Choice, reading: ReadOptions, protocol: 
         choice.lang, choice.lexicon, choice.add_words, choice.language_file, uses_lexicon, choice.lexicon_scale
     )
     language = rules.language
-    documents = read_corpus(data, in_language(reading, language.code, assumed=choice.lang is None), labels="required")
+    reading = in_language(reading, language.code, assumed=language.is_assumed(choice.lang))
+    documents = read_corpus(data, reading, labels="required")
     examples = Documents(documents.texts, labels_on(protocol.scale, documents, data if is_path(data) else "data"))
     rival: Trainer | None = None
     if method:

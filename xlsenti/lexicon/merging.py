@@ -68,7 +68,7 @@ def merge_files(
         The ends of the scale of the files that xlsenti did not write.
     """
     language = get_language(lang, language_file, default=next(filter(None, map(stated_language, paths)), "tr"))
-    assumed = lang is None and "code" not in language.settings
+    assumed = language.is_assumed(lang)
     read = partial(read_lexicon, language=language, lexicon_scale=lexicon_scale, assumed=assumed, is_addition=True)
     return merge_lexicons({name: read(path) for name, path in short_names(paths).items()}, rule)
 

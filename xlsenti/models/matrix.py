@@ -40,7 +40,7 @@ class FeatureMatrix:
 
     def only(self, *kinds: type[View]) -> "FeatureMatrix":
         """Select the views of some `kinds`, keeping all the rows."""
-        kept = [number for number, view in enumerate(self.views) if isinstance(view, kinds)]
+        kept = [number for number, view in enumerate(self.views) if _is_of(view, kinds)]
         return FeatureMatrix(tuple(self.views[n] for n in kept), tuple(self.blocks[n] for n in kept), self.texts)
 
     def hstack(self, other: "FeatureMatrix") -> "FeatureMatrix":
@@ -49,7 +49,7 @@ class FeatureMatrix:
 
     def features_of(self, *kinds: type[View]) -> NDArray[np.bool_]:
         """Mark the features that belong to the views of some `kinds`, or of any kind if none is given."""
-        chosen = [not kinds or isinstance(view, kinds) for view in self.views]
+        chosen = [not kinds or _is_of(view, kinds) for view in self.views]
         return np.repeat(chosen, [len(block.keys) for block in self.blocks])
 
     def dot(self, weights: Singles) -> Singles:
@@ -188,6 +188,10 @@ class Scores:
 
     def __matmul__(self, mixing: Floats) -> "Scores":
         return Scores(self.weights @ mixing.astype(np.float32), self.values @ mixing)
+
+
+def _is_of(view: View, kinds: Sequence[type[View]]) -> bool:
+    return any(view.kind == kind.kind for kind in kinds)
 
 
 def _with_features(block: Block, kept: NDArray[np.bool_]) -> Block:

@@ -80,5 +80,5 @@ class Choice:
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
         """Adjust the `given` options to read text in the language of `classifier`."""
-        assumed = self.lang is None and not isinstance(classifier, MultilingualRules)
+        assumed = classifier.language.is_assumed(self.lang) and not isinstance(classifier, MultilingualRules)
         return in_language(given, classifier.language.code, assumed=assumed)

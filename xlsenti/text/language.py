@@ -46,6 +46,10 @@ class Language:
     def __repr__(self) -> str:
         return f"Language({self.code!r})"
 
+    def is_assumed(self, lang: str | None) -> bool:
+        """Whether the user named this language neither as `lang` nor by the `code` of a language file."""
+        return lang is None and "code" not in self.settings
+
     def lower(self, text: str) -> str:
         """Composed Unicode in lower case, with the letters that the language writes alike made alike."""
         return self._lower(composed(text))
