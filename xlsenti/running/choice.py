@@ -80,5 +80,6 @@ class Choice:
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
         """Adjust the `given` options to read text in the language of `classifier`."""
-        assumed = classifier.language.is_assumed(self.lang) and not isinstance(classifier, MultilingualRules)
-        return in_language(given, classifier.language.code, assumed=assumed)
+        language = classifier.language
+        assumed = language.is_assumed(self.lang) if self.model is None else self.lang is None
+        return in_language(given, language.code, assumed=assumed and not isinstance(classifier, MultilingualRules))
