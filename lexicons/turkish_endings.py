@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.text.arrays import KeyTable, Ragged, Strings, lengths_of
+from xlsenti.text.arrays import KeyFilter, KeyTable, Ragged, Strings, lengths_of
 from xlsenti.text.turkish import parser
 from xlsenti.text.turkish.parser import HIGH_VOWELS, LEMMA, SURFACE, VERB_ROOT, harmonise
 from xlsenti.text.words import PARTS_OF_SPEECH, tag_bits
@@ -103,6 +103,7 @@ def compile_tables(stem_rows: Sequence[Sequence[str]], step_rows: Sequence[Seque
     return parser.Tables(
         _stems(stem_rows, list(shares)),
         *_endings(list(endings)),
+        KeyFilter.of(np.unique(Strings.of(skeletons).keys)),
         KeyTable.of(parser.path_keys(np.array(states, np.uint8), Strings.of(skeletons).keys)),
         np.array(path_endings, np.int32),
         np.array(costs, np.int16),

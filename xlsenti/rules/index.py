@@ -30,18 +30,23 @@ Term = tuple[str, ...]
 """The words of an entry or a cue, from `Analyser.term_words`."""
 
 
-class Members(NamedTuple):
-    """The places of the words that are in a language's word classes."""
+class Members:
+    """The `places` of the words that are in a language's word classes, and their `classes`: a bit for each name."""
 
-    names: tuple[str, ...]
-    places: Ints
-    classes: Ints
-    """For each of those places, a bit for each of `names`."""
+    def __init__(self, names: Sequence[str], places: Ints, classes: Ints) -> None:
+        self._names, self._places = names, places
+        self._classes = classes.astype(np.min_scalar_type(1 << len(names)))
 
     def of(self, *names: str) -> Ints:
         """The places of the words that are in any of these classes."""
-        bits = sum(1 << bit for bit, name in enumerate(self.names) if name in names)
-        return self.places.compress(self.classes & bits != 0)
+        return self._places.compress(self._classes & self._bits(names) != 0)
+
+    def are_of(self, name: str, places: Ints) -> Bools:
+        """Which of some members' places are of this class."""
+        return np.asarray(self._classes.take(self._places.searchsorted(places)) & self._bits([name]) != 0)
+
+    def _bits(self, names: Sequence[str]) -> int:
+        return sum(1 << bit for bit, name in enumerate(self._names) if name in names)
 
 
 class Matches(NamedTuple):
@@ -134,7 +139,7 @@ class LexiconIndex:
         found = (begins | is_name).nonzero()[0]
         columns = np.array([found, found + 1, own_entry[word[found]], own_cues[word[found]]])
         columns[1:, found.searchsorted(start[longest])] = end[longest], entry[longest], cues[longest] | inherited & wide
-        start, end, entry, cues = columns[:, leftmost(columns[0], columns[1])]
+        start, end, entry, cues = columns.compress(leftmost(columns[0], columns[1]), axis=1)
         cues[is_name[start] & is_name[end - 1]] |= naming
         ends = texts.ends.take(word)
         ends[start[end - start > 1]] = 0
@@ -190,7 +195,7 @@ def _is_capitalised(texts: AnalysedTexts) -> Bools:
     is_title = (is_capital[firsts] & (typed.lengths > 1) & is_small.take(firsts + 1, mode="clip")).take(tokens.token)
     is_lower = is_small[firsts].take(tokens.token)
     is_name = is_title & np.roll(is_title | is_lower, 1)
-    names, others = (np.bincount(tokens.row[which], minlength=len(tokens)) for which in (is_name, is_lower))
+    names, others = (np.bincount(tokens.row.compress(which), minlength=len(tokens)) for which in (is_name, is_lower))
     split = texts.token[1:][np.diff(texts.token) == 0]
     is_name[split] |= is_title[split] & is_title[split + 1]
     return np.asarray((is_name & (others >= names).take(tokens.row)).take(texts.token))
@@ -211,7 +216,7 @@ def _tag_bits(words: Words, groups: Sequence[Sequence[str]]) -> Ints:
     bits = np.zeros(len(words), np.int64)
     for bit, patterns in enumerate(groups):
         if patterns:
-            bits[words.fits(patterns)] |= 1 << bit
+            bits |= words.fits(patterns) * (1 << bit)
     return bits
 
 

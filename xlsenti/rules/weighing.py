@@ -80,7 +80,7 @@ def weigh(weighing: Weighing, matches: Matches, grammar: Grammar) -> None:
     for bit, rule in enumerate(grammar.rules):
         if not present >> bit & 1:
             continue
-        cues = cued[bits & 1 << bit != 0]
+        cues = cued.compress(bits & 1 << bit != 0)
         cues = weighing.cues[rule.name] = _in_context(cues[~spent[cues]], rule, matches, weighing)
         if not len(cues):
             continue
@@ -176,7 +176,8 @@ def _score_by_subject(cues: Ints, rule: Rule, matches: Matches, weighing: Weighi
         is_after = (gap_after < np.minimum(rule.after, gap_before)) & (clause[after] == clause[matches.start[cues]])
         found, place = is_after | (gap_before < rule.before), np.where(is_after, after, before)
         for name, factor in factors.items():
-            own = found & np.isin(place, matches.members.of(name))
+            own = found.copy()
+            own[found] = matches.members.are_of(name, place[found])
             subjects = matches.start.searchsorted(place[own], "right") - 1
             # A good thing inside a bad phrase is bad to have more of: "loss of income".
             own_factors = np.where(weighing.values[subjects] < 0, -size, factor)

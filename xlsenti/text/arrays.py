@@ -4,12 +4,14 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -21,9 +23,11 @@ MISSING = -1
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio, a multiplier that scatters bits well."""
 _BASE = 0xD6E8FEB86659FD93
-_POWERS, _INVERSE_POWERS = (
-    np.cumprod(np.array([1, *[base] * 1023], np.uint64)) for base in (_BASE, pow(_BASE, -1, 1 << 64))
-)
+_INVERSE = pow(_BASE, -1, 1 << 64)
+_MOST_POWERS = (1 << 18) - 1
+_STRINGS_AT_ONCE = 16_000
+_NO_BYTES = pa.Array.from_buffers(pa.large_binary(), 1, [None, pa.py_buffer(bytes(16)), pa.py_buffer(b"")])[0]
+_LISTS, _PARENTS = pa.large_list(pa.null()), pc.get_function("list_parent_indices")
 
 
 class lazy(Generic[_Value]):
@@ -41,16 +45,48 @@ class lazy(Generic[_Value]):
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each start and length, end to end."""
-    shifts: Ints = (starts - lengths.cumsum() + lengths).repeat(lengths)
-    shifts += np.arange(len(shifts))
-    return shifts
+    return _numbered_ranges(starts, lengths)[1]
+
+
+def _numbered_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """For each number of `ranges`, which range it is in; and those numbers."""
+    offsets = count_before(lengths)
+    owners = _owners(offsets)
+    numbers: Ints = (starts - offsets[:-1]).take(owners)
+    numbers += np.arange(len(numbers))
+    return owners, numbers
+
+
+def _owners(offsets: Ints) -> Ints:
+    """For each place up to the last of some offsets, the list that it is in. `np.repeat` would block other threads."""
+    buffers, items = [None, pa.py_buffer(offsets.astype(np.int64, copy=False))], [pa.nulls(offsets[-1])]
+    lists = pa.Array.from_buffers(_LISTS, len(offsets) - 1, buffers, children=items)
+    return as_numpy(_PARENTS.call([lists]))
 
 
 def count_before(counts: NDArray[Any]) -> Ints:
     """The running total before each item, and then the total of all."""
-    totals = np.zeros(len(counts) + 1, np.intp)
-    totals[1:] = counts  # `cumsum` is ten times as slow when it has to cast
-    return totals.cumsum(out=totals)
+    return _running_totals(counts.astype(np.intp, copy=False))  # `cumsum` is ten times as slow when it has to cast
+
+
+def _running_totals(values: NDArray[Any]) -> NDArray[Any]:
+    totals = np.empty(len(values) + 1, values.dtype)
+    totals[0] = 0
+    np.add.accumulate(values, out=totals[1:])
+    return totals
+
+
+def _powers(base: int, count: int) -> Keys:
+    """The first powers of a number, modulo 2^64."""
+    if count <= _MOST_POWERS:
+        return _power_table(base, 1 << int(count).bit_length())[:count]
+    blocks = _powers(pow(base, _MOST_POWERS, 1 << 64), count // _MOST_POWERS + 1)
+    return np.ravel(blocks[:, None] * _powers(base, _MOST_POWERS))[:count]
+
+
+@cache
+def _power_table(base: int, count: int) -> Keys:
+    return np.append(np.uint64(1), np.full(count, base, np.uint64).cumprod())
 
 
 def first_in_groups(groups: Ints, count: int, costs: Ints | None = None) -> Ints:
@@ -87,8 +123,7 @@ def numbered(items: Sequence[str]) -> tuple[list[str], Ints]:
 
 def numbered_keys(keys: Keys) -> tuple[Ints, Ints]:
     """Where each distinct key is first used, and each key's number among those. Hashing is quicker than sorting."""
-    array = pa.Array.from_buffers(pa.uint64(), len(keys), [None, pa.py_buffer(keys)])
-    numbers = as_numpy(array.dictionary_encode().indices).astype(np.intp)
+    numbers = as_numpy(as_arrow(keys).dictionary_encode().indices).astype(np.intp)
     highest = np.maximum.accumulate(np.append(MISSING, numbers))
     return (highest[1:] > highest[:-1]).nonzero()[0], numbers
 
@@ -128,31 +163,38 @@ class Ragged:
     @lazy
     def owners(self) -> Ints:
         """For each value, the list that it is in."""
-        return np.arange(len(self)).repeat(self.lengths)
+        return _owners(self.offsets)
 
     @lazy
     def places(self) -> Ints:
         """For each value, its place in its list."""
-        return np.arange(len(self.values)) - self.offsets[:-1].repeat(self.lengths)
+        return np.arange(len(self.values)) - self.offsets.astype(np.intp, copy=False).take(self.owners)
 
     def members(self, rows: Ints) -> tuple[Ints, Ints]:
         """For each member of the lists `rows`, which of `rows` it belongs to, and its index in `values`."""
-        lengths = self.offsets[rows + 1] - (starts := self.offsets[rows])
-        return np.arange(len(rows)).repeat(lengths), ranges(starts, lengths)
+        return _numbered_ranges(starts := self.offsets.take(rows), self.offsets[1:].take(rows) - starts)
 
     def take(self, rows: Ints) -> Self:
-        return self.slices(rows, 0, self.offsets[rows + 1] - self.offsets[rows])
+        return self._from_arrow(self._as_arrow().take(as_arrow(rows)))
 
     def slices(self, rows: Ints, begin: Ints | int, end: Ints) -> Self:
         """`list[begin:end]` for each of the lists `rows`."""
-        return self.from_lengths(self.values[ranges(self.offsets[rows] + begin, end - begin)], end - begin)
+        return self.from_lengths(self.values.take(ranges(self.offsets.take(rows) + begin, end - begin)), end - begin)
 
     def __add__(self, other: Self) -> Self:
-        """Each list followed by the other's list of the same number."""
-        values = np.empty(len(self.values) + len(other.values), np.result_type(self.values, other.values))
-        values[other.offsets[:-1].repeat(self.lengths) + np.arange(len(self.values))] = self.values
-        values[self.offsets[1:].repeat(other.lengths) + np.arange(len(other.values))] = other.values
-        return type(self)(values, self.offsets + other.offsets)
+        """Each list followed by the other's list of the same number. Their values are of one type."""
+        return self._from_arrow(pc.binary_join_element_wise(self._as_arrow(), other._as_arrow(), _NO_BYTES))
+
+    def _as_arrow(self) -> pa.Array:
+        """Each list as a string of bytes, which Arrow copies faster than NumPy gathers numbers."""
+        offsets = np.multiply(self.offsets, self.values.itemsize, dtype=np.int64)
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(np.ascontiguousarray(self.values))]
+        return pa.Array.from_buffers(pa.large_binary(), len(self), buffers)
+
+    def _from_arrow(self, lists: pa.Array) -> Self:
+        _, ends, data = lists.buffers()
+        offsets = np.frombuffer(ends, np.int64, len(lists) + 1) // self.values.itemsize
+        return type(self)(np.frombuffer(data, self.values.dtype, offsets[-1]), offsets)
 
     def sums(self, values: NDArray[Any]) -> Ints:
         """For each list, the sum of the numbers that stand in the places of its values."""
@@ -168,6 +210,12 @@ class Strings(Ragged):
     def of(cls, strings: Sequence[str]) -> Self:
         letters = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
         return cls.from_lengths(letters, lengths_of(strings))
+
+    def in_parts(self) -> Iterator["Strings"]:
+        """These strings in at least one part, each small enough for its arrays to fit the processor's cache."""
+        for start in range(0, max(len(self), 1), _STRINGS_AT_ONCE):
+            offsets = self.offsets[start : start + _STRINGS_AT_ONCE + 1]
+            yield Strings(self.values[offsets[0] : offsets[-1]], np.subtract(offsets, offsets[0], dtype=np.intp))
 
     def joined(self) -> str:
         return str(np.ascontiguousarray(self.values, "<u4").data, "utf-32-le", "surrogatepass")
@@ -203,45 +251,55 @@ class Strings(Ragged):
 
     def translate(self, table: "LetterTable") -> Self:
         translated = type(self)(table(self.values), self.offsets)
-        vars(translated).update(lengths=self.lengths, places=self.places)
+        vars(translated).update(
+            (name, vars(self)[name]) for name in vars(self).keys() & {"lengths", "owners", "places"}
+        )
         return translated
 
     @lazy
     def keys(self) -> Keys:
-        totals = Strings(self.values, self.offsets)._running_keys[self.offsets]  # a copy, so that they are not kept
-        return totals[1:] - totals[:-1]
+        hashed = ((*part._hashing, part.offsets) for part in self.in_parts())
+        return np.concatenate([np.diff(totals.take(at)) * inverses.take(at[:-1]) for totals, inverses, at in hashed])
 
     def slice_keys(self, rows: Ints, begin: Ints | int, end: Ints) -> Keys:
         """The key of `string[begin:end]` for each of the strings `rows`."""
-        starts = self.offsets[rows]
-        keys: Keys = self._running_keys[starts + end] - self._running_keys[starts + begin]
-        return np.asarray(keys * _INVERSE_POWERS.take(begin, mode="wrap"))
+        (totals, inverses), starts = self._hashing, self.offsets.take(rows)
+        return (totals.take(starts + end) - totals.take(first := starts + begin)) * inverses.take(first)
 
     def beginning_keys(self) -> Keys:
         """For each letter, the key of its string up to and with it."""
-        keys: Keys = self._running_keys[1:] - self._running_keys[self.offsets[:-1]].repeat(self.lengths)
-        return keys
+        totals, inverses = self._hashing
+        return (totals[1:] - totals.take(self.offsets).take(self.owners)) * inverses.take(self.offsets).take(
+            self.owners
+        )
+
+    def ending_keys(self) -> Keys:
+        """For each letter, the key of the rest of its string."""
+        totals, inverses = self._hashing
+        return (totals.take(self.offsets[1:]).take(self.owners) - totals[1:]) * inverses[1:]
 
     @staticmethod
     def extended_keys(keys: Keys, length: int, letters: NDArray[Any]) -> Keys:
         """The keys of strings that have one length, once each has a letter added."""
-        return np.asarray(keys + letters * _POWERS[length % len(_POWERS)], np.uint64)
+        return np.asarray(keys + letters * np.uint64(pow(_BASE, length, 1 << 64)), np.uint64)
 
     def deletion_keys(self) -> tuple[Ints, Keys]:
         """The keys of each string and of what is left of it without each letter but the first, and whose they are."""
         rows, cut = self.owners, self.places + 1
         rest = self.slice_keys(rows, np.minimum(cut + 1, self.lengths[rows]), self.lengths[rows])
-        return rows, self.slice_keys(rows, 0, cut) + _POWERS.take(cut, mode="wrap") * rest
+        return rows, self.beginning_keys() + _powers(_BASE, cut.max(initial=0) + 1).take(cut) * rest
 
     def isin(self, strings: Iterable[str]) -> Bools:
-        wanted = Strings.of(list(strings))
-        return np.isin(self.keys, wanted.keys) if len(wanted) else np.zeros(len(self), bool)
+        wanted, found = Strings.of(list(strings)), np.zeros(len(self), bool)
+        short = (self.lengths <= wanted.lengths.max(initial=MISSING)).nonzero()[0]
+        found[short] = np.isin(self.take(short).keys, wanted.keys)
+        return found
 
     @lazy
-    def _running_keys(self) -> Keys:
-        totals = np.zeros(len(self.values) + 1, np.uint64)
-        np.multiply(self.values, _POWERS.take(self.places, mode="wrap"), out=totals[1:], dtype=np.uint64)
-        return totals.cumsum(out=totals)
+    def _hashing(self) -> tuple[Keys, Keys]:
+        """The key of all the letters before each place, and the factor that moves a key from there to the start."""
+        terms = _powers(_BASE, len(self.values)) * self.values.astype(np.uint64)
+        return _running_totals(terms), _powers(_INVERSE, len(self.values) + 1)
 
 
 class LetterTable:
@@ -275,7 +333,7 @@ class KeyTable:
         hashes = np.append(hashes[order], ~np.uint64(0))
         firsts = np.append(0, (hashes[1:] != hashes[:-1]).nonzero()[0] + 1)
         bits = min(len(firsts).bit_length() + 2, max(len(firsts).bit_length(), 18))
-        sizes = np.bincount((hashes[firsts[:-1]] >> np.uint64(64 - bits)).view(np.int64), minlength=1 << bits)
+        sizes = np.bincount(_top_bits(hashes[firsts[:-1]], 1 << bits), minlength=1 << bits)
         rows = Ragged(order.astype(np.int32), np.append(firsts, len(keys)).astype(np.int32))
         return cls(hashes[firsts], rows, count_before(sizes[:-1]).astype(np.int32))
 
@@ -283,26 +341,47 @@ class KeyTable:
         """The first row with each key, or MISSING."""
         found, places = self._places(keys)
         rows = np.full(len(keys), MISSING)
-        rows[found] = self.rows.values[self.rows.offsets[places]]
+        rows[found] = self.rows.values.take(self.rows.offsets.take(places).astype(np.intp))
         return rows
 
     def find_all(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
         """Each pair of a key, by its place in `keys`, and a row that has it."""
         found, places = self._places(keys)
         key, member = self.rows.members(places)
-        return found[key], self.rows.values[member].astype(np.intp)
+        return found.take(key), self.rows.values.take(member).astype(np.intp)
 
     def _places(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
         hashes = keys.view(np.uint64) * GOLDEN
-        places = self.buckets.take((hashes >> np.uint64(65 - len(self.buckets).bit_length())).view(np.int64))
+        places = self.buckets.take(_top_bits(hashes, len(self.buckets))).astype(np.intp)
         nearest = self.hashes.take(places)
         crowded = (nearest < hashes).nonzero()[0]
         while len(crowded):
-            places[crowded] = onward = places[crowded] + 1
+            places[crowded] = onward = places.take(crowded) + 1
             nearest[crowded] = reached = self.hashes.take(onward)
-            crowded = crowded[reached < hashes[crowded]]
+            crowded = crowded.compress(reached < hashes.take(crowded))
         found = (nearest == hashes).nonzero()[0]
-        return found, places[found].astype(np.intp)
+        return found, places.take(found)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KeyFilter:
+    """A Bloom filter, which tells at one step that most keys are not among some."""
+
+    is_used: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, keys: Keys) -> Self:
+        is_used = np.zeros(4 << len(keys).bit_length(), np.uint8)
+        is_used[_top_bits(keys * GOLDEN, len(is_used))] = 1
+        return cls(is_used)
+
+    def may_hold(self, keys: Keys) -> Bools:
+        return self.is_used.take(_top_bits(keys * GOLDEN, len(self.is_used))).view(bool)
+
+
+def _top_bits(hashes: Keys, size: int) -> Ints:
+    """Places in a table whose size is a power of two."""
+    return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
 
 
 def save_arrays(record: Any, path: Path) -> None:
@@ -330,6 +409,12 @@ def load_arrays(kind: type[_Value], path: Path) -> _Value:
 
     record: _Value = load(kind, "")
     return record
+
+
+def as_arrow(numbers: NDArray[Any]) -> pa.Array:
+    """A view of an array of numbers. `pyarrow.array` would import pandas wherever that is installed."""
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
 
 
 def as_numpy(array: pa.Array) -> NDArray[Any]:

@@ -37,7 +37,8 @@ class Hits(NamedTuple):
     """Which of `Words.bases.values` the last word was matched by."""
 
     def take(self, rows: Ints | Bools) -> "Hits":
-        return Hits(*(column[rows] for column in self))  # type: ignore[arg-type]
+        numbers = rows.nonzero()[0] if rows.dtype == bool else rows
+        return Hits(*(column[numbers] for column in self))  # type: ignore[arg-type]
 
     @staticmethod
     def concatenate(parts: list["Hits"]) -> "Hits":

@@ -87,7 +87,7 @@ class Tokens(Sequence[str]):
             else text
             for row, text in enumerate(self.texts)
         ]
-        pieces, self._piece = _distinct_pieces(f" {TEXT_END} ".join(["", *plain, ""])[:-1])
+        pieces, self._piece = _distinct_pieces(plain)
         self._piece_lengths = pieces.lengths
         # Most pieces are a space and one word, and need no search.
         is_other = ~pieces.letter_values(lambda letter: letter.isalpha() or letter in (" ", TEXT_END))
@@ -183,21 +183,26 @@ def _meaning(markup: re.Match[str]) -> str:
     return _ESCAPES.get(markup[0], markup[0])
 
 
-def _distinct_pieces(text: str) -> tuple[Strings, Ints]:
-    """Cut a text before each space, and before a stop that ends a word. Give the distinct pieces, and each's number."""
-    data = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+def _distinct_pieces(texts: list[str]) -> tuple[Strings, Ints]:
+    """Cut texts before each space, and before a stop that ends a word. Give the distinct pieces, and each's number.
+
+    The piece " \\0" comes before and after each text.
+    """
+    encoded = (text.encode("utf-8", "surrogatepass") for text in ("", *texts, ""))
+    data = np.frombuffer(f" {TEXT_END} ".encode().join(encoded), np.uint8)[:-1]
     is_start = np.append(data == ord(" "), True)
     last = is_start[1:].nonzero()[0]
-    is_start[last[_IS_STOP.take(data.take(last)) & ~_IS_STOP.take(data.take(last - 1))]] = True
+    last = last.compress(_IS_STOP[data.take(last)])
+    is_start[last.compress(~_IS_STOP[data.take(last - 1)])] = True
     starts = is_start.nonzero()[0]
     # From buffers, as `pyarrow.array` imports pandas wherever that is installed.
     buffers = [None, pa.py_buffer(starts.astype(np.int64, copy=False)), pa.py_buffer(data)]
-    encoded = pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, buffers).dictionary_encode()
-    _, offsets, letters = encoded.dictionary.buffers()
-    ends = np.frombuffer(offsets, np.int64, len(encoded.dictionary) + 1)
+    numbered = pa.Array.from_buffers(pa.large_binary(), len(starts) - 1, buffers).dictionary_encode()
+    _, offsets, letters = numbered.dictionary.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(numbered.dictionary) + 1)
     data = np.frombuffer(letters, np.uint8, ends[-1])
     pieces = Strings(Strings.of([str(data.data, "utf-8", "surrogatepass")]).values, count_before(data >> 6 != 2)[ends])
-    return pieces, as_numpy(encoded.indices).astype(np.intp)
+    return pieces, as_numpy(numbered.indices).astype(np.intp)
 
 
 def symbol(token: str, any_script: bool = True) -> str:

@@ -23,7 +23,6 @@ TAGS = (
 )
 """The grammatical features that a word can have. docs/languages.md explains them."""
 
-_WORDS_AT_ONCE = 16_000
 _MOST_STRETCHES = 3
 
 
@@ -125,16 +124,9 @@ class Morphology(Protocol):
         """Each token of a term as the bases of other words spell it, with spaces where it is several words."""
 
 
-def in_parts(words: Strings) -> Iterator[Strings]:
-    """Some words in at least one part, each small enough for its arrays to fit the processor's cache."""
-    for start in range(0, max(len(words), 1), _WORDS_AT_ONCE):
-        offsets = words.offsets[start : start + _WORDS_AT_ONCE + 1]
-        yield Strings(words.values[offsets[0] : offsets[-1]], offsets - offsets[0])
-
-
 def read_in_parts(read: Callable[[Strings], tuple[Words, Ragged]], tokens: Strings) -> tuple[Words, Ragged]:
-    """Call a morphology's `read` on each of `in_parts`, and join the results."""
-    words, numbers = zip(*map(read, in_parts(tokens)), strict=True)
+    """Call a morphology's `read` on each of `Strings.in_parts`, and join the results."""
+    words, numbers = zip(*map(read, tokens.in_parts()), strict=True)
     if len(words) == 1:
         return words[0], numbers[0]
     shifted = zip(numbers, count_before(lengths_of(words)), strict=False)

@@ -31,7 +31,7 @@ from xlsenti.text.turkish.parser import (
     harmonise,
     is_infinitive,
 )
-from xlsenti.text.words import PARTS_OF_SPEECH, Words, in_parts, read_in_parts, split_words, unstretched, with_repeats
+from xlsenti.text.words import PARTS_OF_SPEECH, Words, read_in_parts, split_words, unstretched, with_repeats
 
 _DOUBTFUL = 190
 """A parse that costs more is weighed against other spellings of the word."""
@@ -104,7 +104,7 @@ class TurkishMorphology:
     def standard(self, tokens: Strings) -> list[str]:
         typed = self._typed(tokens)
         spellings = [
-            word for part in in_parts(typed) for word in self._restored(part, self._parser.parse(part)).tolist()
+            word for part in typed.in_parts() for word in self._restored(part, self._parser.parse(part)).tolist()
         ]
         corrections = self._misspellings.find(typed.translate(PLAIN).keys).tolist()
         return [own if i == MISSING else self._corrections[i] for own, i in zip(spellings, corrections, strict=True)]
@@ -223,10 +223,10 @@ class TurkishMorphology:
         mistyped, term = np.divmod(np.unique(owners[key] * len(self._vocabulary) + terms[row]), len(self._vocabulary))
         word, cut = plain.owners, plain.places
         inside = (cut >= _SHORTEST_PART) & (cut <= plain.lengths[word] - _SHORTEST_PART)
-        word, cut = word[inside], cut[inside]
+        word, cut = word.compress(inside), cut.compress(inside)
         left, right = plain.slice_keys(word, 0, cut), plain.slice_keys(word, cut, plain.lengths[word])
         is_near = (self._plain_terms.find(left) != MISSING) | (self._plain_terms.find(right) != MISSING)
-        return mistyped, term, word[is_near], cut[is_near]
+        return mistyped, term, word.compress(is_near), cut.compress(is_near)
 
     @lazy
     def _patterns(self) -> list[tuple[regex.Pattern[str], str]]:

@@ -17,6 +17,7 @@ from xlsenti.text.arrays import (
     MISSING,
     Bools,
     Ints,
+    KeyFilter,
     Keys,
     KeyTable,
     LetterTable,
@@ -45,6 +46,8 @@ NO_PARSE = 10_000
 
 _FIRST_PLAIN_LETTER, _NEXT_PLAIN_LETTER, _WRONG_LETTER = 15, 3, 50
 _NEW_STEM = 190
+_DEAD_END = 255
+"""A state from which no ending leads."""
 _LONGEST_LETTER = ord("ş") + 1
 
 
@@ -95,6 +98,8 @@ class Tables:
     stems: Stems
     endings: Endings
     cuts: Cuts
+    skeletons: KeyFilter
+    """Of the endings."""
     paths: KeyTable
     """The ways from a state to the end of a word, by `path_keys`."""
     path_ending: NDArray[np.int32]
@@ -136,27 +141,28 @@ class TurkishParser:
         # A word that the dictionary has, other than as a name, needs no stem of its own.
         word, rival = self._by_surface.find_all(new.key)
         is_listed = (rival < self.dictionary_size) & (stems.pos[rival] != PARTS_OF_SPEECH.index("name"))
-        self._is_used = np.ones(len(stems.key), bool)
-        self._is_used[self.dictionary_size + word[is_listed & (stems.lemma_key[rival] == new.lemma_key[word])]] = False
+        is_listed &= stems.lemma_key[rival] == new.lemma_key[word]
+        self._states = stems.state.copy()
+        self._states[self.dictionary_size + word[is_listed]] = _DEAD_END
 
     def parse(self, words: Strings) -> Parses:
         """Parse lower-case words, in which a capital I may stand for ı or i."""
-        word, cut = words.owners[::-1], words.places[::-1] + 1
-        letter, stem = self._by_surface.find_all(words.translate(PLAIN).beginning_keys()[::-1])
-        usable = self._is_used[stem].nonzero()[0]
-        word, cut, stem = word[letter[usable]], cut[letter[usable]], stem[usable]
-        rests = words.translate(SKELETON).slice_keys(word, cut, words.lengths[word])
-        fit, path = self.tables.paths.find_all(path_keys(self.stems.state[stem], rests))
-        word, stem, ending = word[fit], stem[fit], self.tables.path_ending[path].astype(np.intp)
+        # Each cut is after a letter. The last come first, and most leave no possible ending.
+        rests = words.translate(SKELETON).ending_keys()
+        cut = self.tables.skeletons.may_hold(rests).nonzero()[0][::-1].copy()
+        found, stem = self._by_surface.find_all(words.translate(PLAIN).beginning_keys().take(cut))
+        cut = cut.take(found)
+        fit, path = self.tables.paths.find_all(path_keys(self._states.take(stem), rests.take(cut)))
+        word, stem = words.owners.take(cut.take(fit)), stem.take(fit)
+        ending = self.tables.path_ending.take(path).astype(np.intp)
         spelling = self.stems.surface.take(stem) + self.spell(self.tables.endings.template.take(ending), stem)
         slips = _slips(words.take(word), spelling)
-        return Parses(
-            len(words), word, stem, ending, spelling, slips + self.stems.cost[stem] + self.tables.path_cost[path], slips
-        )
+        cost = slips + self.stems.cost.take(stem) + self.tables.path_cost.take(path)
+        return Parses(len(words), word, stem, ending, spelling, cost, slips)
 
     def spell(self, templates: Strings, stems: Ints) -> Strings:
         """Each template as it is spelt after its stem."""
-        rows = (self.stems.sound[stems].astype(np.intp) * _LONGEST_LETTER).repeat(templates.lengths)
+        rows = (self.stems.sound.take(stems).astype(np.intp) * _LONGEST_LETTER).take(templates.owners)
         return Strings(_harmonised_letters().take(rows + templates.values), templates.offsets)
 
 
