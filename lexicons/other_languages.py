@@ -4,17 +4,17 @@ import gzip
 import logging
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import langcodes
 import regex
 
-from lexicons.open_dictionaries import BAHASA, GATITOS, GLOSSES, LINKS, SOURCES, read_all
+from lexicons.gloss_dictionaries import WRITTEN, gloss_rows, usual_script, written_dictionaries
+from lexicons.open_dictionaries import BAHASA, SOURCES, read_all
 from xlsenti.lexicon import Entry, Lexicon, read_lexicon, shipped_lexicon, write_lexicon
 from xlsenti.lexicon.building import EMOJI, build_lexicon, without_cued_phrases
 from xlsenti.lexicon.cues import derive_settings, language_file_text
@@ -23,7 +23,6 @@ from xlsenti.shipped import DATA
 from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary import Dictionary, Pair
-from xlsenti.translation.dictionary.wordnet import shipped_synsets
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +48,6 @@ MOST_BUILT, MOST_BORROWED = 4000, 3000
 OF_A_RELATIVE = 1.0
 """The weight of a score that comes from the lexicon underneath."""
 
-_SOURCE_WEIGHTS = {GATITOS: 4.0, GLOSSES: 2.0, LINKS: 1.0, BAHASA: 0.1}
-"""How much a source's word counts towards a translation's rank in the gloss dictionary."""
-_MOST_TRANSLATIONS, _LONGEST_GLOSS, _MOST_PAIRS = 2, 3, 12_000
-"""A gloss dictionary has so many translations a word, of so many English words each, and so many pairs in all."""
 _STEM = 4
 """The rules match a term of this many letters with any ending."""
 _CLEAR, _COMMON = 0.3, 3.5
@@ -102,6 +97,8 @@ class Builder:
         # The shipped derived.toml and inflections are results of this build, so it must not read them.
         language = standalone_language(code, settings | {"listed_forms": False})
         dictionaries = read_all(self._files[code], language)
+        if not has_list and code not in self._without_lists:  # a list has all the opinion words of a core dictionary
+            dictionaries = written_dictionaries(language) + dictionaries
         pairs = [pair for dictionary in dictionaries for pair in dictionary.pairs]
         without_forms = [Dictionary(dictionary.pairs, dictionary.name) for dictionary in dictionaries]
         lexicon = build_lexicon(language, without_forms, min_confidence=MIN_CONFIDENCE)
@@ -168,8 +165,9 @@ class Builder:
         write_lexicon(lexicon, plain := folder / "lexicon.tsv")
         _write_compressed(plain.read_text(encoding="utf-8").splitlines(), folder / "lexicon.tsv.gz")
         plain.unlink()
-        rows = list(_gloss_rows(own))
-        credit = f"# {'; '.join(dict.fromkeys(one.name for one in own.dictionaries))}. {LICENCE}; see NOTICE.md"
+        dictionaries = written_dictionaries(own.language) + [one for one in own.dictionaries if one.name != WRITTEN]
+        rows = list(gloss_rows(dictionaries, standalone_language(code, own.settings)))
+        credit = f"# {'; '.join(dict.fromkeys(one.name for one in dictionaries))}. {LICENCE}; see NOTICE.md"
         _write_compressed([credit, f"{code}\ten\tpos\trank", *map("\t".join, rows)], folder / "dictionary.tsv.gz")
         if forms := inflections(own, {*lexicon, *(row[0] for row in rows)}):
             _write_compressed(map("\t".join, forms.items()), folder / "inflections.tsv.gz")
@@ -202,7 +200,7 @@ def _derived_settings(lexicon: Lexicon, dictionaries: Iterable[Dictionary], *, w
     pairs = [pair for one in dictionaries if one.name != BAHASA for pair in one.pairs]
     settings = derive_settings(pairs, lexicon, negators_follow=code in SOURCES["negators_follow"] or None)
     settings = _merged(settings, {"rules": {"question": {"score": QUESTION_SCORE}}})
-    if _usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
+    if usual_script(code) in ("Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"):
         settings = {key: value for key, value in settings.items() if key not in ("prefixes", "suffixes")} | _NO_GUESSES
     if code in SOURCES["folding"] and with_written:
         settings["folding"] = SOURCES["folding"][code]
@@ -268,54 +266,6 @@ def _beneath(entries: Sequence[Entry], weight: float, listed: Sequence[str], lan
         for entry, words in zip(entries, readings, strict=True)
         if entry.term not in taken and all(taken.isdisjoint(word.bases) for word in words)
     ]
-
-
-def _gloss_rows(own: Built) -> Iterator[tuple[str, ...]]:
-    """Each word's best English, in order, with the word's rank among the translations of that English."""
-    opinions, usage = shipped_opinions(), frequencies(own.language)
-    weights: dict[tuple[str, str], float] = defaultdict(float)
-    kinds: dict[tuple[str, str], str] = {}
-    for dictionary in own.dictionaries:
-        best: dict[tuple[str, str], float] = {}
-        for pair in dictionary.pairs:
-            is_word = pair.source in opinions.words or dictionary.name == GATITOS or " " not in pair.source
-            if is_word and pair.source.count(" ") < _LONGEST_GLOSS and pair.target[:1].isalpha():
-                key = pair.target, pair.source
-                best[key] = max(best.get(key, 0), pair.weight / _sense_rank(pair))
-                kinds[key] = kinds.get(key) or pair.pos
-        for key, weight in best.items():
-            weights[key] += _SOURCE_WEIGHTS[dictionary.name] * weight
-    english_zipf, own_zipf = opinions.zipf, cache(usage.zipf)
-    into = _ranks(sorted(weights, key=lambda key: (-weights[key] * (1 + english_zipf(key[1])), key)), side=0)
-    # Where a dictionary has several scripts, the gloss is written in the usual one.
-    script = _usual_script(own.language.code)
-    in_script = regex.compile(r"\P{Latin}" if script in ("Hans", "Hant", "Jpan", "Kore") else rf"\p{{{script}}}").match
-    order = {
-        key: (not in_script(key[0]), -weight * (1 + own_zipf(key[0])), len(key[0])) for key, weight in weights.items()
-    }
-    out = _ranks(sorted(weights, key=lambda key: (order[key], key)), side=1)
-    best_keys = [key for key in weights if english_zipf(key[1]) and min(into[key], out[key]) <= _MOST_TRANSLATIONS]
-    best_keys.sort(key=lambda key: (-(english_zipf(key[1]) + own_zipf(key[0])) / min(into[key], out[key]) ** 0.5, key))
-    for key in sorted(best_keys[:_MOST_PAIRS], key=lambda key: (key[0], into[key])):
-        yield *key, "r" if kinds[key] == "adverb" else kinds[key][:1], str(out[key])
-
-
-def _usual_script(code: str) -> str:
-    return str(langcodes.get(code).maximize().script)
-
-
-def _sense_rank(pair: Pair) -> int:
-    return dict(shipped_synsets()[pair.synset].senses).get(pair.source, 1) if pair.synset else 1
-
-
-def _ranks(keys: Iterable[tuple[str, str]], side: int) -> dict[tuple[str, str], int]:
-    """Each pair's place, from 1, among those that have the same word on one side."""
-    counts: dict[str, int] = defaultdict(int)
-    ranks = {}
-    for key in keys:
-        counts[key[side]] += 1
-        ranks[key] = counts[key[side]]
-    return ranks
 
 
 def _brief(entry: Entry) -> Entry:

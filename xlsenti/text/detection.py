@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.shipped import DATA, table_text
-from xlsenti.text.arrays import MISSING, KeyTable, Strings, load_arrays
+from xlsenti.text.arrays import MISSING, KeyTable, Strings, lengths_of, load_arrays
 from xlsenti.text.language import composed
 
 PROFILES = DATA / "profiles.arrow"
@@ -18,7 +18,7 @@ STEP = 0.5
 """The unit of `Profiles.weights`, in nats."""
 FEWEST_TEXTS = 20
 
-_LONGEST_NGRAM, _LETTERS_READ, _TEXTS_AT_ONCE = 6, 160, 500
+_LONGEST_NGRAM, _LETTERS_READ, _TEXTS_AT_ONCE = 6, 160, 200
 _NOT_WORDS = re.compile(r"(?<!\S)(?:[@#]|https?:|www\.|RT )\S*+|<[^<>]*+>|&#?\w+;|[\d_]+")
 _REPEATED = re.compile(r"(..?)\1\1+")
 """Stretched letters and laughter, which look like Estonian or Javanese."""
@@ -44,12 +44,15 @@ def identify(
 ) -> tuple[NDArray[np.object_], NDArray[np.float32]]:
     """Each text's likeliest language, with `shipped` of those that have a lexicon; and its log odds against `rival`."""
     codes, priors = _languages(shipped)
-    found, leads = [np.zeros(0, np.intp)], [np.zeros(0, np.float32)]
+    found, leads = np.zeros(len(texts), np.intp), np.zeros(len(texts), np.float32)
+    # Texts of like length go together, as each is padded to the longest.
+    by_length = lengths_of(texts).argsort()
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
-        scores = _log_likelihoods(texts[start : start + _TEXTS_AT_ONCE]) + priors
-        found.append(scores.argmax(axis=1))
-        leads.append(scores.max(axis=1) - scores[:, codes == rival].max(axis=1, initial=-np.inf))
-    return codes[np.concatenate(found)], np.concatenate(leads)
+        rows = by_length[start : start + _TEXTS_AT_ONCE]
+        scores = _log_likelihoods([texts[row] for row in rows.tolist()]) + priors
+        found[rows] = scores.argmax(axis=1)
+        leads[rows] = scores.max(axis=1) - scores[:, codes == rival].max(axis=1, initial=-np.inf)
+    return codes[found], leads
 
 
 def _log_likelihoods(texts: Sequence[str]) -> NDArray[np.float32]:

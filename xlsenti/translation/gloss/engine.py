@@ -41,7 +41,10 @@ class GlossEngine:
             reading = replace(reading, auxiliaries={})
             # A target with no phrasing borrows the dictionary's word for the source's plainest negator.
             plainest = next(iter(reading.negators), "")
-            self._writer = PlainWriter(reading, writing, next(iter(dictionary.translations(plainest)), plainest))
+            negator = next(iter(dictionary.translations(plainest)), plainest)
+            negating = [rule for rule in languages[1].grammar.rules if rule.positive < 0 and negator in rule.words]
+            follows = bool(negating) and not any(rule.after for rule in negating)
+            self._writer = PlainWriter(reading, replace(writing, negators_follow=follows), negator)
         self._finder = TermFinder(dictionary, languages[0], reading)
 
     @collection_paused()

@@ -1,4 +1,4 @@
-"""Write a text's terms uninflected, with each negation before what it negates, as in English."""
+"""Write a text's terms uninflected, with each negator on the side where the target language has it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -35,10 +35,12 @@ class _Draft:
     nor: int | None = None
     negation: _Negation | None = None
     """The last one, which another may cancel."""
+    waiting: int | None = None
+    """A negator that is to follow the next content word."""
 
 
 class PlainWriter:
-    """Writes first senses. A negation that follows its word, as a suffix or a negator, is moved in front of it."""
+    """Writes first senses. A negation, whether a suffix or a negator, is moved to the target's side of its word."""
 
     def __init__(self, source: Phrasing, target: Phrasing, negator: str) -> None:
         self._source = source
@@ -54,6 +56,9 @@ class PlainWriter:
             role = term.role
             if role == "content" and not term.negated:
                 words.append(term.word)
+                if draft.waiting is not None:
+                    words.append(words[draft.waiting])
+                    words[draft.waiting], draft.waiting = "", None
                 if term.source not in self._copulas:
                     draft.scope = draft.opening
                 draft.opening = len(words)
@@ -68,8 +73,10 @@ class PlainWriter:
                 words.append(term.word)
                 if role == "boundary":
                     draft.scope = draft.opening = len(words)
-                    draft.emphasis = draft.correlative = None
+                    draft.emphasis = draft.correlative = draft.waiting = None
                 elif role != "modifier":
+                    if term.word == self._negator and self._target.negators_follow:
+                        draft.waiting = len(words) - 1
                     draft.scope, draft.opening = draft.opening, len(words)
                 elif term.source in self._source.emphatic:
                     draft.opening = len(words)
@@ -133,5 +140,6 @@ class PlainWriter:
 
     def _negate(self, text: str, kind: str, negator: str) -> str:
         if negator or kind not in self._target.negations:
-            return f"{negator or self._negator} {text}".strip()
+            parts = negator or self._negator, text
+            return " ".join(parts[::-1] if self._target.negators_follow else parts).strip()
         return self._target.negations[kind].format(text).strip()

@@ -70,8 +70,9 @@ class TermFinder:
         by_words: dict[tuple[str, ...], str] = {}
         for headword, words in zip(headwords, spelt, strict=True):
             # A dictionary's `can not`, or its noun `wont`, must not hide a negation from the writer.
-            grammatical = (self._roles.get(word) in ("auxiliary", "negator") for word in words)
-            hides = len(words) > 1 and headword not in self._roles and all(grammatical)
+            kinds = {self._roles.get(word) for word in words}
+            is_grammatical = kinds <= {"auxiliary", "negator"} or ("negator" in kinds and headword.isalpha())
+            hides = len(words) > 1 and headword not in self._roles and is_grammatical
             if not hides and (words not in by_words or headword == " ".join(words)):
                 by_words[words] = headword
         self._matcher, self._headwords = PhraseMatcher.of(list(by_words)), list(by_words.values())
