@@ -38,6 +38,7 @@ from xlsenti.running.choice import Choice
 from xlsenti.text.features import Form
 from xlsenti.text.language import language_code
 from xlsenti.translation import Engine, EngineOptions, Translator
+from xlsenti.translation.corpus import check_language
 from xlsenti.verdicts import NEUTRAL, Verdict, Verdicts, as_texts
 
 _Estimator = TypeVar("_Estimator", bound=type)
@@ -172,6 +173,11 @@ class ModelEstimator(TextEstimator):
         files = self.lexicon, self.add_words, self.language_file
         return initial_rules(self.lang, *files, use_lexicon, self.lexicon_scale)
 
+    def _check_language(self, texts: list[str], rules: Rules, *, has_labels: bool = False) -> None:
+        """Refuse texts in another language than was assumed, or only warn if their labels or a lexicon may serve."""
+        if rules.language.is_assumed(self.lang):
+            check_language(texts, rules.language.code, refuse=not has_labels and self.lexicon is None)
+
     def _translated(self, documents: Documents, lang: str | None, rules: Rules) -> Documents:
         code = rules.language.code
         make_translator = partial(Translator, engine=self.engine, options=self.engine_options)
@@ -237,6 +243,7 @@ class SupervisedClassifier(ModelEstimator):
         """Learn from the texts `X` and their labels `y`. A text whose label is None is skipped."""
         training = Training(**{field.name: getattr(self, field.name) for field in fields(Training)})
         rules, texts = self._load_rules(training.uses_lexicon), as_texts(X)
+        self._check_language(texts, rules, has_labels=True)
         codes = LabelCodes(y, self.scale, texts, rules if training.uses_lexicon else self._load_rules())
         examples, expansion = learnable(codes.documents(texts), keep_rare=True), None
         if self.expand is not None:
@@ -269,6 +276,7 @@ class AdaptedClassifier(ModelEstimator):
     def fit(self, X: Iterable[object], y: Iterable[Any] | None = None) -> Self:
         """Learn from the texts `X`. Their labels `y` serve only to show how the classes are written."""
         rules, texts = self._load_rules(), as_texts(X)
+        self._check_language(texts, rules)
         codes = LabelCodes(() if y is None else y, "polarity", texts, rules)
         adapted = adapt(texts, rules, encoder=self.encoder, positive_share=self.positive_share, seed=self.seed)
         self.shares_ = adapted.shares
@@ -316,6 +324,7 @@ class CoTrainedClassifier(ModelEstimator):
         else:
             source = codes.documents(texts)
             texts = [text for text, label in zip(texts, codes.labels, strict=True) if label is None]
+        self._check_language(texts, rules)
         source_rules = initial_rules(self.source_lang, use_lexicon=self.method == "auto")
         make_translator = partial(Translator, engine=self.engine, options=self.engine_options)
         options = self.method, self.wan, self.positive_share, self.seed, self.encoder
@@ -382,6 +391,7 @@ class GraphClassifier(ModelEstimator):
         own = LabelCodes([None] * len(texts) if y is None else y, self.scale, texts, rules)
         target = own.documents(texts, titles)
         source, offered = read_labelled(self.source or ((), ()), self.scale)
+        self._check_language(texts, rules, has_labels=bool(own.codes or (offered.codes and not self.source_lang)))
         source = self._translated(source.take(source.rows_of(offered.codes)), self.source_lang, rules)
         # Answers are in the terms of the target's labels, or if it has none, of the source's.
         codes = own if own.codes else offered

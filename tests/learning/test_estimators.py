@@ -10,13 +10,22 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from xlsenti import AdaptedClassifier, CoTrainedClassifier, InputError, SupervisedClassifier, load_model
+import xlsenti
+from xlsenti import (
+    AdaptedClassifier,
+    CoTrainedClassifier,
+    GraphClassifier,
+    InputError,
+    SupervisedClassifier,
+    load_model,
+)
 from xlsenti.learning.supervised import Training
 from xlsenti.translation import Translator
 
 TEXTS = [f"ürün {word} {number}" for number in range(12) for word in ("berbat", "harika")]
 Y = [-1, 1] * 12
 SOURCE = ([f"the product is {word} {number}" for number in range(6) for word in ("terrible", "wonderful")], [0, 1] * 6)
+GERMAN = [f"das Essen war wirklich sehr {word} {number}" for number in range(12) for word in ("schlecht", "gut")]
 ESTIMATORS = [
     SupervisedClassifier(),
     SupervisedClassifier("svm", expand=SOURCE),
@@ -90,3 +99,30 @@ def test_cotraining_takes_none_for_the_target_rows():
     assert fitted.predict(["berbat", "harika"]).tolist() == [0, 1]
     with pytest.raises(InputError, match="no labels"):
         CoTrainedClassifier().fit(TEXTS)
+
+
+@pytest.mark.parametrize(
+    "estimator", [AdaptedClassifier(), CoTrainedClassifier(SOURCE), GraphClassifier(source=SOURCE, source_lang="en")]
+)
+def test_unlabelled_texts_in_another_language_need_it_named(estimator):
+    with pytest.raises(InputError, match="looks like 'de', not 'tr'; say which it is with `lang=`"):
+        clone(estimator).fit(GERMAN)
+    assert clone(estimator).set_params(lang="de").fit(GERMAN).model_.language.code == "de"
+
+
+@pytest.mark.parametrize("estimator", [SupervisedClassifier(), GraphClassifier()])
+def test_labelled_texts_in_another_language_are_learned_with_a_warning(estimator, caplog):
+    assert clone(estimator).fit(GERMAN, Y).score(GERMAN, Y) == 1
+    assert "looks like 'de', not 'tr'" in caplog.text
+
+
+def test_a_model_says_that_it_is_for_another_language(cli, caplog, tmp_path):
+    model = SupervisedClassifier().fit(TEXTS, Y)
+    xlsenti.classify(GERMAN, "tr", model=model)
+    assert "looks like" not in caplog.text
+    assert len(xlsenti.classify(iter(GERMAN), model=model)) == len(GERMAN)
+    assert "looks like 'de', not 'tr'; the model is for 'tr'" in caplog.text
+    model.save(tmp_path / "m")
+    (tmp_path / "a.txt").write_text("\n".join(GERMAN))
+    result = cli("classify", tmp_path / "a.txt", "--model", tmp_path / "m")
+    assert (result.status, "the model is for 'tr'" in result.err) == (2, True)

@@ -21,7 +21,7 @@ from xlsenti.running.choice import Choice, ModelLike
 from xlsenti.running.outputs import frame_texts, with_verdicts, write_files
 from xlsenti.running.workers import Judging
 from xlsenti.values import listed
-from xlsenti.verdicts import Verdict
+from xlsenti.verdicts import Verdict, as_texts
 
 if TYPE_CHECKING:
     from xlsenti.evaluation.study import Study
@@ -153,7 +153,9 @@ def classify(
     if (is_path(texts) and not isinstance(texts, str)) or len(getattr(texts, "columns", ())) > 1:
         reading = choice.reading(gather(ReadOptions, arguments), classifier)
         texts = read_corpus(texts, reading, labels="ignore").texts
-    return list(Judging(classifier, binary, explain, workers, detail=detail).judge(cast(Iterable[object], texts)))
+    strings = as_texts(cast(Iterable[object], texts))
+    choice.check_texts(strings, classifier)
+    return list(Judging(classifier, binary, explain, workers, detail=detail).judge(strings))
 
 
 @described
@@ -245,8 +247,9 @@ def classify_frame(
         A copy with `prediction` and `score`, which are missing for an empty text.
     """
     choice = gather(Choice, locals())
-    texts = frame_texts(frame, text_column, title_column)
-    verdicts = Judging(choice.load(), binary, explain, workers, scheduler, detail).judge(texts)
+    texts, classifier = frame_texts(frame, text_column, title_column), choice.load()
+    choice.check_texts(texts, classifier)
+    verdicts = Judging(classifier, binary, explain, workers, scheduler, detail).judge(texts)
     return cast(_Frame, with_verdicts(frame, verdicts, explain))
 
 

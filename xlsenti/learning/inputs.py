@@ -111,7 +111,7 @@ def read_source(
 
     If `keyword` is given, a file that looks like another language is refused with the advice to set that keyword.
     """
-    options = in_language(options, lang, assumed=keyword is not None, option=f"`{keyword}=`")
+    options = in_language(options, lang, assumed=keyword is not None, remedy=f"say which it is with `{keyword}=`")
     documents = read_files(paths, options, scale, target_lang if target_lang != lang else None)
     return documents.take(documents.rows_of(classes_of(documents.labels)))
 

@@ -1,6 +1,7 @@
 """The options that choose a classifier: a model, or else the rules."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -11,7 +12,7 @@ from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.rules.multilingual import MultilingualRules, is_auto
 from xlsenti.text.language import language_code
-from xlsenti.translation.corpus import in_language
+from xlsenti.translation.corpus import SAY_WHICH, check_language, in_language
 from xlsenti.verdicts import Classifier
 
 if TYPE_CHECKING:
@@ -80,6 +81,20 @@ class Choice:
 
     def reading(self, given: ReadOptions, classifier: Classifier) -> ReadOptions:
         """Adjust the `given` options to read text in the language of `classifier`."""
-        language = classifier.language
-        assumed = language.is_assumed(self.lang) if self.model is None else self.lang is None
-        return in_language(given, language.code, assumed=assumed and not isinstance(classifier, MultilingualRules))
+        code = classifier.language.code
+        return in_language(given, code, assumed=self._is_assumed(classifier), remedy=self._remedy(classifier))
+
+    def check_texts(self, texts: Sequence[str], classifier: Classifier) -> None:
+        """Warn of texts that `reading` would refuse in a file."""
+        if self._is_assumed(classifier):
+            check_language(texts, classifier.language.code, self._remedy(classifier))
+
+    def _is_assumed(self, classifier: Classifier) -> bool:
+        is_unnamed = classifier.language.is_assumed(self.lang) if self.model is None else self.lang is None
+        return is_unnamed and not isinstance(classifier, MultilingualRules)
+
+    def _remedy(self, classifier: Classifier) -> str:
+        if self.model is None or getattr(classifier, "portable", None):
+            return SAY_WHICH
+        code = classifier.language.code
+        return f"the model is for '{code}', so translate the text or use another. If it is '{code}', give `lang=`"

@@ -13,6 +13,9 @@ from xlsenti.translation.translator import IncompleteError, Outcome, Translator
 
 log = logging.getLogger(__name__)
 
+SAY_WHICH = "say which it is with `lang=`"
+_LOOKS_LIKE = "the text looks like '{}', not '{}'; {}"
+
 
 @dataclass(frozen=True)
 class _Rows:
@@ -132,13 +135,21 @@ def _incomplete(outcome: Outcome, rows: _Rows, advice: str = "") -> IncompleteEr
     return IncompleteError(f"{rows.table.path}, first at row {first}: {bodies.shortfall('rows')}{advice}", bodies)
 
 
+def check_language(texts: Sequence[str], assumed: str, remedy: str = SAY_WHICH, *, refuse: bool = False) -> None:
+    """Warn of texts that are plainly in another language than the `assumed` one, or `refuse` them."""
+    if other := other_language(texts, assumed):
+        if refuse:
+            raise InputError(_LOOKS_LIKE.format(other, assumed, remedy))
+        log.warning(_LOOKS_LIKE.format(other, assumed, remedy))
+
+
 def in_language(
-    options: ReadOptions, code: str, *, assumed: bool = False, option: str = "`lang=`", target: str | None = None
+    options: ReadOptions, code: str, *, assumed: bool = False, remedy: str = SAY_WHICH, target: str | None = None
 ) -> ReadOptions:
     """Make `options` read the column that is in the language `code`, which may be the corpus's translation.
 
-    Text that is plainly in another language is refused if `code` is only `assumed`, and the message then names
-    `option`. So is text that is already in the `target` language of a translation.
+    Text that is plainly in another language is refused if `code` is only `assumed`, and the message then gives
+    the `remedy`. So is text that is already in the `target` language of a translation.
     """
 
     def revise(corpus: Corpus, sample: Batch) -> Corpus:
@@ -151,8 +162,8 @@ def in_language(
                 corpus = replace(corpus, text_column=translation, title_column=table.find("title_translation"))
         other = other_language(corpus.texts(sample), code) if assumed or target else None
         if other and (assumed or other == target):
-            remedy = f"say which it is with {option}" if assumed else "swap `source=` and `target=`"
-            raise InputError(f"the text looks like '{other}', not '{code}'; {remedy}", table.path)
+            advice = remedy if assumed else "swap `source=` and `target=`"
+            raise InputError(_LOOKS_LIKE.format(other, code, advice), table.path)
         return corpus
 
     return replace(options, language=code, revise=revise)
