@@ -60,3 +60,11 @@ def test_a_row_is_judged_alike_alone_and_among_others(texts, auto):
 def test_the_rules_can_be_sent_to_a_worker():
     rules = MultilingualRules(load_rules("tr"), auto=True)
     assert pickle.loads(pickle.dumps(rules)).judge(list(ROWS)) == rules.judge(list(ROWS))
+
+
+@pytest.mark.parametrize("lang", [None, "auto"])
+def test_added_words_apply_in_each_language_with_its_own_letter_case(lang):
+    texts = ["Das Essen war schrecklich", "the service here was terrible", "oda ılık"]
+    verdicts = classify(texts, lang, add_words={"schrecklich": 0.9, "TERRIBLE": 0.9, "ILIK": 0.9})
+    assert [verdict.prediction for verdict in verdicts] == ["positive"] * 3
+    assert [verdict.prediction for verdict in classify(texts[:2], lang)] == ["negative"] * 2

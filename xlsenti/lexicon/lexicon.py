@@ -45,13 +45,18 @@ class Lexicon(Mapping[str, Entry]):
         The language whose rules put the terms in lower case.
     notes : mapping of str to str, optional
         The `# name: value` lines of its file, such as `settings`, `sources` and `licence`.
+
+    Attributes
+    ----------
+    typed : list of Entry
+        The entries as they were given. Another language may put them in lower case differently.
     """
 
     def __init__(self, entries: Iterable[Entry], language: Language, notes: Mapping[str, str] | None = None) -> None:
         self.language = language
         self.notes = dict(notes or {})
-        alike, listed = defaultdict(list), list(entries)
-        for term, entry in zip(self._normal_terms([entry.term for entry in listed]), listed, strict=True):
+        alike, self.typed = defaultdict(list), list(entries)
+        for term, entry in zip(self._normal_terms([entry.term for entry in self.typed]), self.typed, strict=True):
             alike[term].append(entry if term == entry.term else entry._replace(term=term))
         self._entries = {term: merge_entries(alike[term]) for term in sorted(alike)}
 

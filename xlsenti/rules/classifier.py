@@ -230,7 +230,7 @@ def _recent_rules(
     added = None
     if add_words.value is not None:
         words = as_lexicon(add_words.value, language, scale if lexicon.value is None else None, is_addition=True)
-        added = Lexicon((entry._replace(source=entry.source or ADDED) for entry in words.entries), language)
+        added = Lexicon((entry._replace(source=entry.source or ADDED) for entry in words.typed), language)
     classifier = Rules(chosen, added, rules)
     if rules == "all" and not language.grammar.negates:
         log.warning(

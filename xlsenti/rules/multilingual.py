@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.rules.classifier import Rules
 from xlsenti.rules.weighing import Scored
 from xlsenti.text import AnalysedTexts, Language
@@ -44,7 +45,7 @@ class MultilingualRules(Rules):
     """The Turkish rules, which hand a row that is plainly in another shipped language to that language's.
 
     With `auto`, Turkish has that preference only in a row whose words parse as Turkish. `added` words apply to
-    the Turkish rows.
+    every row.
     """
 
     def __init__(self, turkish: Rules, auto: bool = False) -> None:
@@ -60,7 +61,7 @@ class MultilingualRules(Rules):
         evidence = list(verdicts.evidence or ())
         for code in set(languages.tolist()) - {self.language.code}:
             rows = np.flatnonzero(languages == code)
-            own = shipped_rules(code).judge([texts[row] for row in rows.tolist()], **options)
+            own = self.rules_of(code).judge([texts[row] for row in rows.tolist()], **options)
             verdicts.predictions[rows], verdicts.scores[rows] = own.predictions, own.scores
             for name, column in own.details.items():
                 verdicts.details[name][rows] = column
@@ -70,6 +71,10 @@ class MultilingualRules(Rules):
         return replace(
             verdicts, evidence=verdicts.evidence and evidence, details={LANGUAGE: languages, **verdicts.details}
         )
+
+    def rules_of(self, code: str) -> Rules:
+        """The rules for rows in another language."""
+        return shipped_rules(code, *(self.added.typed if self.added else ()))
 
     def noting(
         self, judged: Generator[tuple[_Key, Verdicts], None, None]
@@ -125,6 +130,7 @@ def _letter_counts(texts: AnalysedTexts) -> list[Ints]:
 
 
 @lru_cache(maxsize=32)
-def shipped_rules(code: str) -> Rules:
-    """Load a language's shipped rules, once."""
-    return Rules(Language(code))
+def shipped_rules(code: str, *added: Entry) -> Rules:
+    """Load a language's shipped rules with any added words, once."""
+    language = Language(code)
+    return Rules(language, Lexicon(added, language) if added else None)
