@@ -60,6 +60,13 @@ def test_published_layouts(name, lang, expected):
         ("a.txt", "hayal kırıklığı -0.8\nşahane 0.9\n", "tr", {"hayal kırıklığı": -0.8, "şahane": 0.9}),
         ("a.tff", "type=weaksubj len=1 word1=abuse pos1=noun priorpolarity=negative\n", "en", {"abuse": -0.5}),
         ("vad.txt", "term\tvalence\tarousal\nawful\t-0.8\t0.5\nfine\t0.6\t0\n", "en", {"awful": -0.8, "fine": 0.6}),
+        ("a.csv", "word,pos,neg\ngut,0.75,0.25\nmies,,0.5\n", "de", {"gut": 0.5, "mies": -0.5}),
+        ("a.csv", "word,pos,positive,neg\ngut,adj,0.75,0.25\nmies,adj,0,0.5\n", "de", {"gut": 0.5, "mies": -0.5}),
+        ("a.csv", "word,pos,score\ngut,adj,0.5\nmies,adj,-0.5\n", "de", {"gut": 0.5, "mies": -0.5}),
+        ("a.csv", "Wort;Wert\ngut;0,8\nmies;-0,7\n", "de", {"gut": 0.8, "mies": -0.7}),
+        ("a.tsv", "Wort\tWortart\tPolarität\ngut\tADJ\t0.8\nmies\tADJ\t-0.7\n", "de", {"gut": 0.8, "mies": -0.7}),
+        ("a.csv", "Wort,Klasse\ngut,positive\nmies,negative\n", "de", {"gut": 1, "mies": -1}),
+        ("a.txt", "good\t0.9\nfine\t0.3\nkettle\t0.4\n", "en", {"fine": 0.3, "good": 0.9, "kettle": 0.4}),
     ],
 )
 def test_other_layouts_of_the_same_kinds(file, name, content, lang, expected):
@@ -110,6 +117,7 @@ def test_the_whole_of_vader_is_rescaled_with_a_note(caplog):
     [
         "dreadful\t0.08\nkettle\t0.51\nlovely\t0.95\n",
         "Word,V.Mean.Sum\ndreadful,2.6\nkettle,5.2\nlovely,7.5\n",
+        "good\t0.94\nbad\t0.325\ntable\t0.5\n",
         "dreadful\t0\nlovely\t1\nfine\t1\n",
         "".join(f"word{n}\t-0.{n}\n" for n in range(1, 9)) + "slip\t5\n",
     ],
@@ -117,6 +125,11 @@ def test_the_whole_of_vader_is_rescaled_with_a_note(caplog):
 def test_a_doubtful_scale_is_refused(cli, file, content):
     result = cli("classify", "--text", "lovely", "--lang", "en", "--lexicon", str(file("a.txt", content)))
     assert (result.status, "--lexicon-scale" in result.err) == (2, True)
+
+
+def test_unknown_names_over_several_columns_of_numbers_are_refused(file):
+    with pytest.raises(InputError, match="several columns have numbers"):
+        read_lexicon(file("a.csv", "Wort,Lob,Tadel\ngut,0.8,0.1\nmies,0.1,0.7\n"), "de")
 
 
 def test_the_scale_can_be_named(cli, file):

@@ -13,7 +13,7 @@ import logging
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from typing import TypeAlias
 from xlsenti.corpus import Table, parse_number
 from xlsenti.corpus.cells import unquoted
 from xlsenti.corpus.source import Source
+from xlsenti.corpus.table import quoted
 from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
 from xlsenti.errors import InputError
 from xlsenti.lexicon.formats import SCORE_NAMES, TERM_NAMES, class_in_name, read_words, term_rows
@@ -66,7 +67,9 @@ def table_entries(table: Table, language: Language, encoding: str | None = None)
     if sample and len(sample.rows) == 1 and all(type(cell) in (int, float) for cell in sample.rows[0]):
         return enumerate(map(Entry, table.header, map(float, sample.rows[0])), 1)
     positive = table.find("positive", "PosScore", "pos value")
-    negative = table.find("negative", "NegScore", "neg value")
+    negative = table.find("negative", "NegScore", "neg value", "neg")
+    if positive is None and negative is not None and table.find("pos") not in table.words_and_numbers()[0]:
+        positive = table.find("pos")  # a column of words would be parts of speech
     if positive is not None and negative is not None and table.find(*SCORE_NAMES) is None:
         return _differences(table, _term_column(table, language), positive, negative)
     kinds = (column for column, cells in enumerate(columns) if column and _are_emotions(cells))
@@ -123,11 +126,16 @@ def _score(term: str, cell: str, path: Path, number: int) -> float:
 
 
 def _scored_entries(table: Table, language: Language) -> NumberedEntries:
-    if table.has_header and table.find(*TERM_NAMES, *SCORE_NAMES) is None:
-        problem = f"{table.header[1][:40]!r} is not a score; correct it, or name the columns 'term' and 'score'"
-        raise InputError(problem, table.path, len(table.preamble) + 1)
     term_column = _term_column(table, language) if column_languages(table) else None
-    for number, (term, cell, pos, source, origin, senses, sure) in term_rows(table, term=term_column):
+    score_names: Sequence[str] = SCORE_NAMES
+    if table.has_header and table.find(*TERM_NAMES, *SCORE_NAMES) is None:
+        term_column = _term_column(table, language)
+        score_names = [table.header[column] for column in table.words_and_numbers()[1]]
+        if len(score_names) > 1:
+            problem = "several columns have numbers; name them 'term' and 'score', or 'term', 'positive' and 'negative'"
+            raise InputError(problem, table.path)
+        log.info("%s: taking %s for a header, not a term and its score", table.path, quoted(table.header))
+    for number, (term, cell, pos, source, origin, senses, sure) in term_rows(table, score_names, term_column):
         if term.startswith("# ") and parse_number(cell) is None:
             continue
         score = _score(term, cell, table.path, number)
@@ -199,8 +207,13 @@ def typed_term(term: str) -> str:
     return term.replace("_", " ") if len(term) > 4 and term.replace("_", "").isalpha() else term
 
 
-def infer_range(scores: Sequence[float], table: Table, *, is_addition: bool) -> ScoreRange:
-    """The scale that a file's scores are on, or a refusal where it is in doubt."""
+def infer_range(
+    scores: Sequence[float], table: Table, low_is_negative: Callable[[], bool], *, is_addition: bool
+) -> ScoreRange:
+    """The scale that a file's scores are on, or a refusal where it is in doubt.
+
+    `low_is_negative` tells whether the terms that score under 0.5 are known to be negative.
+    """
     low, high = min(scores), max(scores)
     largest = max(-low, high)
     is_signed = low < 0 or class_in_name(table.path) is not None
@@ -215,7 +228,8 @@ def infer_range(scores: Sequence[float], table: Table, *, is_addition: bool) -> 
         return 0, 1
     else:
         is_large = len(scores) >= (_FEWEST_DOUBTFUL_ADDITIONS if is_addition else _FEWEST_DOUBTFUL)
-        if not (is_large and high > 0.5 and sum(score < 0.25 for score in scores) >= len(scores) / 20):
+        is_spread = high > 0.5 and sum(score < 0.25 for score in scores) >= len(scores) / 20
+        if not (is_large and (is_spread or (low < 0.5 and low_is_negative()))):
             return -1, 1
     problem = f"its scores run from {low:g} to {high:g}, so it is not clear which is neutral"
     raise InputError(f"{problem}; write them from -1 to 1, or {_NAME_THE_SCALE}", table.path)

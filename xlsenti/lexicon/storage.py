@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -151,9 +152,21 @@ def _read_file(
         if not is_own:
             sign = -1 if class_in_name(path) == "negative" and all(entry.score >= 0 for _, entry in rows) else 1
             rows = [(n, e._replace(term=typed_term(e.term), score=sign * e.score)) for n, e in rows]
-        if is_own or scale is None:
-            scale = (-1, 1) if is_own else infer_range([entry.score for _, entry in rows], table, is_addition=added)
+        if is_own:
+            scale = -1, 1
+        elif scale is None:
+            low_is_negative = partial(_are_negative, (entry.term for _, entry in rows if entry.score < 0.5), language)
+            scale = infer_range([entry.score for _, entry in rows], table, low_is_negative, is_addition=added)
     return _Contents(list(rescaled(rows, scale, path)), language, notes, named is not None)
+
+
+def _are_negative(terms: Iterable[str], language: Language) -> bool:
+    """Whether the shipped lexicon, if there is one, has more of the terms as clearly negative than as positive."""
+    if not is_shipped(language):
+        return False
+    shipped = shipped_lexicon(language)
+    scores = [shipped[term].score for term in map(shipped.normal, terms) if term in shipped]
+    return sum(score <= -0.5 for score in scores) > sum(score > 0 for score in scores)
 
 
 def stated_language(path: str | Path) -> str | None:
