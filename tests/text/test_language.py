@@ -75,6 +75,19 @@ def test_codes():
         get_language("../turkish")
 
 
+def test_common_names():
+    names = ["Norwegian", "Filipino", "Farsi", "Mandarin", "Bangla", "Slovene", "azeri"]
+    assert [get_language(name).code for name in names] == ["nb", "tl", "fa", "zh", "bn", "sl", "az"]
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("Germen", "mean German"), ("Nepali", "give its code, ne$"), ("auto", "works in one language")]
+)
+def test_an_unknown_name_gets_advice(name, advice):
+    with pytest.raises(InputError, match=advice):
+        get_language(name)
+
+
 def test_another_language_is_noticed_only_where_it_is_plain(samples):
     turkish, english = (read_corpus(samples / f"{code}_reviews.csv", ReadOptions()).texts for code in ("tr", "en"))
     assert other_language(english, "tr") == "en"

@@ -27,6 +27,13 @@ _ETHIOPIC_SOUNDS = {
     if chr(row) != "አ"
 }
 """Each syllable as a consonant and a vowel, since a suffix changes the vowel of a stem's last syllable."""
+_OTHER_NAMES = (
+    {"azeri": "az", "bangla": "bn", "bokmal": "nb", "bokmål": "nb", "darija": "ary", "farsi": "fa", "filipino": "tl"}
+    | {"flemish": "nl", "frisian": "fy", "kiswahili": "sw", "kurmanji": "ku", "luganda": "lg", "mandarin": "zh"}
+    | {"mandarin chinese": "zh", "maori": "mi", "norwegian": "nb", "nynorsk": "nn", "panjabi": "pa", "slovene": "sl"}
+    | {"sorani": "ckb", "uighur": "ug", "zazaki": "zza"}
+)
+"""Common English names of shipped languages, besides those in languages.tsv."""
 
 
 class Language:
@@ -129,8 +136,7 @@ def language_code(name: str) -> str:
     if typed in names:
         return names[typed]
     if not tag:
-        problem = f"'{name}' is not a language code. Use one of two or three letters, such as tr or en"
-        raise InputError(f"{problem}; `xlsenti languages` lists them.")
+        raise InputError(_unknown_language(name.strip()))
     from langcodes import standardize_tag
 
     # Norwegian is `no` or `nb`, and Tagalog `tl` or `fil`, so shipped codes are compared in their standard forms too.
@@ -139,9 +145,27 @@ def language_code(name: str) -> str:
     return next((code for code in alike if (DATA / code).is_dir()), standard if len(tag[1]) > 2 else tag[1])
 
 
+def _unknown_language(name: str) -> str:
+    """Say what to give in place of a name that is neither a code nor a shipped language's."""
+    from difflib import get_close_matches
+
+    from babel import Locale
+
+    if name.lower() == "auto":
+        return "this command works in one language, so it cannot take 'auto'; give that language, such as tr or en"
+    if codes := [code for code, known in Locale("en").languages.items() if known.lower() == name.lower()]:
+        return f"no shipped language is called '{name}', so give its code, {codes[0]}"
+    nearest = get_close_matches(name.lower(), _shipped_names(), n=1, cutoff=0.7)
+    guess = f" Did you mean {nearest[0].title()}?" if nearest else ""
+    return (
+        f"'{name}' is not a language code or a shipped language's English name.{guess} "
+        "`xlsenti languages` lists those; for any other language give its code of two or three letters."
+    )
+
+
 def _shipped_names() -> dict[str, str]:
     """The codes of the shipped languages, by their English names in lower case."""
     if not (DATA / "languages.tsv").is_file():
         return {}
     rows = (row.split("\t") for row in table_text("languages.tsv").splitlines()[1:] if not row.startswith("#"))
-    return {name.lower(): code for code, name, *_ in rows}
+    return {name.lower(): code for code, name, *_ in rows} | _OTHER_NAMES
