@@ -123,3 +123,72 @@ def test_predictions_that_were_learned_from_the_labels_do_not_shrink_the_interva
 def test_too_few_labels_are_refused(biased):
     with pytest.raises(xlsenti.InputError, match="label 20 or more"):
         xlsenti.summarize(biased, labels=biased.head(5))
+
+
+def test_a_sheet_must_be_a_random_sample_of_this_file(biased):
+    sheet = biased.head(120).assign(chance=0.08)
+    half = sheet.assign(label=sheet["label"].where(sheet["row"] <= 60)).sort_values("label")
+    assert len(xlsenti.summarize(biased, labels=half)) == 1
+    with pytest.raises(xlsenti.InputError, match="seem negative were labelled far more often"):
+        xlsenti.summarize(biased, labels=sheet.assign(label=sheet["label"].where(sheet["label"] == "olumsuz")))
+    with pytest.raises(xlsenti.InputError, match="drawn from another file"):
+        xlsenti.summarize(biased[120:], labels=sheet)
+    with pytest.raises(xlsenti.InputError, match="`label_column=` 'Etiket'"):
+        xlsenti.summarize(biased, labels=sheet.assign(label=None, Etiket=sheet["label"]))
+
+
+def test_a_stored_neutral_goes_by_its_score():
+    frame = {"text": list("abcd"), "prediction": ["neutral"] * 4, "score": [-0.1, 0, 0.1, None]}
+    assert xlsenti.summarize(frame, binary=True)["negative"][0] == 0.25
+
+
+def test_choosing_a_classifier_passes_over_stored_predictions():
+    frame, words = {"text": ["masa"], "prediction": ["positive"]}, {"masa": -0.9}
+    assert xlsenti.summarize(frame, add_words=words)["negative"][0] == 1
+    assert xlsenti.summarize(frame, add_words=words, prediction_column="prediction")["negative"][0] == 0
+    assert xlsenti.summarize(frame, lang="tr")["positive"][0] == 1
+
+
+def test_a_placeholder_is_no_text():
+    texts = ["harika", "#N/A", "null", "NaN", " - ", ":-("]
+    assert xlsenti.summarize(texts)["no_text"][0] == 4
+    assert sorted(xlsenti.sample(texts)["row"]) == [1, 6]
+
+
+def test_mentions_count_by_their_polarity():
+    found = xlsenti.summarize(xlsenti.topics(["Kargo berbat ama kumaş harika"]), by="topic")
+    assert found[["topic", "negative"]].values.tolist() == [["kargo", 1], ["kumaş", 0]]
+
+
+def test_case_does_not_split_a_group():
+    frame = {"v": ["KADIKÖY", "Kadıköy", "İzmir", "kadıköy", "Kadıköy", "izmir"], "text": ["iyi"] * 6}
+    assert xlsenti.summarize(frame, by="v")[["v", "rows"]].values.tolist() == [["İzmir", 2], ["Kadıköy", 4]]
+
+
+def test_the_reviews_own_date_comes_first(cli, file):
+    file.write_text("Üyelik Tarihi,Yorum Tarihi,Yorum\n01.03.2019,01.01.2025,iyi\n", encoding="utf-8")
+    run = cli("summarize", file, "--period", "year")
+    assert (run.rows[0]["Yorum Tarihi"], "also dates in 'Üyelik Tarihi'" in run.err) == ("2025", True)
+
+
+def test_a_missing_year_is_named(cli, file):
+    file.write_text("Tarih,Yorum\n3 Şubat 14:22,iyi\n14 Mart 09:10,iyi\n", encoding="utf-8")
+    assert "have no year" in cli("summarize", file, "--period", "month").err
+    assert cli("report", file, "--by", "Tarih", "-o", file.with_suffix(".html")).status == 0
+    file.write_text("Tarih,Yorum\n3 Şubat 14:22,iyi\n14 Mart 2024,iyi\n", encoding="utf-8")
+    assert "has no year" in cli("summarize", file, "--period", "month").err
+
+
+def test_a_report_says_that_rows_have_no_prediction(cli, file):
+    file.write_text("text,prediction\niyi,positive\nkötü,\n", encoding="utf-8")
+    assert "1 texts have no prediction" in cli("report", file, "-o", file.with_suffix(".html")).err
+    assert "Only the rows with a prediction" in file.with_suffix(".html").read_text(encoding="utf-8")
+
+
+def test_frames_as_analysts_have_them():
+    frame = pd.DataFrame({"Tarih": pd.to_datetime(["2025-04-25"]), "Yorum": ["harika"]}).set_index("Tarih")
+    assert xlsenti.summarize(frame, period="month")["Tarih"][0] == "2025-04"
+    assert list(xlsenti.classify_frame(frame)["prediction"]) == ["positive"]
+    for labels in ([5], ["olumlu"], pd.Series([5])):
+        with pytest.raises(xlsenti.InputError, match="tables of texts and labels"):
+            xlsenti.propagate(frame["Yorum"], labels=labels)

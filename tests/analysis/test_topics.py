@@ -175,3 +175,22 @@ def test_every_shipped_term_is_found_in_its_category(path):
     found = xlsenti.topics(list(terms), lang=path.parent.name, lexicon={"zzz": 1})
     assert dict(zip(found["quote"], found["category"], strict=True)) == terms
     assert all(f"category {name}" in WORDING["tr"] for name in categories)
+
+
+@pytest.mark.parametrize(
+    ("table", "category"),
+    [
+        ("Kelime,Konu\nkargo,Teslimat\n", "Teslimat"),
+        ("Konu,Kelime\nTeslimat,kargo\n", "Teslimat"),
+        ("Teslimat,kargo\nÜcret,fiyat\n", "Teslimat"),
+        ("Teslimat,Fiyat\nkargo,fiyat\nkurye,indirim\n", None),
+        ("kargo,Teslimat\nkurye,Teslimat\n", None),
+    ],
+)
+def test_categories_are_not_read_backwards(tmp_path, table, category):
+    (path := tmp_path / "categories.csv").write_text(table, encoding="utf-8")
+    if category:
+        assert list(xlsenti.topics(["kargo berbat"], categories=path)["category"]) == [category]
+    else:
+        with pytest.raises(xlsenti.InputError, match="cannot tell the categories from the terms"):
+            xlsenti.topics(["kargo berbat"], categories=path)

@@ -21,6 +21,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import xlsenti
 from xlsenti import InputError, classify_files, read_corpus
 from xlsenti.corpus import limits, open_table, write_table
 from xlsenti.corpus.formats import delimited
@@ -346,3 +347,60 @@ def test_sound_text_is_not_repaired(save):
         "‚Ärger‘",
     ]
     assert read_corpus(save("\n".join(texts), "in.txt")).texts == texts
+
+
+SENTENCES = [f"{a} bugün {b} geldi" for a in ("kargo", "ürün", "paket", "kutu") for b in ("geç", "kırık", "sağlam")]
+
+
+@pytest.mark.parametrize(
+    "stock", [{"Yorum": ["Evet", "Hayır"] * 6}, {"Mesaj": [f"Talebiniz alındı, kayıt no {n}" for n in range(12)]}]
+)
+def test_free_text_beats_a_usual_name_over_stock_answers(stock):
+    assert read_corpus(stock | {"Neden": SENTENCES}).texts == SENTENCES
+    assert read_corpus(stock).texts == next(iter(stock.values()))
+
+
+def test_a_school_year_is_no_rating():
+    table = {"Yorum": SENTENCES, "Sınıf": [1, 2, 3, 4] * 3}
+    assert not any(read_corpus(table).labels)
+    assert all(read_corpus(table, label_column="Sınıf").labels)
+    assert all(read_corpus(table | {"Sınıf": [0, 1] * 6}).labels)
+
+
+def test_a_subject_is_a_title_unless_it_names_a_topic():
+    assert read_corpus({"Konu": SENTENCES[:2], "Şikayet": ["a", "b"]}).titles == SENTENCES[:2]
+    assert read_corpus({"Konu": ["Kargo", "İade"], "Şikayet": ["a", "b"]}).titles == ["", ""]
+
+
+def test_sheets_whose_columns_differ(cli, tmp_path):
+    rows, path = list(map(list, enumerate(SENTENCES))), tmp_path / "in.xlsx"
+    first = [["id", "Yorum"], *rows[:10]]
+    workbook(path, a=first, b=[["id", "Not", "Yorum"], *([n, "x", text] for n, text in rows[10:])])
+    assert read_corpus(path).texts == SENTENCES
+    assert cli("classify", path, "--sheet", "a", "--sheet", "b").status == 2
+    with pytest.raises(InputError, match="different columns"):
+        read_corpus(workbook(path, a=first, b=[["id", "Ne dedi"], *rows[10:]]))
+    assert "3 rows are in both 'a' and 'b'" in cli("classify", workbook(path, a=first, b=first[:4])).err
+
+
+def test_merged_cells_count_for_each_row_but_a_text_once(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([], ["Şube", "Yorum", "id"], ["a", "hoş", 1], [None, None, 2], [None, "fena", 3], [None, "iyi", 4]):
+        book.active.append([None, *row])
+    book.active.merge_cells("B3:B5")
+    book.active.merge_cells("C3:C4")
+    book.save(tmp_path / "in.xlsx")
+    found = xlsenti.summarize(tmp_path / "in.xlsx", by="Şube")
+    assert found[["Şube", "rows", "no_text"]].values.tolist() == [["a", 2, 1], ["", 1, 0]]
+
+
+@pytest.mark.parametrize(("label", "advice"), [("olumsz", "'olumsz=negative'"), ("not positive", "=CLASS'")])
+def test_the_advice_on_an_unknown_label_does_not_invert_it(label, advice):
+    with pytest.raises(InputError, match=advice):
+        read_corpus({"text": ["a"], "label": [label]})
+
+
+def test_an_encoding_that_failed_is_not_advised(tmp_path):
+    (tmp_path / "in.csv").write_bytes("yorum\nürün\n".encode("cp857"))
+    with pytest.raises(InputError, match="cp857"):
+        read_corpus(tmp_path / "in.csv", encoding="windows-1254")

@@ -5,6 +5,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.ensemble import StackingClassifier, VotingClassifier
 from sklearn.model_selection import cross_val_predict
+from sklearn.multiclass import OneVsRestClassifier
 
 from xlsenti import AdaptedClassifier, CoTrainedClassifier, GraphClassifier, RuleClassifier, SupervisedClassifier
 
@@ -61,3 +62,13 @@ def test_numbered_stars():
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_help_describes_every_parameter(estimator):
     assert all(f"\n{name} : " in type(estimator).__doc__ for name in estimator.get_params())
+
+
+def test_codes_that_run_against_the_texts_get_a_warning(caplog):
+    texts, y = reviews(tuple(WORDS))
+    VotingClassifier([("only", RuleClassifier())]).fit(*reviews(("olumsuz", "olumlu")))
+    assert "WARNING" not in caplog.text
+    RuleClassifier().fit(["harika", "berbat"] * 9, [0, 1] * 9)
+    assert "the texts say the opposite" in caplog.text
+    OneVsRestClassifier(RuleClassifier()).fit(texts, y)
+    assert "without OneVsRestClassifier" in caplog.text

@@ -72,6 +72,12 @@ def read_dates(cells: pa.Array, lang: str, order: DateOrder | None = None, *, nu
     return Dates(days, not dated or any(found.has_day for found in dated))
 
 
+def lack_years(texts: Sequence[str], lang: str) -> NDArray[np.bool_]:
+    """Tell which texts would be dates if they had a year, as `3 Şubat 14:22` would."""
+    readings = (_read_date(f"{re.sub(_TIME, ' ', text[:60])} 2000", lang) for text in texts)
+    return np.array([each.has_day and bool(each.day_first or each.month_first) for each in readings], bool)
+
+
 def _find_order(texts: Sequence[str], readings: Sequence[_Readings]) -> DateOrder:
     """Tell the order of day and month from the dates that can be read in only one way."""
     shown: dict[tuple[bool, bool], str] = {}

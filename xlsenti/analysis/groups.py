@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -10,14 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from xlsenti.analysis.dates import DateOrder, Days, Period, period_name, period_starts, read_dates
+from xlsenti.analysis.dates import DateOrder, Days, Period, lack_years, period_name, period_starts, read_dates
 from xlsenti.corpus import Corpus, parse_number
+from xlsenti.corpus.table import quoted
 from xlsenti.corpus.vocabulary import fold
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
 
 _DATE_NAME = re.compile("date|time|stamp|created|posted|published|tarih|zaman|fecha|datum|tanggal|дата|^(at|day|gun)$")
+_TEXT_DATE_NAME = re.compile("yorum(?!cu)|review(?!er)|comment(?!er)|sikayet|^(date|tarih)$")
+"""Of several columns of dates, this is the one of the texts themselves."""
 _VERSION_NAME = re.compile("version|versiyon|surum|release|build")
 _FULL_DATE = r"\d{4}.*\D.*\D|\D.*\D.*\d{4}|\d{4}-\d\d$|\d/\d+/\d|\d\d\.\d\d\.\d\d|[^\d.,]\d{4}$"
 """What tells a date from a version or a price, in a column whose name does not say."""
@@ -40,9 +44,16 @@ class Grouping(NamedTuple):
 
 
 def group_by_value(name: str, cells: pa.Array) -> Grouping:
-    """Group by a column's values. Numbers come in order of size, and 1.9 comes before 1.10 among versions."""
-    encoded = pc.utf8_trim_whitespace(cells).dictionary_encode()
-    values: list[str] = encoded.dictionary.to_pylist()
+    """Group by a column's values, each under its commonest casing.
+
+    Numbers come in order of size, and 1.9 comes before 1.10 among versions.
+    """
+    cells = pc.utf8_trim_whitespace(cells)
+    encoded = pc.replace_substring_regex(pc.utf8_lower(cells), "ı|i\u0307", "i").dictionary_encode()
+    spellings = cells.dictionary_encode().indices.to_numpy()
+    commonest = np.argsort(-np.bincount(spellings)[spellings], kind="stable")
+    firsts = np.unique(encoded.indices.to_numpy()[commonest], return_index=True)[1]
+    values: list[str] = cells.take(commonest[firsts]).to_pylist()
     numbers = [parse_number(value) if value else np.inf for value in values]
     if None in numbers or _VERSION_NAME.search(fold(name)) or _has_versions(values):
         order = sorted(range(len(values)), key=lambda place: _natural_key(values[place]))
@@ -72,11 +83,15 @@ def group_by_period(
     except InputError as error:
         raise InputError(f"in the column {name!r}, {error}") from None
     unread = np.flatnonzero(np.isnat(days) & (pc.utf8_length(pc.utf8_trim_whitespace(cells)).to_numpy() > 0))
+    example = cells[int(unread[0])].as_py()[:40] if len(unread) else ""
+    [lacks_year] = lack_years([example], lang)
     if np.isnat(days).all():
+        if lacks_year:
+            raise InputError(f"in the column {name!r}, dates such as {example!r} have no year; add it")
         raise InputError(f"the column {name!r} holds no dates; name one that does with `date_column=`")
     if len(unread):
-        example = cells[int(unread[0])].as_py()[:40]
-        log.warning("%r is no date; the %d such rows of %r are in a period without a name", example, len(unread), name)
+        note = "%r %s; the %d such rows of %r are in a period without a name"
+        log.warning(note, example, "has no year" if lacks_year else "is no date", len(unread), name)
     periods: Sequence[Period] = get_args(Period)[0 if has_days else 2 :]
     if period and period not in periods:
         raise InputError(f"the column {name!r} names only months; set `period=` to month, quarter or year")
@@ -88,8 +103,9 @@ def group_by_period(
     return Grouping(name, values, groups, chosen, starts)
 
 
-def find_date_column(corpus: Corpus, by: Sequence[int], lang: str, *, anywhere: bool) -> int | None:
-    """Find the first column of dates among `by`, or if `anywhere` among all the table's columns."""
+def find_date_column(corpus: Corpus, by: Sequence[int], lang: str, *, anywhere: bool, needed: bool) -> int | None:
+    """Find the first column of dates among `by`, or if `anywhere` or `needed` among all the table's columns."""
+    anywhere |= needed
     table = corpus.table
     sample = next(table.batches(_SAMPLE_ROWS))
 
@@ -105,8 +121,15 @@ def find_date_column(corpus: Corpus, by: Sequence[int], lang: str, *, anywhere: 
         return bool((~np.logical_and(*map(np.isnat, readings))).sum() > (0.5 if is_expected else _MOSTLY) * len(cells))
 
     others = [c for c in range(len(table.header)) if anywhere and c not in (corpus.text_column, corpus.title_column)]
-    found = next(filter(holds_dates, [*by, *others]), None)
-    return next((c for c in by if holds_dates(c, True)), None) if found is None and anywhere else found
+    if (chosen := next(filter(holds_dates, by), None)) is not None or not anywhere:
+        return chosen
+    found = sorted(filter(holds_dates, others), key=lambda c: not _TEXT_DATE_NAME.search(fold(table.header[c])))
+    if rivals := [table.header[column] for column in found[1:]]:
+        log.info("%s: there are also dates in %s; `date_column=` chooses", table.path, quoted(rivals))
+    # Dates without a year are a last resort, so that the message can say what is wrong with them.
+    named = (c for c in others if _DATE_NAME.search(fold(table.header[c])) and (needed or c not in by))
+    yearless = (c for c in named if lack_years(sample.texts(c), lang).mean() >= 0.5)
+    return next(chain(found, (c for c in by if holds_dates(c, True)), yearless), None)
 
 
 def combine(groupings: Sequence[Grouping], kept: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

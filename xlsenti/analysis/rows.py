@@ -29,9 +29,10 @@ from xlsenti.corpus import (
     write_table,
 )
 from xlsenti.corpus.cells import column_cells
-from xlsenti.corpus.columns import given_column
+from xlsenti.corpus.columns import given_column, lists_mentions
 from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import label_value
+from xlsenti.corpus.vocabulary import NO_TEXT
 from xlsenti.errors import InputError, check_choice
 from xlsenti.lexicon import Lexicon, is_shipped
 from xlsenti.rules.classifier import Rules
@@ -39,7 +40,7 @@ from xlsenti.rules.multilingual import LANGUAGE, MultilingualRules
 from xlsenti.running.choice import Choice
 from xlsenti.running.workers import Judging, map_batches
 from xlsenti.text.detection import other_language
-from xlsenti.verdicts import NEUTRAL, POSITIVE, Classifier, Verdicts, class_of
+from xlsenti.verdicts import NEGATIVE, NEUTRAL, POSITIVE, Classifier, Verdicts, class_of
 
 if TYPE_CHECKING:
     from xlsenti.analysis.mentions import MentionFinder, Mentions
@@ -118,7 +119,11 @@ class Rows:
         self.inputs = inputs
         self.corpus, self.classifier, self.reading, self.settings = corpus, classifier, reading, settings
         self.table, self.uses_rules = corpus.table, isinstance(classifier, Rules)
-        self.stored_column = None if settings.reclassify else find_predictions(self.table, settings.prediction_column)
+        name = settings.prediction_column
+        if name is None and lists_mentions(self.table) and not settings.reclassify:
+            log.info("%s: each row is a mention, whose class is in 'polarity'", self.table.path)
+            name = "polarity"
+        self.stored_column = None if settings.reclassify else find_predictions(self.table, name)
 
     @cached_property
     def language(self) -> str:
@@ -149,11 +154,16 @@ class Rows:
         label = self.corpus.label_column
         numbers, (cells, scores, labels) = read_columns(self.table, column, column + 1 if has_scores else None, label)
         predictions = np.array(decode_predictions(cells, labels, numbers, self.table.path, self.reading), object)
-        if self.settings.binary:
-            predictions[predictions == NEUTRAL] = POSITIVE
         parsed = {cell: parse_number(cell) for cell in set(scores)}
         values = np.array(list(map(parsed.get, scores)) or [None] * len(cells), float)
-        return Verdicts(predictions, np.where(np.abs(values) <= 1, values, np.nan))
+        values[np.abs(values) > 1] = np.nan
+        if self.settings.binary:
+            is_neutral = predictions == NEUTRAL
+            predictions[is_neutral] = np.where(values[is_neutral] < 0, NEGATIVE, POSITIVE).tolist()
+            if ties := int(np.isnan(values[is_neutral]).sum()):
+                note = "%s: %d neutral predictions have no score, and count as positive; `reclassify=` decides them"
+                log.warning(note, self.table.path, ties)
+        return Verdicts(predictions, values)
 
     def classify(self, texts: list[str]) -> Verdicts:
         """Give the classifier's verdicts, with any stars turned into polarities."""
@@ -177,12 +187,8 @@ class Rows:
 
     def scan(self, finder: "MentionFinder | None" = None) -> Iterator[Scanned]:
         """Give the verdicts on one batch of rows after another, with the mentions that a `finder` finds."""
-        judging, stored, done, languages = (
-            Judging(self.classifier, workers=self.settings.workers),
-            self.stored,
-            0,
-            Counter[str](),
-        )
+        judging, stored = Judging(self.classifier, workers=self.settings.workers), self.stored
+        done, unjudged, languages = 0, 0, Counter[str]()
         is_shared = finder is not None and finder.rules is self.classifier and finder.keeps_verdicts
 
         def work(strings: pa.Array) -> tuple[list[str], Verdicts | None, Verdicts | None, "Mentions | None"]:
@@ -196,13 +202,17 @@ class Rows:
             for _, (texts, verdicts, by_rules, mentions) in results:
                 rows = slice(done, done := done + len(texts))
                 counted = stored[rows] if stored is not None else cast(Verdicts, verdicts)
-                has_text = np.fromiter(map(bool, map(str.strip, texts)), bool, len(texts))
+                has_text = ~np.fromiter(map(NO_TEXT.__contains__, map(str.strip, texts)), bool, len(texts))
                 counted.predictions[~has_text] = None
+                unjudged += int(np.sum(has_text & ~counted.predictions.astype(bool)))
                 languages.update(counted.details[LANGUAGE].tolist() if LANGUAGE in counted.details else ())
                 yield Scanned(rows, texts, has_text, counted, by_rules, mentions)
                 self.settings.progress(len(texts))
         if isinstance(self.classifier, MultilingualRules):
             self.classifier.note_languages(languages)
+        if unjudged:
+            note = "%s: %d texts have no prediction, and count in no share; `reclassify=` classifies them all"
+            log.warning(note, self.table.path, unjudged)
 
     def texts_at(self, rows: Iterable[int]) -> dict[int, str]:
         """Read the texts of a few rows again."""
@@ -234,14 +244,17 @@ def open_rows(
 ) -> Iterator[Rows]:
     """Load the classifier and open the corpus. Its label column is looked for only with `labels`.
 
-    Stored predictions are passed over unless they are named, if a model is given or if the shares are to be corrected:
-    predictions that were learned from the same labels would hide their own errors.
+    Stored predictions are passed over unless they are named, if a classifier is chosen or if the shares are to be
+    corrected: predictions that were learned from the same labels would hide their own errors.
     """
     classifier = choice.load()
-    if settings.prediction_column is None and (choice.model is not None or settings.labels):
-        settings = replace(settings, reclassify=True)
     reading = choice.reading(reading, classifier)
     with open_corpus(data, reading, labels=labels) as corpus:
+        if settings.prediction_column is None and not settings.reclassify and (choice.is_own or settings.labels):
+            settings = replace(settings, reclassify=True)
+            if (column := newest_predictions(corpus.table)) is not None:
+                note = "%s: classifying it again; `prediction_column=` %s keeps its predictions"
+                log.info(note, corpus.table.path, corpus.table.header[column])
         yield Rows(corpus, classifier, reading, settings, input_files(data, choice, settings))
 
 

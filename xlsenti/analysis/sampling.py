@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from xlsenti.corpus import Corpus, Data, PathLike, ReadOptions, is_path, open_corpus, write_table
 from xlsenti.corpus.cells import column_cells
+from xlsenti.corpus.vocabulary import NO_TEXT
 from xlsenti.errors import InputError
 from xlsenti.learning import sheets
 from xlsenti.learning.chat_labelling import ChatLabeller
@@ -160,7 +161,7 @@ def _draw_pool(corpus: Corpus, size: int, random: np.random.Generator, progress:
     keys, pool, done, with_text = np.zeros(0), Sample(np.zeros(0, np.int64), [], np.zeros(0)), 0, 0
     for batch in corpus.table.batches():
         texts = corpus.strings(batch)
-        has_text = np.flatnonzero(pc.utf8_length(pc.utf8_trim_whitespace(texts)).to_numpy())
+        has_text = np.flatnonzero(pc.invert(pc.is_in(pc.utf8_trim_whitespace(texts), pa.array(list(NO_TEXT)))))
         drawn = random.random(len(has_text))
         is_low = drawn < (keys[-1] if len(keys) == size else 1)
         new = has_text[is_low]

@@ -25,7 +25,7 @@ from xlsenti.corpus.formats import SheetDesign
 from xlsenti.corpus.labels import decode_ratings
 from xlsenti.corpus.table import quoted
 from xlsenti.errors import InputError
-from xlsenti.learning.sheets import read_sheets
+from xlsenti.learning.sheets import Sheet, read_sheets, text_keys
 from xlsenti.verdicts import CLASSES, DECIMALS, NEUTRAL, class_numbers
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,11 @@ ASSOCIATION_ROWS = 10_000
 """So many of the first rows are classified beforehand, for the predictor of labels."""
 _FEWEST_LABELS = 20
 _SUSPICIOUS_AGREEMENT = 0.98
+_LEAST_FOUND = 0.2
+"""A sheet of which a smaller share is in the corpus was drawn from another. Short texts may be in both."""
+_FALSE_ALARMS, _LEAST_DEPENDENCE = 0.001, 0.25
+"""The p-value and Cramér's V beyond which a row's being labelled plainly depends on its predicted class."""
+_FEWEST_BLANKS, _MOST_BLANKS = 10, 2000
 _MOST_CHARTED = 400
 _VISIBLE_ROWS = 20
 """The chart stands under a table of up to so many rows, and beside a longer one."""
@@ -136,7 +141,7 @@ class Summarizer:
         rows, settings = self._rows, self._rows.settings
         if settings.date_column:
             return given_column(rows.table, settings.date_column, "`date_column=`")
-        found = find_date_column(rows.corpus, by, rows.language, anywhere=seek_dates or bool(settings.period))
+        found = find_date_column(rows.corpus, by, rows.language, anywhere=seek_dates, needed=bool(settings.period))
         if found is None and settings.period:
             problem = (
                 f"cannot tell which column holds the dates; give `date_column=` one of {quoted(rows.table.header)}"
@@ -164,6 +169,7 @@ class Summarizer:
         given, keys = read_sheets(rows.settings.labels, rows.reading).matched(
             map(rows.corpus.texts, rows.table.batches())
         )
+        self._check_random(given, keys)
         sheet = given.with_copies(keys)
         places = sheet.locate(keys)
         used = np.arange(len(places)) if rows.stored is None else np.flatnonzero(places >= 0)
@@ -183,6 +189,30 @@ class Summarizer:
         self._predictor = LabelPredictor(documents.texts, verdicts, documents.labels, self._weights, first, judged)
         self._probabilities = np.zeros((len(self.numbers), len(CLASSES)))
         self._has_neutral_labels = NEUTRAL in documents.labels
+
+    def _check_random(self, sheet: Sheet, keys: NDArray[np.int64]) -> None:
+        """Refuse a sheet whose labelled rows are plainly no random sample of the corpus with these `text_keys`."""
+        from scipy.special import chdtrc
+
+        labelled = text_keys(sheet.documents.texts)
+        for name, blanks in sheet.blanks.items():
+            own = np.flatnonzero(sheet.files == name)
+            found = int(np.isin(labelled[own], keys).sum())
+            if sheet.rows[own].any() and sheet.chances[own].any() and found < _LEAST_FOUND * len(own):
+                problem = f"only {found} of its {len(own)} labelled texts are in {self._rows.table.path}"
+                raise InputError(f"{problem}, so it was drawn from another file; label a sample of this one", name)
+            left = np.flatnonzero(~np.isin(text_keys(blanks), labelled))
+            texts = [blanks[at] for at in left[:: len(left) // _MOST_BLANKS + 1] if blanks[at].strip()]
+            if min(len(texts), len(own)) < _FEWEST_BLANKS:
+                continue
+            classes = class_numbers(self._rows.classify(texts + sheet.documents.take(own).texts).predictions)
+            counts = count_classes((np.arange(len(classes)) >= len(texts)).astype(np.int64), classes, 2)
+            expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+            excess = np.sum((counts - expected)[expected > 0] ** 2 / expected[expected > 0])
+            if excess > _LEAST_DEPENDENCE**2 * counts.sum() and chdtrc(len(CLASSES) - 1, excess) < _FALSE_ALARMS:
+                favoured = CLASSES[np.argmax((counts - expected)[1])]
+                problem = f"rows that seem {favoured} were labelled far more often than others, so the labels are"
+                raise InputError(f"{problem} no random sample; label every row, from the top down", name)
 
     def add(self, batch: Scanned) -> None:
         """Take in a batch's verdicts."""
@@ -227,8 +257,6 @@ def summarize_rows(rows: Rows) -> Summary:
     summarizer = Summarizer(rows)
     for batch in rows.scan():
         summarizer.add(batch)
-    if unjudged := int(np.sum(summarizer.has_text & (summarizer.classes < 0))):
-        log.warning("%s: %d texts have no prediction, and count in no figure", rows.table.path, unjudged)
     if summarizer.labelled:
         log.info("the shares are corrected by %d labels, and the intervals cover the errors", summarizer.labelled)
     else:

@@ -16,11 +16,11 @@ from xlsenti.analysis.vocabulary import read_topic_file
 from xlsenti.corpus import PathLike, added_columns
 from xlsenti.corpus.cells import Column, column_strings, join_columns
 from xlsenti.corpus.formats import SheetDesign
+from xlsenti.corpus.vocabulary import MENTION_COLUMNS
 from xlsenti.numeric.arrays import TINY, Floats
 from xlsenti.text.arrays import Bools, Ints, numbered
 from xlsenti.verdicts import CLASSES, DECIMALS, NEGATIVE, NEUTRAL, POSITIVE, class_numbers
 
-COLUMNS = ("row", "topic", "category", "polarity", "score", "start", "end", "quote")
 LEAST_SPECIFICITY, _KNOWN_SPECIFICITY = 0.1, 0.9
 """Below the first a topic is mostly a name or the product itself, and above the second it is surely an aspect."""
 _QUOTE_MARGIN = 200
@@ -167,7 +167,7 @@ class Topics:
 
     def write(self, output: PathLike | None, rows: Rows, delimiter: str | None = None, raw_cells: bool = False) -> None:
         """Write that table in the format that `output` names."""
-        as_text = [COLUMNS.index(name) for name in ("topic", "category", "quote")]
+        as_text = [MENTION_COLUMNS.index(name) for name in ("topic", "category", "quote")]
         with rows.write_table(output, _header(rows), delimiter, raw_cells, SheetDesign(as_text)) as writer:
             for columns in self.batches(rows):
                 writer.write_columns(columns)
@@ -175,7 +175,7 @@ class Topics:
 
 def _header(rows: Rows) -> list[str]:
     others = [name for number, name in enumerate(rows.table.header) if number != rows.corpus.text_column]
-    return [*COLUMNS, *added_columns(COLUMNS, *others)]
+    return [*MENTION_COLUMNS, *added_columns(MENTION_COLUMNS, *others)]
 
 
 def _as_array(column: Column) -> pa.Array:

@@ -1,8 +1,9 @@
 """What is known of a language's topics: which words can name one, their synonyms, and their categories."""
 
+import logging
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
@@ -12,6 +13,8 @@ from typing import NamedTuple
 from xlsenti.corpus import Data, open_table
 from xlsenti.errors import InputError
 from xlsenti.shipped import DATA
+
+log = logging.getLogger(__name__)
 
 _CATEGORY_NAMES = ("category", "kategori", "categories", "kategoriler")
 _TERM_NAMES = ("term", "terim", "terms", "terimler", "word", "kelime", "keyword", "anahtar kelime", "sözcük")
@@ -60,9 +63,14 @@ def read_categories(data: Data, lang: str) -> list[Term]:
         columns = table.find(*_CATEGORY_NAMES), table.find(*_TERM_NAMES)
         if None in columns and len(table.header) != 2:
             raise InputError("give the categories as two columns, category and term: delivery,kargo", table.path)
-        rows = list(table.entries(*((0, 1) if None in columns else columns)))
-        if table.has_header and columns == (None, None):
-            rows.insert(0, (1, table.header))
+        is_reversed = columns[0] == 1 or columns[1] == 0
+        rows = list(table.entries(*(columns if None not in columns else (1, 0) if is_reversed else (0, 1))))
+        if columns == (None, None):
+            rows[:0] = [(1, table.header)] * table.has_header
+            if _is_other_layout([cells for _, cells in rows]):
+                problem = "cannot tell the categories from the terms; give two columns under the header category,term"
+                raise InputError(f"{problem}, with a row such as delivery,kargo for each term", table.path)
+            log.info("%s: no header; categories in the first column, terms in the second", table.path)
         for number, (name, cell) in rows:
             if not (category := name.strip() or category):
                 raise InputError("this term has no category; give it one", table.path, number)
@@ -71,6 +79,15 @@ def read_categories(data: Data, lang: str) -> list[Term]:
     if not terms:
         raise InputError("there are no terms; give a category and a term in each row: delivery,kargo", table.path)
     return terms
+
+
+def _is_other_layout(rows: Sequence[tuple[str, ...]]) -> bool:
+    """Whether two unnamed columns seem to have the categories second, or one capitalised on top of each column."""
+    firsts, seconds = ([row[column].strip() for row in rows if row[column].strip()] for column in (0, 1))
+    if len(set(firsts)) < len(firsts):
+        return False
+    are_headed = all(cells[1:] and cells[0][0].isupper() and cells[1][0].islower() for cells in (firsts, seconds))
+    return are_headed or len(set(seconds)) < len(seconds)
 
 
 def _split(terms: str) -> list[str]:

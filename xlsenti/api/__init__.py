@@ -71,7 +71,7 @@ reclassify : bool
     Classify the texts even if the table has a column of predictions.
 prediction_column : str, optional
     The column of predictions to use. By default it is the newest of `prediction`, `prediction_2` and so on, if the
-    table has one and no `model` is given.
+    table has one and no option but `lang` chooses a classifier.
 text_column : str, optional
     The column of texts, by name or by number from 1. By default it is found by its name or content.
 title_column : str, optional
@@ -211,7 +211,7 @@ def classify_files(
 @described
 def classify_frame(
     frame: _Frame,
-    text_column: Hashable,
+    text_column: Hashable = None,
     lang: str | None = None,
     *,
     title_column: Hashable = None,
@@ -233,8 +233,8 @@ def classify_frame(
     ----------
     frame : pandas.DataFrame or polars.DataFrame
         The rows, which are left unchanged.
-    text_column : hashable
-        The name of the column of texts.
+    text_column : hashable, optional
+        The name of the column of texts. By default it is found as in a file, and so is a column of titles.
     explain : bool
         Add an `explanation` of the words that counted.
     {shared}

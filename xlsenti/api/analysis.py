@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from xlsenti.analysis.dates import DateOrder, Period
 from xlsenti.analysis.rows import Settings, open_rows
 from xlsenti.api import described, gather
-from xlsenti.corpus import Data, PathLike, ReadOptions, atomic_output, is_path
+from xlsenti.corpus import Data, PathLike, ReadOptions, is_path
+from xlsenti.corpus.vocabulary import LABEL_WORDS, fold
 from xlsenti.errors import InputError
 from xlsenti.lexicon import ScoreRange
 from xlsenti.rules.classifier import LexiconLike
@@ -29,7 +30,17 @@ if TYPE_CHECKING:
 
 def _settings(arguments: Mapping[str, Any]) -> Settings:
     """Gather the options of an analysis, of which `by` and `labels` may be one value or a list."""
-    return gather(Settings, {**arguments, **{name: _as_list(arguments.get(name)) for name in ("by", "labels")}})
+    lists = {"by": _as_list(arguments.get("by")), "labels": _sheets(arguments.get("labels"))}
+    return gather(Settings, {**arguments, **lists})
+
+
+def _sheets(labels: Any) -> list[Any]:
+    """List the tables given as `labels`, and refuse bare labels."""
+    for sheet in (sheets := _as_list(labels)):
+        is_label = isinstance(sheet, str) and fold(sheet) in LABEL_WORDS and not os.path.exists(sheet)
+        if is_label or not (is_path(sheet) or isinstance(sheet, Mapping) or hasattr(sheet, "columns")):
+            raise InputError('`labels=` takes tables of texts and labels, such as {"text": texts, "label": labels}')
+    return sheets
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -351,11 +362,12 @@ def propagate(
         It has `verdicts`, one for each row; `model`, for `classify`; and `gain`, with the `accuracy` and `macro_f1` on
         the sheets' labels `before` and `after` learning, by cross-validation. `gain` is None with under five of them.
     """
-    arguments, sheets, sources = dict(locals()), _as_list(labels), _as_list(source)
+    arguments, sheets, sources = dict(locals()), _sheets(labels), _as_list(source)
     from xlsenti import models
     from xlsenti.graph import methods
     from xlsenti.graph.sheet_labelling import Propagated, SheetLabelling, open_partly_labelled
     from xlsenti.learning.inputs import initial_rules, read_source, translated
+    from xlsenti.models.storage import model_draft
 
     if output and save_model and os.path.realpath(output) == os.path.realpath(save_model):
         raise InputError("give `save_model=` a file of its own")
@@ -370,7 +382,7 @@ def propagate(
     reading = in_language(given, rules.language.code, assumed=rules.language.is_assumed(lang))
     inputs = [path for path in (data, *sheets, *sources, lexicon, add_words, language_file) if is_path(path)]
     with (
-        atomic_output(save_model, inputs) if save_model else nullcontext() as model_file,
+        model_draft(save_model, inputs) if save_model else nullcontext() as model_file,
         open_partly_labelled(data, reading, sheets, scale, needs_labels=not sources) as target,
     ):
         labelling = SheetLabelling(

@@ -14,6 +14,7 @@ from xlsenti.corpus import ReadOptions, atomic_output
 from xlsenti.learning.inputs import initial_rules
 from xlsenti.learning.supervised import Method, Selection, Training, Weighting
 from xlsenti.models.classes import Scale
+from xlsenti.models.storage import model_draft
 from xlsenti.rules.classifier import Rules
 from xlsenti.text.features import Form
 from xlsenti.translation.corpus import in_language
@@ -122,7 +123,7 @@ def reserved(output: str, *inputs: str | None) -> Iterator[Path]:
     """The file to write in place of `output`. It is claimed before the work, so that a bad name costs no time."""
     if output == "-":
         raise click.UsageError("this output cannot go to standard output; give it a file name.")
-    with atomic_output(output, inputs) as temporary:
+    with model_draft(output, inputs) as temporary:
         yield temporary
 
 

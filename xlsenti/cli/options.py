@@ -38,7 +38,19 @@ def _read_options(label_map: str | None = None, **columns: Any) -> ReadOptions:
     return ReadOptions(label_map=parse_label_map(label_map) if label_map else None, **columns)
 
 
-SHEET = click.Option(["--sheet"], metavar="NAME", help="The corpus's sheet in a workbook. [default: all with texts]")
+def _one_sheet(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> str | None:
+    if len(set(names)) > 1:
+        raise click.BadParameter("name one sheet, or leave it out to read all the sheets of texts.")
+    return next(iter(names), None)
+
+
+SHEET = click.Option(
+    ["--sheet"],
+    metavar="NAME",
+    multiple=True,
+    callback=_one_sheet,
+    help="The corpus's sheet in a workbook. [default: all with texts]",
+)
 _TEXT_OPTIONS = (
     click.Option(["--text-column"], metavar="NAME", help="The column of texts, by name or by number from 1."),
     click.Option(["--title-column"], metavar="NAME", help="A column of titles, read before each text."),

@@ -1,13 +1,15 @@
 """Finding a corpus's text, title and label columns, by name or else by content."""
 
 import logging
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from xlsenti.corpus.cells import is_value, parse_number
 from xlsenti.corpus.labels import label_value, number_coding
 from xlsenti.corpus.table import Batch, Table, quoted
-from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, VAGUE_NAMES, fold
+from xlsenti.corpus.vocabulary import COLUMN_NAMES, LABEL_WORDS, MENTION_COLUMNS, SUBJECT_NAMES, VAGUE_NAMES, fold
 from xlsenti.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -41,16 +43,29 @@ def named_columns(table: Table, *roles: str) -> list[int]:
     return list(dict.fromkeys(names.index(name) for names in (whole, last) for name in usual if name in names))
 
 
+def lists_mentions(table: Table) -> bool:
+    """Whether a table is the output of `topics`."""
+    return table.header[: len(MENTION_COLUMNS)] == MENTION_COLUMNS
+
+
 def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     """Choose the column with a usual name, or else the one with far more different words than any other."""
+    if lists_mentions(table):
+        return MENTION_COLUMNS.index("quote")
     named = [column for column in named_columns(table, "text") if column not in taken]
+    free = _free_columns(table, taken | set(named_columns(table, "label", "rating")))
+    free = [column for column in free if not _is_about_author(table.header[column])]
+
+    def has_free_text() -> bool:
+        return any(_are_free_text(_filled(sample, column)) for column in free)
+
     for column in named or ([0] if len(table.header) == 1 else []):
         texts = _filled(sample, column)
-        is_choice = fold(table.header[column]) in VAGUE_NAMES and _are_choices(texts)
+        is_vague = fold(table.header[column]) in VAGUE_NAMES
+        is_choice = (is_vague and _are_choices(texts)) or (_are_stock(texts) and has_free_text())
         if not (_are_numbers(texts) and _count_words(texts) < 2) and not is_choice:  # `comments` may count them
             return column
-    free = _free_columns(table, taken | set(named_columns(table, "label", "rating")))
-    cells = {column: _filled(sample, column) for column in free if not _is_about_author(table.header[column])}
+    cells = {column: _filled(sample, column) for column in free}
     words = {column: _count_words(texts) for column, texts in cells.items()}
     prose = {column for column, texts in cells.items() if any(_count_words([text]) > 1 for text in texts)}
     if any(not _are_choices(cells[column]) for column in prose):
@@ -61,18 +76,31 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
     most, second, *_ = *sorted(words.values(), reverse=True), 0, 0
     if most and most >= 2 * second and ((best := max(words, key=words.__getitem__)) in prose or not table.has_header):
         return best
-    if named:
+    if named and not has_free_text():
         return named[0]
     raise InputError(
         f"cannot tell which column holds the text; give `text_column=` one of {quoted(table.header)}", table.path
     )
 
 
-def text_evidence(header: Sequence[str], sample: Batch) -> tuple[bool, float]:
-    """Tell whether a sheet has a column of texts under a usual name, and give the most words that any column has."""
+class TextEvidence(NamedTuple):
+    """What speaks for a column's being that of the texts. The likelier column compares as greater."""
+
+    is_named: bool
+    words: float
+    is_free_text: bool
+    column: int
+
+
+def text_evidence(header: Sequence[str], sample: Batch) -> TextEvidence:
+    """Find the column of a sheet that has texts under a usual name, or else the most words."""
     cells = [_filled(sample, column) for column in range(len(sample.columns))]
-    named = (texts for name, texts in zip(header, cells, strict=False) if fold(name) in _usual_names("text"))
-    return any(texts and not _are_numbers(texts) for texts in named), max(map(_count_words, cells))
+    named = {column for column, name in enumerate(header) if fold(name) in _usual_names("text")}
+    is_named, words, column = max(
+        (column in named and bool(texts) and not _are_numbers(texts), _count_words(texts), column)
+        for column, texts in enumerate(cells)
+    )
+    return TextEvidence(is_named, words, _are_free_text(cells[column]), column)
 
 
 def title_column(table: Table, sample: Batch, text: int, taken: set[int | None]) -> int | None:
@@ -95,6 +123,8 @@ def _are_names(name: str, titles: Sequence[str]) -> bool:
     if name not in VAGUE_NAMES or not titles:
         return False
     distinct = [title.split() for title in set(titles)]
+    if name in SUBJECT_NAMES and 2 * sum(len(words) > 2 for words in distinct) <= len(distinct):
+        return True
     capitalised = sum(1 < len(words) < 5 and words[0].istitle() and not words[-1].islower() for words in distinct)
     look_so = capitalised >= max(2, sum(len(words) > 1 for words in distinct), len(distinct) / 2)
     may_be_few = len(titles) < _FEW_TITLES and (name == "title" or len(distinct) < len(titles))
@@ -125,6 +155,11 @@ def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map
     words = [c for c in free if values[c] and sum(v in LABEL_WORDS for v in values[c]) >= 0.8 * len(values[c])]
     numbers = [c for c in free if values[c] and all(isinstance(v, float) for v in values[c])]
     labels = [column for column in named_columns(table, "label") if not (ratings and _is_model_output(table, column))]
+    for column in [c for c in labels if c in numbers and fold(table.header[c]) in VAGUE_NAMES and not has_map]:
+        if max(map(float, values[column])) > 3:
+            note = "%s: leaving out %r, whose numbers need not be stars; `label_column=` has it read"
+            log.info(note, table.path, table.header[column])
+            labels.remove(column)
     if named := [column for column in dict.fromkeys(labels + ratings) if column in free]:
         first, *others = [column for column in named if column in words or column in numbers] or named[:1]
         classes = {column: _classes(cells[column], column in ratings) for column in (first, *others)}
@@ -164,6 +199,16 @@ def _are_choices(texts: Collection[str]) -> bool:
     """Whether a column has so few distinct values that they answer a multiple-choice question, or tick its boxes."""
     options = {option.strip() for text in texts for option in text.replace(";", ",").split(",")}
     return 0 < min(len(set(texts)), len(options)) <= min(len(texts) / 3, 30)
+
+
+def _are_stock(texts: Collection[str]) -> bool:
+    """Whether texts are choices but for their numbers, as automatic replies are."""
+    return _are_choices([re.sub("[0-9]+", "", text[:200]) for text in texts])
+
+
+def _are_free_text(texts: Collection[str]) -> bool:
+    """Whether texts vary, and a third of them are sentences."""
+    return 3 * sum(_count_words([text]) > 2 for text in texts) > len(texts) and not _are_stock(texts)
 
 
 def _count_words(texts: Collection[str]) -> float:

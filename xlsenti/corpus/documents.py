@@ -257,7 +257,10 @@ def read_documents(corpus: Corpus, options: ReadOptions = _DEFAULTS, labels: Lab
             kept += [""] * len(batch.numbers) if column is None else corpus.repaired(batch, column).to_pylist()
     decoded = corpus.decode(cells[label], numbers, options.label_map)
     if labels == "required" and not any(decoded):
-        raise InputError("the label column is empty; fill it in, or name another with `label_column=`", table.path)
+        sample = next(table.batches(_SAMPLE_ROWS))
+        filled = [table.header[c] for c in columns.named_columns(table, "label") if any(sample.texts(c)) and c != label]
+        other = f"give `label_column=` {quoted(filled[:1])}" if filled else "name another with `label_column=`"
+        raise InputError(f"the label column is empty; fill it in, or {other}", table.path)
     ratings = next(filter(None, (decode_ratings(cells[column]) for column in (label, *rated))), None)
     if rated and ratings is None and label not in rated:
         log.info("%s: %r is not used, as it is not all stars from 1 to 5", table.path, table.header[rated[0]])

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 
 from xlsenti.corpus.cells import Cell, cell_text, parse_number
 from xlsenti.corpus.source import PathLike
@@ -13,6 +14,8 @@ from xlsenti.errors import InputError
 log = logging.getLogger(__name__)
 
 _RATING = re.compile(r"([0-9][0-9.,]*+) ?(?:/ ?5|out of 5(?: stars)?|(\w+))")
+_MISSPELT = 0.85
+"""The likeness at which a word is a label's misspelling. `not positive` is just below it."""
 
 
 def parse_label_map(text: str) -> dict[str, str]:
@@ -51,7 +54,9 @@ def decode_labels(
         return [meanings[values[text]] for text in texts]
     if words := [text for text in unknown if isinstance(values[text], str)]:
         text = " ".join(words[0][:80].split())[:40]
-        problem = f"{text!r} is not a known label; correct it, or give its meaning like `label_map=` '{text}=positive'"
+        near = get_close_matches(fold(text), LABEL_WORDS, 1, _MISSPELT)
+        hint = f"'{text}={LABEL_WORDS[near[0]]}'" if near else f"'{text}=CLASS', with positive, negative or neutral"
+        problem = f"{text!r} is not a known label; correct it, or give its meaning like `label_map=` {hint}"
         raise InputError(problem, path, numbers[texts.index(words[0])])
     counts = Counter(texts)
     odd = [text for text in unknown if values[text] not in (0, 1)] or unknown

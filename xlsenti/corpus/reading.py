@@ -76,13 +76,21 @@ def is_path(data: object) -> TypeGuard[PathLike]:
 
 
 def named_cells(data: Any) -> list[tuple[str, list[Any]]]:
-    """Give the name and cells of each column. A list of texts is the one column `text`."""
+    """Give the name and cells of each column. A list of texts is the one column `text`.
+
+    The named levels of a pandas index come last.
+    """
     if isinstance(data, Mapping) or (hasattr(data, "iloc") and hasattr(data, "columns")):
         columns = data.items()
     elif hasattr(data, "columns"):
         columns = zip(getattr(data, "column_names", data.columns), data, strict=True)
     else:
         columns = [("text", data)]
+    if hasattr(data, "iloc"):
+        levels = (
+            name for name in data.index.names if name is not None and name not in getattr(data, "columns", ["text"])
+        )
+        columns = [*columns, *((name, data.index.get_level_values(name)) for name in levels)]
     return [(str(name), [cell if cell == cell else None for cell in listed(column)]) for name, column in columns]
 
 

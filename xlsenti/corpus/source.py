@@ -169,7 +169,10 @@ class Source:
         bad = None
         with suppress(UnicodeError), self.binary() as binary, io.TextIOWrapper(binary, encoding, "replace") as stream:
             bad = next((number for number, line in _numbered(stream) if "\ufffd" in line), None)
-        remedy = f"repair it, or name the file's encoding, such as `encoding=` {code_page(self._language)}"
+        example = code_page(self._language)
+        if codecs.lookup(encoding).name == codecs.lookup(example).name:
+            example = f"utf-8, or {'cp857' if example == 'cp1254' else 'a code page'} for a file from DOS"
+        remedy = f"repair it, or name the file's encoding, such as `encoding=` {example}"
         return InputError(f"the line is not valid {encoding}; {remedy}", self.path, bad)
 
 

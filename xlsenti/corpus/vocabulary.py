@@ -43,8 +43,11 @@ def code_page(language: str) -> str:
 COLUMN_NAMES: dict[str, list[str]] = _DATA["columns"]
 LABEL_WORDS: dict[str, str] = {fold(word): label for label, words in _DATA["labels"].items() for word in words}
 ERROR_CELLS = frozenset(_DATA["cells"]["errors"])
+NO_TEXT = ERROR_CELLS | frozenset(_DATA["cells"]["no_text"])
+MENTION_COLUMNS = ("row", "topic", "category", "polarity", "score", "start", "end", "quote")
+"""The first columns of what `topics` writes."""
 SURVEY_MARKS = tuple(_DATA["cells"]["survey"])
-MISSING_WORDS, STAR_WORDS, UNIT_WORDS, TOTAL_WORDS, MEAN_WORDS, HEADER_WORDS, VAGUE_NAMES = (
+MISSING_WORDS, STAR_WORDS, UNIT_WORDS, TOTAL_WORDS, MEAN_WORDS, HEADER_WORDS, VAGUE_NAMES, SUBJECT_NAMES = (
     frozenset(map(fold, _DATA["cells"][kind]))
-    for kind in ("missing", "stars", "units", "totals", "means", "headers", "vague")
+    for kind in ("missing", "stars", "units", "totals", "means", "headers", "vague", "subjects")
 )

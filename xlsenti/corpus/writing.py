@@ -13,6 +13,7 @@ from typing import IO
 from xlsenti.corpus.atomic import atomic_output, is_stream
 from xlsenti.corpus.cells import Cell, Column
 from xlsenti.corpus.formats import SheetDesign, WriteColumns, delimited, jsonl
+from xlsenti.corpus.replacing import check_labels_kept
 from xlsenti.corpus.source import PathLike
 from xlsenti.corpus.table import Table, added_columns
 from xlsenti.errors import NO_ROOM, InputError, NoRoomError
@@ -56,8 +57,8 @@ def write_table(
     """Write a table, whole or not at all, in the format of its extension. None or "-" is standard output, as CSV.
 
     With no `header` the output is checked now, and `write_header` names the columns later. The separator, types and
-    nesting of the input `like` are kept. Neither its file nor the other `inputs` may be replaced. With `raw_cells`,
-    text that a spreadsheet would take for a formula gets no apostrophe.
+    nesting of the input `like` are kept. Its file, the other `inputs` and a person's labels are never replaced. With
+    `raw_cells`, text that a spreadsheet would take for a formula gets no apostrophe.
     """
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
     if delimiter is not None and delimiter not in delimited.DELIMITERS:
@@ -72,9 +73,13 @@ def write_table(
             if file.suffix.lower() not in EXTENSIONS and (file.suffix or not is_stream(file)):
                 problem = f"the name does not say which format to write; end it with {', '.join(EXTENSIONS)}"
                 raise InputError(problem, path)
-        writer = TableWriter(
-            lambda names: stack.enter_context(_writer(file, stream, names, like, delimiter, raw_cells, design))
-        )
+
+        def start(names: Sequence[str]) -> WriteColumns:
+            if file is not None:
+                check_labels_kept(file, names, like)
+            return stack.enter_context(_writer(file, stream, names, like, delimiter, raw_cells, design))
+
+        writer = TableWriter(start)
         if header is not None:
             writer.write_header(header)
         yield writer

@@ -23,6 +23,9 @@ LabelledTexts: TypeAlias = Documents | tuple[Iterable[object], Sequence[Any]]
 
 _STANDARD_ERRORS_TO_REORDER = 2.5
 """The most that still lets one clear text of each class decide."""
+_FEWEST_CHECKED, _CHECKED_ROWS = 10, 2000
+_LEAST_AGREEMENT = 0.3
+"""Cohen's kappa of two classes with the rules' ranking. Neutral against the rest is mostly below it."""
 _NUMBERED_STARS = {2: "15", 3: "135", 4: "1245", 5: "12345"}
 """The ratings that so many numbered classes are taken to be."""
 
@@ -63,6 +66,8 @@ class LabelCodes:
             self.labels = list(map(_numbered_classes(np.array(values), texts, rules).__getitem__, values))
         else:
             self.labels = _decode(values, scale)
+        if rules and len(texts) == len(values) and scale == "polarity" and set(values) - {None} == {0, 1}:
+            _check_meaning(self.labels, texts, rules, bool(is_numbered))
         self.codes: dict[str, Any] = {}
         for label, value in dict.fromkeys(zip(self.labels, values, strict=True)):
             if label is not None and self.codes.setdefault(label, value) != value:
@@ -114,6 +119,21 @@ def _numbered_classes(numbers: NDArray[np.intp], texts: Sequence[str], rules: Ru
     found = max(evidence, key=evidence.__getitem__)
     log.info("y: going by the texts, %s", ", ".join(f"{number} is {name}" for number, name in enumerate(found)))
     return found
+
+
+def _check_meaning(labels: Sequence[str | None], texts: Sequence[str], rules: Rules, is_guessed: bool) -> None:
+    """Warn where 0 and 1 do not seem to stand for the classes that they are taken for."""
+    rows = [row for row, label in enumerate(labels) if label]
+    rows = rows[:: len(rows) // _CHECKED_ROWS + 1]
+    scores = np.nan_to_num(rules.judge([texts[row] for row in rows]).scores)
+    signs = class_values([str(labels[row]) for row in rows])
+    if _standardised(scores) @ _standardised(signs) < -_STANDARD_ERRORS_TO_REORDER * np.sqrt(len(rows)):
+        log.warning("y: 0 is taken for negative and 1 for positive, but the texts say the opposite; give class names")
+    elif is_guessed and min(np.sum(signs < 0), np.sum(signs > 0)) >= _FEWEST_CHECKED:
+        ranked = signs[np.argsort(scores, kind="stable")]
+        if np.corrcoef(ranked, np.sort(signs))[0, 1] < _LEAST_AGREEMENT:
+            problem = "0 and 1 are taken for negative and positive, but hardly follow the texts"
+            log.warning("y: %s; if one is neutral, give all three classes, without OneVsRestClassifier", problem)
 
 
 def _standardised(values: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """Sheets of rows to label: lay one out, read the labels that it was given, and find its rows in the corpus."""
 
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -22,8 +21,8 @@ from xlsenti.corpus import (
     parse_number,
     read_documents,
 )
-from xlsenti.corpus.atomic import is_stream
 from xlsenti.corpus.formats import SheetDesign
+from xlsenti.corpus.replacing import has_contents, sheets_of
 from xlsenti.corpus.vocabulary import fold
 from xlsenti.errors import InputError
 from xlsenti.numeric.arrays import Floats
@@ -35,6 +34,7 @@ COLUMNS, LABELLER = ("row", "text", "label", "chance"), "labeller"
 _LONGEST_TEXT = 16_000
 """In characters. A spreadsheet's cell holds so many even if all are emoji."""
 _COMPARED_LETTERS = 200
+_ARRAYS = ("rows", "weights", "chances", "files")
 _CERTAIN = 0.5
 """A text was sure to be drawn if its row's chance times its copies is 1. In a large corpus that is only roughly so."""
 
@@ -64,10 +64,10 @@ def check_replaceable(path: PathLike, labels: Mapping[str, str], language: str) 
 
     Any label in it must be marked as a model's, and be the one that its text has in `labels`.
     """
-    if os.fspath(path) == "-" or not os.path.isfile(path) or is_stream(path) or not os.path.getsize(path):
+    if not has_contents(path):
         return
     with suppress(InputError), open_table(path, language=language, names=COLUMNS) as table:
-        if tuple(table.header) in (COLUMNS, (*COLUMNS, LABELLER)):
+        if tuple(table.header) in (COLUMNS, (*COLUMNS, LABELLER)) and len(sheets_of(path)) == 1:
             known = dict(zip(text_keys(list(labels)).tolist(), labels.values(), strict=True))
             texts, given, by = (_cells(table, name) for name in ("text", "label", LABELLER))
             rows = zip(text_keys(texts).tolist(), given, by, strict=True)
@@ -97,20 +97,27 @@ class Sheet:
         The inverse of each one's chance of being drawn, scaled to a mean of 1 within its sheet.
     chances : ndarray of float
         Each one's chance of being drawn, or 0 where the sheet does not say.
+    files : ndarray of str
+        The name of each one's sheet.
+    blanks : mapping
+        For each such name, the texts that were drawn but left without a label.
     """
 
     documents: Documents
     rows: NDArray[np.int64]
     weights: Floats
     chances: Floats
+    files: NDArray[np.str_]
+    blanks: Mapping[str, Sequence[str]]
 
     def __add__(self, other: "Sheet") -> "Sheet":
-        arrays = (np.append(getattr(self, name), getattr(other, name)) for name in ("rows", "weights", "chances"))
-        return Sheet(self.documents + other.documents, *arrays)
+        arrays: dict[str, Any] = {name: np.append(getattr(self, name), getattr(other, name)) for name in _ARRAYS}
+        return Sheet(self.documents + other.documents, blanks={**self.blanks, **other.blanks}, **arrays)
 
     def take(self, places: Sequence[int]) -> "Sheet":
         """Select the labelled rows at these positions."""
-        return Sheet(self.documents.take(places), self.rows[places], self.weights[places], self.chances[places])
+        arrays = {name: getattr(self, name)[places] for name in _ARRAYS}
+        return replace(self, documents=self.documents.take(places), **arrays)
 
     def matched(self, batches: Iterable[Sequence[str]]) -> tuple["Sheet", NDArray[np.int64]]:
         """Read a corpus's texts, and give this sheet with its damaged texts restored, and the corpus's `text_keys`.
@@ -179,7 +186,7 @@ def read_sheets(
     needs_chances : bool
         Refuse a row whose `chance` is missing or impossible, as a row that was added by hand is no part of the sample.
     """
-    joined = Sheet(Documents([]), np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
+    joined = Sheet(Documents([]), np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0, str), {})
     for data in sheets:
         sheet = _read_sheet(data, reading, label_column, needs_chances)
         old, new = (list(zip(text_keys(each.documents.texts), each.rows, strict=True)) for each in (joined, sheet))
@@ -228,13 +235,18 @@ def _read_sheet(data: Data, reading: ReadOptions, label_column: str | None, need
         raise InputError("no row has both a text and a label; fill in the label column", table.path)
     if len(kept) < len(documents):
         log.info("%s: %d of %d rows have a label", table.path, len(kept), len(documents))
+    was_drawn = (chances > 0) | (table.find("chance") is None)
+    blanks = [documents.texts[place] for place in np.setdiff1d(np.flatnonzero(was_drawn), kept)]
     documents, rows, chances = documents.take(kept), rows[kept], chances[kept]
     is_known = (chances > 0) & (chances <= 1)
     if needs_chances and table.find("chance") is not None and not is_known.all():
         problem = "the chance is not above 0 and at most 1; restore it, or move the row to a table of its own"
         raise InputError(problem, table.path, documents.numbers[np.argmin(is_known)])
     weights = 1 / np.where(is_known, chances, np.median(chances[is_known]) if is_known.any() else 1)
-    return Sheet(documents, rows, weights / weights.mean(), chances * is_known)
+    name = str(table.path)
+    return Sheet(
+        documents, rows, weights / weights.mean(), chances * is_known, np.full(len(rows), name), {name: blanks}
+    )
 
 
 def _cells(table: Table, name: str) -> list[str]:

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from xlsenti import __version__
-from xlsenti.corpus import atomic_output
+from xlsenti.corpus import PathLike, atomic_output
+from xlsenti.corpus.replacing import has_contents
+from xlsenti.corpus.writing import EXTENSIONS
 from xlsenti.errors import InputError
 from xlsenti.lexicon.storage import MOST_TERMS
 from xlsenti.models.classes import classes_of
@@ -58,6 +61,15 @@ class _Archive(io.FileIO):
         return super().read(size)
 
 
+def model_draft(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> AbstractContextManager[Path]:
+    """Do as `atomic_output` for a model, which never replaces a table."""
+    if Path(path).suffix.lower() in (*EXTENSIONS, ".xls", ".xlsm", ".ods") and has_contents(path):
+        with suppress(OSError), open(path, "rb") as earlier:
+            if _HEAD.encode() not in earlier.read(64):  # a model's first member
+                raise InputError("a model would replace this table; give it another name", path)
+    return atomic_output(path, inputs)
+
+
 def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
     """Write `model` to `path`, whole or not at all, and never over one of `inputs`. Equal models give equal bytes."""
     added: dict[str, Any] = {} if model.signal_weights is None else {"signals": model.signal_weights.tolist()}
@@ -83,7 +95,7 @@ def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | Non
         members |= {f"{name}.keys": keys.astype("<u8").tobytes(), f"{name}.weights": values.astype("<f4").tobytes()}
     if _too_large(len(members[_HEAD]), sum(map(len, members.values()))) or _marks(members[_HEAD]) > MOST_JSON_MARKS:
         raise InputError(f"the model is too large: {_LIMITS}; use fewer rows or a smaller lexicon", path)
-    with atomic_output(path, inputs) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+    with model_draft(path, inputs) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in members.items():
             compression = zipfile.ZIP_DEFLATED if name == _HEAD else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), content, compression, compresslevel=3)

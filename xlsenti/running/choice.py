@@ -40,6 +40,12 @@ class Choice:
         given = (self.model, self.lexicon, self.add_words, self.language_file)
         return tuple(os.fspath(file) for file in given if isinstance(file, str | os.PathLike))
 
+    @property
+    def is_own(self) -> bool:
+        """Whether any option but the language asks for another classifier than the shipped one."""
+        given = (self.model, self.lexicon, self.add_words, self.language_file)
+        return self.rules != "all" or any(each is not None for each in given)
+
     def load(self) -> Classifier:
         """Load the model if one is given, or else the rules."""
         is_shipped = self.model is None and self.lexicon is None and self.language_file is None and self.rules == "all"

@@ -10,7 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from xlsenti.corpus import Batch, Cell, PathLike, Table, added_columns, titled, write_table
+from xlsenti.corpus import Batch, Cell, PathLike, Table, added_columns, read_corpus, titled, write_table
 from xlsenti.corpus.cells import Column
 from xlsenti.corpus.collection import Collection
 from xlsenti.corpus.output_folder import is_folder, output_folder, output_names
@@ -77,10 +77,14 @@ def write_verdicts(
 
 
 def frame_texts(frame: Any, text_column: Hashable, title_column: Hashable) -> list[str]:
-    """Give the texts of a pandas or polars frame, each after its title if `title_column` is not None."""
+    """Give the texts of a pandas or polars frame, each after any title. With no `text_column` both are found."""
     if not _is_frame_of("polars", frame) and not _is_frame_of("pandas", frame):
         problem = f"expected a DataFrame of pandas or polars, not a {type(frame).__name__}"
         raise InputError(f"{problem}; collect() a lazy frame, and give a single column to xlsenti.classify")
+    if text_column is None:
+        return read_corpus(
+            frame, labels="ignore", title_column=None if title_column is None else str(title_column)
+        ).texts
     header = list(frame.columns)
     for name in (text_column, title_column) if title_column is not None else (text_column,):
         if not isinstance(name, str | int | tuple) or name not in header:

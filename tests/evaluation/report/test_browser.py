@@ -45,6 +45,7 @@ onload = () => {
       lefts: all("#topics h3").map(heading => heading.getBoundingClientRect().left),
       complaints: all("#negative-topics .name").map(name => name.textContent),
       rising: all("#rising .name").map(name => name.textContent),
+      pinned: all(".heat tr > :first-child").map(cell => view.getComputedStyle(cell).position),
       bands: all("#trend polygon").map(band => band.getBoundingClientRect().height > 0),
       signs: ["positive", "negative"].map(name => style("mark." + name, "::after").content),
       lines: ["positive", "negative"].map(name => style("mark." + name).textDecorationStyle),
@@ -115,6 +116,10 @@ def test_it_fits_wide_and_narrow(visit):
     wide, narrow, _ = visit
     assert (wide["overflow"], narrow["overflow"]) == (0, 0)
     assert (len(set(wide["lefts"])), len(set(narrow["lefts"]))) == (2, 1)
+
+
+def test_the_heat_maps_corner_stays_with_its_names(visit):
+    assert set(visit[1]["pinned"]) == {"sticky"}
 
 
 def test_the_trend_has_its_intervals_and_its_rising_topic(visit):

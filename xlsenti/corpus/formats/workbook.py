@@ -4,21 +4,22 @@ import logging
 import re
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from xlsenti.corpus import limits
 from xlsenti.corpus.cells import Cell, Record
-from xlsenti.corpus.columns import text_evidence
+from xlsenti.corpus.columns import TextEvidence, text_evidence
 from xlsenti.corpus.layout import SAMPLE_ROWS, Layout, find_layout
-from xlsenti.corpus.source import Source
+from xlsenti.corpus.source import PathLike, Source
 from xlsenti.corpus.table import Batch, Table, Union, batches_of, column_keys, quoted
 from xlsenti.errors import InputError
 
@@ -29,6 +30,11 @@ _FILLED_PLACE = re.compile(rb"""r=["']([A-Z]{0,3})([0-9]{1,9})["'][^<>/]{0,200}>
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s{0,200}<(?:\w{1,9}:)?v>([0-9]{1,9})""")
 _STRING_END = re.compile(rb"</(?:\w{1,9}:)?si>")
 _BARE_FORMULA = re.compile(rb"""<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>""")
+_COVER_ROWS = 10
+"""A sheet of fewer rows may be a cover with notes, however many words it has."""
+
+_Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column, from 0, of the first and last of some cells."""
 
 
 class WholeNumber(int):
@@ -50,7 +56,9 @@ def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts
             elif cells > limits.WORKBOOK_CELLS:
                 problem = f"its sheets span more than {limits.WORKBOOK_CELLS:,} cells in all"
                 raise InputError(f"{problem}; give `sheet=` one of {quoted(wanted)}", source.path)
-            sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
+            sheets, merged = {}, {}
+            for name in wanted:
+                sheets[name], merged[name] = _load(book, name, has_texts)
     except _DAMAGED as error:
         problem = f"cannot read it as a workbook ({error}); save it again as XLSX, without a password"
         raise InputError(problem, source.path) from error
@@ -64,9 +72,10 @@ def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts
         chosen = [max(layouts, key=lambda name: layouts[name].named)]
     if len(layouts) > 1:
         log.info("%s: reading %s, of %d sheets; `sheet=` names one", source.path, quoted(chosen), len(layouts))
-    tables = {name: _table(source, sheets[name], layouts[name]) for name in chosen}
+    tables = {name: _table(source, sheets[name], layouts[name], merged[name]) for name in chosen}
     if len(tables) == 1:
         return tables[chosen[0]]
+    _note_copies(tables, source)
     union = Union(list(tables.values()), "sheet")
 
     def batches() -> Iterator[Batch]:
@@ -75,6 +84,23 @@ def read(source: Source, names: Collection[str], sheet: str | None, *, has_texts
             yield from (union.aligned(table, batch, name) for batch in table.batches())
 
     return replace(union.table, read=batches)
+
+
+def sheet_names(path: PathLike) -> list[str]:
+    """Name all the sheets of a workbook, or none if it cannot be read."""
+    with suppress(*_DAMAGED), ZipFile(path) as archive, open(path, "rb") as file:
+        if sum(part.file_size for part in archive.infolist()) <= limits.UNPACKED_BYTES:
+            with CalamineWorkbook.from_filelike(file) as book:
+                return book.sheet_names
+    return []
+
+
+def _load(book: Any, name: str, with_merged: bool) -> tuple[Any, list[_Range]]:
+    if with_merged:
+        with suppress(MergedCellsNotSupported):  # in ODS
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            return sheet, sheet.merged_cell_ranges
+    return book.get_sheet_by_name(name, load_merged_cells=False), []
 
 
 def _given_sheet(names: Sequence[str], given: str, source: Source) -> str:
@@ -87,27 +113,76 @@ def _given_sheet(names: Sequence[str], given: str, source: Source) -> str:
 
 
 def _sheets_of_texts(layouts: dict[str, Layout], source: Source) -> list[str]:
-    """Group the sheets by their columns, and choose the group with a named column of texts or far the most words."""
-    groups: dict[object, list[str]] = {}
-    evidence: dict[object, tuple[bool, float]] = {}
-    for name, layout in layouts.items():
-        if sample := next(batches_of(layout.body), None):
-            key = frozenset(key for key in column_keys(layout.header or ()) if key[0]) or layout.width
-            groups.setdefault(key, []).append(name)
-            evidence[key] = max(evidence.get(key, (False, 0)), text_evidence(layout.header or (), sample))
-    ranked = sorted(groups, key=evidence.__getitem__, reverse=True)
-    if len(ranked) > 1:
-        (is_named, words), (is_rival_named, rival_words) = evidence[ranked[0]], evidence[ranked[1]]
-        if is_rival_named or not (is_named or words > 2 * rival_words):
+    """Choose the sheet likeliest to hold the texts, and those that have its columns, or a few more or fewer."""
+    evidence = {name: _evidence(layout) for name, layout in layouts.items() if layout.body}
+    if not evidence:
+        return list(layouts)[:1]
+    first = max(evidence, key=evidence.__getitem__)
+    best, header = evidence[first], layouts[first].header or ()
+    wanted, text = _columns(header), set(list(column_keys(header))[best.column : best.column + 1])
+    chosen = []
+    for name, own in evidence.items():
+        columns = _columns(layouts[name].header or ())
+        is_same = columns == wanted and (bool(wanted) or layouts[name].width == layouts[first].width)
+        if is_same or (text and text <= columns and (columns <= wanted or wanted <= columns)):
+            chosen.append(name)
+            continue
+        is_cover = best.is_named and len(layouts[name].body) < _COVER_ROWS
+        if own.is_named or (own.is_free_text and columns & wanted) or (2 * own.words >= best.words and not is_cover):
             problem = f"sheets with different columns could hold the texts; give `sheet=` one of {quoted(layouts)}"
-            raise InputError(problem, source.path)
-    return groups[ranked[0]] if ranked else list(layouts)[:1]
+            raise InputError(f"{problem}, or give them the same column names", source.path)
+    return chosen
 
 
-def _table(source: Source, sheet: Any, layout: Layout) -> Table:
-    table = Table.laid_out(source.path, layout, lambda: batches_of(islice(_records(sheet), layout.skipped, None)))
+def _evidence(layout: Layout) -> TextEvidence:
+    return text_evidence(layout.header or (), next(batches_of(layout.body)))
+
+
+def _columns(header: Sequence[str]) -> set[tuple[str, int]]:
+    return {key for key in column_keys(header) if key[0]}
+
+
+def _note_copies(tables: dict[str, Table], source: Source) -> None:
+    """Warn of a sheet that repeats the rows of another, as a filtered copy does."""
+    shared = sorted(set.intersection(*(set(column_keys(table.header)) for table in tables.values())))
+    rows: dict[str, set[int]] = {}
+    for name, table in tables.items():
+        places = list(map(list(column_keys(table.header)).index, shared))
+        own = {hash(row) for batch in table.read() for row in zip(*(batch.columns[at] for at in places), strict=True)}
+        for other, theirs in rows.items():
+            if (copies := len(own & theirs)) > 0.9 * min(len(own), len(theirs)):
+                note = "%s: %d rows are in both %r and %r, and are read twice; `sheet=` names one"
+                log.warning(note, source.path, copies, other, name)
+                return
+        rows[name] = own
+
+
+def _table(source: Source, sheet: Any, layout: Layout, merged: Sequence[_Range]) -> Table:
+    """Make the table of a sheet. A cell that is `merged` down some rows is in each, unless it is a text."""
+    ends = {}
+    if merged and layout.body:
+        text, left = _evidence(layout).column, sheet.start[1]
+        ends = {(top + 1, column - left): end + 1 for (top, column), (end, _) in merged if column - left != text}
+
+    def read_rows() -> Iterator[Batch]:
+        records = islice(_records(sheet), layout.skipped, None)
+        return batches_of(_filled_down(records, ends) if ends else records)
+
+    table = Table.laid_out(source.path, layout, read_rows)
     table.has_types = True
     return table
+
+
+def _filled_down(records: Iterable[Record], ends: dict[tuple[int, int], int]) -> Iterator[Record]:
+    """Repeat each cell whose row and column are in `ends`, down to the row that is given there."""
+    above: dict[int, tuple[int, Cell]] = {}
+    for number, cells in records:
+        for column, cell in enumerate(cells):
+            if (number, column) in ends:
+                above[column] = ends[number, column], cell
+            elif cell == "" and column in above and number <= above[column][0]:
+                cells[column] = above[column][1]
+        yield number, cells
 
 
 def _records(sheet: Any) -> Iterator[Record]:
