@@ -28,7 +28,6 @@ log = logging.getLogger(__name__)
 
 LISTS = Path(__file__).parent
 WRITTEN_NEGATION = tomllib.loads((LISTS / "negation.toml").read_text(encoding="utf-8"))
-CORE_WORDS = tomllib.loads((LISTS / "core_words.toml").read_text(encoding="utf-8"))
 LIST, CORE, NEUTRAL = "model-labelled list", "model-labelled core words", "neutral word"
 LICENCE = "CC BY-SA 4.0"
 FEWEST_TERMS = 300
@@ -96,7 +95,7 @@ class Builder:
         settings = _toml(DATA / code / "language.toml") if has_list else {}
         # The shipped derived.toml and inflections are results of this build, so it must not read them.
         language = standalone_language(code, settings | {"listed_forms": False})
-        dictionaries = read_all(self._files[code], language)
+        dictionaries = read_all(self._files.get(code, []), language)
         if not has_list and code not in self._without_lists:  # a list has all the opinion words of a core dictionary
             dictionaries = written_dictionaries(language) + dictionaries
         pairs = [pair for dictionary in dictionaries for pair in dictionary.pairs]
@@ -217,9 +216,11 @@ def _scaled(entry: Entry, weight: float) -> Entry:
 
 
 def _core_words(code: str, language: Language) -> list[Entry]:
-    tiers = next((CORE_WORDS[each] for each in (code, *SOURCES["shared"].get(code, ())) if each in CORE_WORDS), {})
-    entries = (Entry(term, float(score), source=CORE) for score, terms in tiers.items() for term in terms.split(", "))
-    return Lexicon(entries, language).entries
+    """Read the language's commonest opinion words, or those of a variety whose dictionaries it shares."""
+    for path in (LISTS / each / "core.tsv" for each in (code, *SOURCES["shared"].get(code, ()))):
+        if path.is_file():
+            return [entry._replace(source=CORE) for entry in read_lexicon(path, language).entries]
+    return []
 
 
 def _with_particles_weakened(entries: Sequence[Entry], pairs: Iterable[Pair]) -> list[Entry]:
