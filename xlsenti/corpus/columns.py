@@ -156,7 +156,7 @@ def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map
     numbers = [c for c in free if values[c] and all(isinstance(v, float) for v in values[c])]
     labels = [column for column in named_columns(table, "label") if not (ratings and _is_model_output(table, column))]
     for column in [c for c in labels if c in numbers and fold(table.header[c]) in VAGUE_NAMES and not has_map]:
-        if max(map(float, values[column])) > 3:
+        if not ratings and max(map(float, values[column])) > 3:
             note = "%s: leaving out %r, whose numbers need not be stars; `label_column=` has it read"
             log.info(note, table.path, table.header[column])
             labels.remove(column)

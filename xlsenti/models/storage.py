@@ -5,8 +5,8 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -61,13 +61,15 @@ class _Archive(io.FileIO):
         return super().read(size)
 
 
-def model_draft(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> AbstractContextManager[Path]:
+@contextmanager
+def model_draft(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> Iterator[Path]:
     """Do as `atomic_output` for a model, which never replaces a table."""
-    if Path(path).suffix.lower() in (*EXTENSIONS, ".xls", ".xlsm", ".ods") and has_contents(path):
-        with suppress(OSError), open(path, "rb") as earlier:
-            if _HEAD.encode() not in earlier.read(64):  # a model's first member
-                raise InputError("a model would replace this table; give it another name", path)
-    return atomic_output(path, inputs)
+    with atomic_output(path, inputs) as draft:
+        if Path(path).suffix.lower() in (*EXTENSIONS, ".xls", ".xlsm", ".ods") and has_contents(path):
+            with suppress(OSError), open(path, "rb") as earlier:
+                if _HEAD.encode() not in earlier.read(64):  # a model's first member
+                    raise InputError("a model would replace this table; give it another name", path)
+        yield draft
 
 
 def save_model(model: Model, path: str | Path, inputs: Iterable[str | Path | None] = ()) -> None:
