@@ -194,3 +194,9 @@ def test_categories_are_not_read_backwards(tmp_path, table, category):
     else:
         with pytest.raises(xlsenti.InputError, match="cannot tell the categories from the terms"):
             xlsenti.topics(["kargo berbat"], categories=path)
+
+
+def test_added_words_count_in_rows_of_another_language():
+    texts = ["The delivery was frobby and the box arrived this morning", "Kargo çok hızlı geldi"]
+    found = xlsenti.topics(texts, add_words={"frobby": -0.8})
+    assert found[["topic", "polarity"]].to_numpy().tolist() == [["delivery", "negative"], ["kargo", "positive"]]

@@ -5,7 +5,7 @@ benchmarks/analysis.py measures the result, and the reaches here were chosen on 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from xlsenti.analysis.vocabulary import Term
 from xlsenti.numeric.arrays import Floats
 from xlsenti.rules.classifier import Rules
 from xlsenti.rules.decision import OPINION
-from xlsenti.rules.multilingual import LANGUAGE, shipped_rules
+from xlsenti.rules.multilingual import LANGUAGE, MultilingualRules
 from xlsenti.rules.weighing import Scored
 from xlsenti.text.analysis import SPANS
 from xlsenti.text.arrays import MISSING, Bools, Ints, count_before
@@ -111,7 +111,7 @@ class MentionFinder:
         parts = [found.take(np.flatnonzero(languages[found.row] == own))]
         for code in sorted(set(languages) - {own, None}):
             if code not in self._others:
-                self._others[code] = MentionFinder(shipped_rules(code), self._categories)
+                self._others[code] = MentionFinder(cast(MultilingualRules, self.rules).rules_of(code), self._categories)
             rows = np.flatnonzero(languages == code)
             _, foreign = self._others[code].find([texts[row] for row in rows])
             parts.append(foreign._replace(row=rows[foreign.row]))
