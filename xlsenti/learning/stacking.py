@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from xlsenti.learning import tuning
 from xlsenti.learning.self_training import class_logits
-from xlsenti.models.classes import POLAR, class_values
+from xlsenti.models.classes import POLAR, POLARITIES, class_values
 from xlsenti.models.fitting import Fitting, calibration_weights, fit_svm, split_rows
 from xlsenti.models.matrix import FeatureMatrix, Scores
 from xlsenti.models.model import Model, Thresholds
@@ -96,18 +96,23 @@ def fit_to_labels(
     offsets = initial.values @ to_logits @ (proportions(is_above) - proportions(1 - is_above)).T
     sample_share = float(weights.sum() / max(np.sum(fold < fitting.folds), 1))
     svm, svm_prior = fit_svm(matrix, targets, fitting, fold, tuning.LOG_ODDS_TO_MARGIN * offsets, sample_share**2)
+    learners, learner_slopes = [svm.centred()], [tuning.CORRECTION_SLOPE * svm_prior.slopes]
+    if count > len(POLARITIES):
+        # One star and five share words that two and four lack, which no step between ordered classes can learn.
+        is_extreme = np.abs(class_values(classes)) == 1
+        sides, no_offsets = targets @ np.column_stack([~is_extreme, is_extreme]), np.zeros((len(targets), 1))
+        learners.append(fit_svm(matrix, sides, fitting, fold, no_offsets)[0].centred())
+        learner_slopes.append(np.outer([tuning.STRENGTH_SLOPE, 0], is_extreme - is_extreme.mean()))
 
     signals = Scores.of(matrix, matrix.signals, signals=np.eye(matrix.signals.shape[1]))
     extra = Scores.hstack(signals, *hints).standardised()
-    inputs = Scores.hstack(initial, svm.centred(), extra)
+    inputs = Scores.hstack(initial, *learners, extra)
     sample = calibration_weights(matrix, targets, fold, fitting.folds) * weights[:, None]
     prior = polar_prior(sample.sum(axis=0) @ np.equal.outer(np.sign(class_values(classes)), (-1, 1)) + 1, classes)
-    slopes = np.vstack(
-        [to_logits, tuning.CORRECTION_SLOPE * svm_prior.slopes, np.zeros((extra.values.shape[1], count))]
-    )
+    slopes = np.vstack([to_logits, *learner_slopes, np.zeros((extra.values.shape[1], count))])
     variances = np.repeat(
         [tuning.INITIAL_VARIANCE, tuning.SVM_VARIANCE / (count - 1) ** 2, tuning.SIGNAL_VARIANCE, tuning.BIAS_VARIANCE],
-        [2, len(svm_prior.slopes), extra.values.shape[1], 1],
+        [2, sum(map(len, learner_slopes)), extra.values.shape[1], 1],
     )
     found = calibrate(inputs.values, sample, Calibration(slopes, prior), variances)
     logits = inputs @ found.slopes + found.bias
@@ -131,5 +136,6 @@ def with_thresholds(model: Model, logits: Floats, weights: Floats, intercepts: T
     """
     step, usual = len(logits) // _MAX_THRESHOLD_ROWS + 1, intercepts.binary
     if model.classes != POLAR:
-        usual = f1_thresholds(logits[::step], weights[::step] * step, intercepts.usual, tuning.THRESHOLD_PENALTY)
+        penalty = tuning.STARS_THRESHOLD_PENALTY if len(model.classes) > len(POLARITIES) else tuning.THRESHOLD_PENALTY
+        usual = f1_thresholds(logits[::step], weights[::step] * step, intercepts.usual, penalty)
     return replace(model, thresholds=Thresholds(usual, intercepts.binary))

@@ -96,6 +96,13 @@ TWO_CLASS_CONFIRMATIONS, TWO_CLASS_LABELS = 30, 60
 EXPANSION_WEIGHTS, EXPANSION_STANDARD_ERRORS = (0.02, 0.15, 1.0), 1.5
 """The weights to try for added rows, and by how much they must lower the held-out error: `expansion`."""
 
+# Ratings as classes: `python -m benchmarks.graph stars`.
+
+STRENGTH_SLOPE = 1.2
+"""The weight, before calibration, of an SVM that tells one and five stars from the others."""
+STARS_THRESHOLD_PENALTY = 7.0
+"""In place of `THRESHOLD_PENALTY`, as a few labels calibrate neighbouring ratings only roughly."""
+
 # Labelling a whole file: `labels`, and `python -m benchmarks.graph few cross`.
 
 TITLE_WEIGHT, TITLE_PENALTY = 2.5, 1.0
