@@ -81,7 +81,7 @@ def test_common_names():
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("Germen", "mean German"), ("Nepali", "give its code, ne$"), ("auto", "works in one language")]
+    ("name", "advice"), [("Germen", "mean German"), ("Odia", "give its code, or$"), ("auto", "works in one language")]
 )
 def test_an_unknown_name_gets_advice(name, advice):
     with pytest.raises(InputError, match=advice):
