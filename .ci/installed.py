@@ -1,7 +1,9 @@
 """Check the xlsenti that this Python has installed, in an empty working directory and with no network."""
 
 import csv
+import html
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -86,13 +88,28 @@ def propagate_and_report() -> None:
         csv.writer(few).writerows([text, label if number < 40 else "", label] for number, (text, label) in rows)
     xlsenti("propagate few.csv --lang en --label-column 2 --binary -o labelled.xlsx")
     xlsenti("report labelled.xlsx --lang en --label-column 3 -o report.html")
-    assert "backpack" in Path("report.html").read_text("utf-8")
+    page = html.unescape(re.sub("<[^>]*>", "", Path("report.html").read_text("utf-8")))
+    assert sum(row["text"] in page for row in xlsenti("classify en_reviews.csv --lang en")) >= 40
+
+
+def another_language() -> None:
+    """The Thai for "very good" and "not good" needs the compressed tables and the word segmenter."""
+    rows = xlsenti("classify --lang th --text ดีมาก ไม่ดี")
+    assert [row["prediction"] for row in rows] == ["positive", "negative"]
 
 
 if __name__ == "__main__":
     cut_off_the_network()
     for corpus in (ROOT / "corpora").glob("*.csv"):
         shutil.copy(corpus, ".")
-    for check in (contents, classify, build_a_lexicon, translate_a_corpus, cotrain, propagate_and_report):
+    for check in (
+        contents,
+        classify,
+        another_language,
+        build_a_lexicon,
+        translate_a_corpus,
+        cotrain,
+        propagate_and_report,
+    ):
         print(f"  {check.__name__.replace('_', ' ')}", flush=True)
         check()
