@@ -21,7 +21,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-import xlsenti
 from xlsenti import InputError, classify_files, read_corpus
 from xlsenti.corpus import limits, open_table, write_table
 from xlsenti.corpus.formats import delimited
@@ -383,15 +382,15 @@ def test_sheets_whose_columns_differ(cli, tmp_path):
     assert "3 rows are in both 'a' and 'b'" in cli("classify", workbook(path, a=first, b=first[:4])).err
 
 
-def test_merged_cells_count_for_each_row_but_a_text_once(tmp_path):
+def test_merged_cells_count_for_each_row_but_a_text_once(cli, tmp_path):
     book = openpyxl.Workbook()
     for row in ([], ["Şube", "Yorum", "id"], ["a", "hoş", 1], [None, None, 2], [None, "fena", 3], [None, "iyi", 4]):
         book.active.append([None, *row])
     book.active.merge_cells("B3:B5")
     book.active.merge_cells("C3:C4")
     book.save(tmp_path / "in.xlsx")
-    found = xlsenti.summarize(tmp_path / "in.xlsx", by="Şube")
-    assert found[["Şube", "rows", "no_text"]].values.tolist() == [["a", 2, 1], ["", 1, 0]]
+    found = cli("summarize", tmp_path / "in.xlsx", "--by", "Şube").rows
+    assert [(row["Şube"], row["rows"], row["no_text"]) for row in found] == [("a", "2", "1"), ("", "1", "0")]
 
 
 @pytest.mark.parametrize(("label", "advice"), [("olumsz", "'olumsz=negative'"), ("not positive", "=CLASS'")])
