@@ -5,7 +5,8 @@ import pytest
 try:
     from tests.neural import tiny
 except ModuleNotFoundError:
-    collect_ignore = [f"test_{name}.py" for name in ("checkpoints", "encoder", "hub", "peers", "repair", "translation")]
+    needing_the_extra = "checkpoints", "encoder", "hub", "peers", "repair", "translation", "windows"
+    collect_ignore = [f"test_{name}.py" for name in needing_the_extra]
 
 
 @pytest.fixture(autouse=True)

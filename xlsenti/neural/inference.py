@@ -22,8 +22,7 @@ from xlsenti.cores import available_cores
 from xlsenti.neural import BEAM
 from xlsenti.neural.architectures import EncoderConfig
 from xlsenti.neural.conversion import load_or_repair
-from xlsenti.neural.encoder import Identity, Vectors
-from xlsenti.store import Store
+from xlsenti.neural.encoder import STORED_TYPE, Identity, VectorCache, Vectors
 from xlsenti.values import listed
 
 log = logging.getLogger(__name__)
@@ -31,7 +30,6 @@ log = logging.getLogger(__name__)
 _TEXTS_PER_SAVE = 2048
 _BATCH_TOKENS = 512
 _WINDOW = 40  # such encoders learn from single sentences, and judge reviews better in short windows
-_STORED_TYPE = "<f2"  # far finer than the error of int8
 _TRANSLATION_WINDOW = 200
 _TRANSLATION_BATCH_TOKENS = 1024
 Tokens = TypeVar("Tokens", bound=Sized)
@@ -57,7 +55,7 @@ class SentenceEncoder:
         for made in self._embed([text for text in distinct if text not in known]):
             cache.put(made)
             known.update(made)
-        vectors = np.frombuffer(b"".join(known[text] for text in given), _STORED_TYPE)
+        vectors = np.frombuffer(b"".join(known[text] for text in given), STORED_TYPE)
         return vectors.reshape(len(given), dimensions).astype(np.float32)
 
     def _embed(self, texts: list[str]) -> Iterator[dict[str, bytes]]:
@@ -71,7 +69,7 @@ class SentenceEncoder:
             for start in range(0, len(texts), _TEXTS_PER_SAVE):
                 part = texts[start : start + _TEXTS_PER_SAVE]
                 network = load_or_repair(_network, self.folder, self.identity, "encoder")
-                yield dict(zip(part, map(bytes, network.embed(part).astype(_STORED_TYPE)), strict=True))
+                yield dict(zip(part, map(bytes, network.embed(part).astype(STORED_TYPE)), strict=True))
                 bar.update(sum(map(len, part)))
 
 
@@ -108,13 +106,6 @@ class _EncoderNetwork:
 
 
 _network = lru_cache(maxsize=2)(_EncoderNetwork)
-
-
-class VectorCache(Store):
-    """One encoder's vectors, as the bytes of `_STORED_TYPE` numbers."""
-
-    def __init__(self, file: Path | None, dimensions: int) -> None:
-        super().__init__(file, "vector", lambda value: len(value) == dimensions * np.dtype(_STORED_TYPE).itemsize)
 
 
 class SentenceTranslator:
