@@ -165,7 +165,7 @@ def fit_svm(
 
 def fit_regression(matrix: FeatureMatrix, values: Floats, penalty: float) -> Scores:
     """Find weights that imitate some `values`, rows by columns, by ridge regression. The scores keep those values."""
-    mean, variances = values.mean(axis=0), np.tile(np.append(matrix.idf, 1)[:, None], values.shape[1])
+    mean, variances = values.mean(axis=0), np.tile(np.append(matrix.idf, np.float32(1))[:, None], values.shape[1])
     # Equal weights for -1 and 1 draw each decision to 0, so the weights come to cancel the start.
     half, start = np.full(values.shape, 0.5, np.float32), (mean - values).astype(np.float32)
     found = fit_svms(matrix.with_intercept(), variances.astype(np.float32), half, half, start, penalty, hinge=False)

@@ -158,7 +158,7 @@ class TurkishMorphology:
         listed = (is_open if wanted is None else is_open & wanted)[parses.word]
         listed &= parses.stem < self._parser.dictionary_size
         (best, cost), (exact, exact_cost) = parses.best(listed), parses.best(listed & (parses.slips == 0))
-        is_lemma = np.append(self._parser.stems.lemma_key[parses.stem], 0)[exact] == words.keys
+        is_lemma = np.append(self._parser.stems.lemma_key[parses.stem], np.uint64(0))[exact] == words.keys
         rows = (exact_cost > cost + np.where(is_lemma, _RARE_WORD, _RARE_FORM)).nonzero()[0]
         rows = rows[parses.spelling.take(best[rows]).translate(PLAIN).keys == words.take(rows).translate(PLAIN).keys]
         letters = _DOTLESS(words.values)
