@@ -156,7 +156,8 @@ def period_starts(days: Days, period: Period) -> Days:
     if period == "day":
         return days
     if period == "week":
-        return days - ((days.astype(np.int64) + 3) % 7).astype("timedelta64[D]")  # 1 January 1970 was a Thursday
+        weekdays = (days.astype(np.int64) + 3) % 7  # 1 January 1970 was a Thursday
+        return np.asarray(days - weekdays.astype("timedelta64[D]"))
     months = days.astype("datetime64[M]")
     into_period = (months.astype(np.int64) % _MONTHS_IN[period]).astype("timedelta64[M]")
     return np.asarray(months - into_period, "datetime64[D]")
