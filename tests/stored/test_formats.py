@@ -12,7 +12,7 @@ import pytest
 from xlsenti import XlsentiError, classify, load_model, read_lexicon, write_lexicon
 from xlsenti.lexicon import Entry
 from xlsenti.models import save_model
-from xlsenti.neural.encoder import VectorCache
+from xlsenti.neural.vector_cache import VectorCache
 from xlsenti.translation import Profile, Translator
 
 ANSWERS = json.loads(Path(__file__).with_name("answers.json").read_bytes())

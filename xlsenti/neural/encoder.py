@@ -1,19 +1,16 @@
-"""The encoder protocol, its cache of vectors, and how to load one. This module imports without the `neural` extra."""
+"""The encoder protocol, and how to load an encoder. This module imports without the `neural` extra."""
 
 import os
 from collections.abc import Iterable
 from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import XlsentiError
-from xlsenti.store import Store
 
 Vectors = NDArray[np.float32]
-STORED_TYPE = "<f2"  # far finer than the error of int8
 
 
 class Identity(NamedTuple):
@@ -27,13 +24,6 @@ DEFAULT_ENCODER = Identity(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
 _PACKAGES = ("ctranslate2", "huggingface_hub", "langcodes", "safetensors", "sentencepiece", "tokenizers")
-
-
-class VectorCache(Store):
-    """One encoder's vectors, as the bytes of `STORED_TYPE` numbers."""
-
-    def __init__(self, file: Path | None, dimensions: int) -> None:
-        super().__init__(file, "vector", lambda value: len(value) == dimensions * np.dtype(STORED_TYPE).itemsize)
 
 
 class Encoder(Protocol):

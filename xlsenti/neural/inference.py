@@ -22,7 +22,8 @@ from xlsenti.cores import available_cores
 from xlsenti.neural import BEAM
 from xlsenti.neural.architectures import EncoderConfig
 from xlsenti.neural.conversion import load_or_repair
-from xlsenti.neural.encoder import STORED_TYPE, Identity, VectorCache, Vectors
+from xlsenti.neural.encoder import Identity, Vectors
+from xlsenti.neural.vector_cache import STORED_TYPE, VectorCache
 from xlsenti.values import listed
 
 log = logging.getLogger(__name__)
