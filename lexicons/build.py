@@ -175,7 +175,7 @@ def build_languages(source: Path, out: Path, codes: Sequence[str] = ()) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         files = unpack(source, Path(scratch))
         builder = Builder(files)
-        for code in codes or sorted({*files, *(path.parent.name for path in LISTS.glob("*/dictionary.tsv"))}):
+        for code in codes or files:
             builder.write(code, out)
 
 

@@ -28,14 +28,18 @@ def unpack(open_data: Path, folder: Path) -> dict[str, list[Path]]:
 
 
 def files_by_language(paths: list[Path]) -> dict[str, list[Path]]:
-    """Scripts and regions of one language are merged, and a language also gets the files that it shares."""
+    """Group the open files by language, with its scripts and regions merged and the files that it shares added.
+
+    A language that has only a model-written dictionary is listed with no files.
+    """
     own = defaultdict(list)
     order = (GATITOS, GLOSSES, LINKS, BAHASA)
     for path in sorted(paths, key=lambda path: (order.index(source_of(path)), len(path.name), path.name)):
         if path.name not in SOURCES["left_out"]:
             own[_code(path)].append(path)
     shared = {code: [path for other in others for path in own[other]] for code, others in SOURCES["shared"].items()}
-    return {code: own[code] + shared.get(code, []) for code in sorted({*own, *shared})}
+    written = (path.parent.name for path in Path(__file__).parent.glob("*/dictionary.tsv"))
+    return {code: own[code] + shared.get(code, []) for code in sorted({*own, *shared, *written})}
 
 
 def source_of(path: Path) -> str:

@@ -95,7 +95,7 @@ class Builder:
         settings = _toml(DATA / code / "language.toml") if has_list else {}
         # The shipped derived.toml and inflections are results of this build, so it must not read them.
         language = standalone_language(code, settings | {"listed_forms": False})
-        dictionaries = read_all(self._files.get(code, []), language)
+        dictionaries = read_all(self._files[code], language)
         if not has_list and code not in self._without_lists:  # a list has all the opinion words of a core dictionary
             dictionaries = written_dictionaries(language) + dictionaries
         pairs = [pair for dictionary in dictionaries for pair in dictionary.pairs]
@@ -205,10 +205,16 @@ def _derived_settings(lexicon: Lexicon, dictionaries: Iterable[Dictionary], *, w
         settings["folding"] = SOURCES["folding"][code]
     if code in SOURCES["elision"]:
         settings["apostrophe_splits"] = True
-    written = WRITTEN_NEGATION.get(code, {}) if with_written else {}
+    tables = (WRITTEN_NEGATION[each] for each in _varieties(code) if with_written and each in WRITTEN_NEGATION)
+    written: Settings = next(tables, {})
     if "rules" in written:
         settings["rules"] = {name: rule for name, rule in settings["rules"].items() if name not in _NEGATIONS}
     return _merged(settings, written)
+
+
+def _varieties(code: str) -> list[str]:
+    """List a language's code, and then those of the varieties whose written tables it uses if it has none."""
+    return [code, *SOURCES["shared"].get(code, ())]
 
 
 def _scaled(entry: Entry, weight: float) -> Entry:
@@ -217,7 +223,7 @@ def _scaled(entry: Entry, weight: float) -> Entry:
 
 def _core_words(code: str, language: Language) -> list[Entry]:
     """Read the language's commonest opinion words, or those of a variety whose dictionaries it shares."""
-    for path in (LISTS / each / "core.tsv" for each in (code, *SOURCES["shared"].get(code, ()))):
+    for path in (LISTS / each / "core.tsv" for each in _varieties(code)):
         if path.is_file():
             return [entry._replace(source=CORE) for entry in read_lexicon(path, language).entries]
     return []

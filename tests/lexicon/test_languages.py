@@ -36,7 +36,7 @@ def test_the_list_has_every_folder_and_only_large_lexicons():
 def test_every_source_is_credited():
     notice = (DATA / "NOTICE.md").read_text(encoding="utf-8").lower()
     sources = {source.lower() for language in LANGUAGES for source in language.sources}
-    own = ("lexicon of ", "model-labelled", "model-written")
+    own = ("lexicon of ", "model-labelled")
     assert [source for source in sources if source not in notice and not source.startswith(own)] == []
 
 
