@@ -89,7 +89,8 @@ def propagate_and_report() -> None:
     xlsenti("propagate few.csv --lang en --label-column 2 --binary -o labelled.xlsx")
     xlsenti("report labelled.xlsx --lang en --label-column 3 -o report.html")
     page = html.unescape(re.sub("<[^>]*>", "", Path("report.html").read_text("utf-8")))
-    assert sum(row["text"] in page for row in xlsenti("classify en_reviews.csv --lang en")) >= 40
+    with open("en_reviews.csv", encoding="utf-8") as file:
+        assert sum(row["text"] in page for row in csv.DictReader(file)) >= 40
 
 
 def another_language() -> None:

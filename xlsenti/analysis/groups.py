@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _DATE_NAME = re.compile("date|time|stamp|created|posted|published|tarih|zaman|fecha|datum|tanggal|дата|^(at|day|gun)$")
 _TEXT_DATE_NAME = re.compile("yorum(?!cu)|review(?!er)|comment(?!er)|sikayet|^(date|tarih)$")
-"""Of several columns of dates, this is the one of the texts themselves."""
+"""Matches the name of the column that says when a text was written, which is preferred to other dates."""
 _VERSION_NAME = re.compile("version|versiyon|surum|release|build")
 _FULL_DATE = r"\d{4}.*\D.*\D|\D.*\D.*\d{4}|\d{4}-\d\d$|\d/\d+/\d|\d\d\.\d\d\.\d\d|[^\d.,]\d{4}$"
 """What tells a date from a version or a price, in a column whose name does not say."""

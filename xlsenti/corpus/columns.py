@@ -84,7 +84,7 @@ def text_column(table: Table, sample: Batch, taken: set[int | None]) -> int:
 
 
 class TextEvidence(NamedTuple):
-    """What speaks for a column's being that of the texts. The likelier column compares as greater."""
+    """The signs that a column holds the texts to classify. Of two columns, the likelier compares as greater."""
 
     is_named: bool
     words: float
@@ -155,8 +155,9 @@ def label_column(table: Table, sample: Batch, taken: set[int | None], *, has_map
     words = [c for c in free if values[c] and sum(v in LABEL_WORDS for v in values[c]) >= 0.8 * len(values[c])]
     numbers = [c for c in free if values[c] and all(isinstance(v, float) for v in values[c])]
     labels = [column for column in named_columns(table, "label") if not (ratings and _is_model_output(table, column))]
-    for column in [c for c in labels if c in numbers and fold(table.header[c]) in VAGUE_NAMES and not has_map]:
-        if not ratings and max(map(float, values[column])) > 3:
+    vague = [column for column in labels if column in numbers and fold(table.header[column]) in VAGUE_NAMES]
+    for column in () if has_map or ratings else vague:
+        if max(map(float, values[column])) > 3:
             note = "%s: leaving out %r, whose numbers need not be stars; `label_column=` has it read"
             log.info(note, table.path, table.header[column])
             labels.remove(column)
@@ -202,7 +203,7 @@ def _are_choices(texts: Collection[str]) -> bool:
 
 
 def _are_stock(texts: Collection[str]) -> bool:
-    """Whether texts are choices but for their numbers, as automatic replies are."""
+    """Whether texts repeat a few fixed answers once their digits are removed, as automatic replies do."""
     return _are_choices([re.sub("[0-9]+", "", text[:200]) for text in texts])
 
 

@@ -68,7 +68,7 @@ def _is_replaceable(table: Table, column: int, header: Sequence[str], source: Ta
 
 
 def _has_rows_of(table: Table, source: Table) -> bool:
-    """Whether the longest cell at the top of `source` is anywhere in a table, which may have been sorted."""
+    """Tell whether `table` was made from `source`, by looking anywhere in it for the longest of the first cells."""
     top = next(source.batches(20))
     text = max((text for column in range(len(top.columns)) for text in top.texts(column)), key=len)
     return any(text in batch.texts(column) for batch in table.batches() for column in range(len(table.header)))

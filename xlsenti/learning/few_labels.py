@@ -103,9 +103,8 @@ def _answers(task: Task, model: Model, logits: Floats, is_linked: NDArray[np.boo
         (_with_copies(softmax(found), task) * is_linked[:, None])[task.unlabelled]
         for found in (logits, model.margins(logits))
     )
-    answers = answer(
-        leanings, task.classes, task.priors, "lb", hierarchical=task.priors is not None or task.classes[0] in STARS
-    )
+    polarity_first = task.priors is not None or task.classes[0] in STARS
+    answers = answer(leanings, task.classes, task.priors, "lb", hierarchical=polarity_first)
     if task.priors is not None:
         return answers
     return answers._replace(scores=np.round(probabilities @ class_values(task.classes), DECIMALS) + 0.0)

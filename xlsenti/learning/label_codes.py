@@ -25,7 +25,7 @@ _STANDARD_ERRORS_TO_REORDER = 2.5
 """The most that still lets one clear text of each class decide."""
 _FEWEST_CHECKED, _CHECKED_ROWS = 10, 2000
 _LEAST_AGREEMENT = 0.3
-"""Cohen's kappa of two classes with the rules' ranking. Neutral against the rest is mostly below it."""
+"""The least Cohen's kappa with the rules at which 0 and 1 pass for negative and positive without a warning."""
 _NUMBERED_STARS = {2: "15", 3: "135", 4: "1245", 5: "12345"}
 """The ratings that so many numbered classes are taken to be."""
 

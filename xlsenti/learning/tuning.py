@@ -101,7 +101,7 @@ EXPANSION_WEIGHTS, EXPANSION_STANDARD_ERRORS = (0.02, 0.15, 1.0), 1.5
 STRENGTH_SLOPE = 1.2
 """The weight, before calibration, of an SVM that tells one and five stars from the others."""
 STARS_THRESHOLD_PENALTY = 7.0
-"""In place of `THRESHOLD_PENALTY`, as a few labels calibrate neighbouring ratings only roughly."""
+"""The penalty for moving a threshold between ratings. It is high, as a few labels calibrate them only roughly."""
 
 # Labelling a whole file: `labels`, and `python -m benchmarks.graph few cross`.
 

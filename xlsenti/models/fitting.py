@@ -168,7 +168,7 @@ def fit_regression(matrix: FeatureMatrix, values: Floats, penalty: float) -> Sco
     mean, variances = values.mean(axis=0), np.tile(np.append(matrix.idf, np.float32(1))[:, None], values.shape[1])
     # Equal weights for -1 and 1 draw each decision to 0, so the weights come to cancel the start.
     half, start = np.full(values.shape, 0.5, np.float32), (mean - values).astype(np.float32)
-    found = fit_svms(matrix.with_intercept(), variances.astype(np.float32), half, half, start, penalty, hinge=False)
+    found = fit_svms(matrix.with_intercept(), variances, half, half, start, penalty, hinge=False)
     return Scores.of(matrix, values, found[:-1], bias=found[-1] + mean)
 
 

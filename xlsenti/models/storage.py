@@ -63,7 +63,7 @@ class _Archive(io.FileIO):
 
 @contextmanager
 def model_draft(path: PathLike, inputs: Iterable[PathLike | None] = ()) -> Iterator[Path]:
-    """Do as `atomic_output` for a model, which never replaces a table."""
+    """Give a temporary file for a model, which takes the place of `path` on success. Refuse to replace a table."""
     with atomic_output(path, inputs) as draft:
         if Path(path).suffix.lower() in (*EXTENSIONS, ".xls", ".xlsm", ".ods") and has_contents(path):
             with suppress(OSError), open(path, "rb") as earlier:

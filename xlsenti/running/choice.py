@@ -36,16 +36,19 @@ class Choice:
     lexicon_scale: ScoreRange | None = None
 
     @property
+    def _given(self) -> list[object]:
+        options = (self.model, self.lexicon, self.add_words, self.language_file)
+        return [option for option in options if option is not None]
+
+    @property
     def files(self) -> tuple[str, ...]:
         """The files among the options, which no output may replace."""
-        given = (self.model, self.lexicon, self.add_words, self.language_file)
-        return tuple(os.fspath(file) for file in given if isinstance(file, str | os.PathLike))
+        return tuple(os.fspath(file) for file in self._given if isinstance(file, str | os.PathLike))
 
     @property
     def is_own(self) -> bool:
         """Whether any option but the language asks for another classifier than the shipped one."""
-        given = (self.model, self.lexicon, self.add_words, self.language_file)
-        return self.rules != "all" or any(each is not None for each in given)
+        return self.rules != "all" or bool(self._given)
 
     def load(self) -> Classifier:
         """Load the model if one is given, or else the rules."""
