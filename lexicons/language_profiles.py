@@ -6,8 +6,9 @@ py3langid takes most of a second to load, which is as long as classifying 30,000
 import numpy as np
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from xlsenti.text.arrays import KeyTable, Strings
+from xlsenti.text.arrays import Strings
 from xlsenti.text.detection import STEP, Profiles
+from xlsenti.text.key_tables import KeyTable
 
 _FEATURES = 60_000
 """The commonest are kept, of 100,000."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlsenti.text.arrays import KeyFilter, KeyTable, Ragged, Strings, lengths_of
+from xlsenti.text.arrays import Ragged, Strings, lengths_of
+from xlsenti.text.key_tables import KeyFilter, KeyTable
 from xlsenti.text.turkish import parser
 from xlsenti.text.turkish.parser import HIGH_VOWELS, LEMMA, SURFACE, VERB_ROOT, harmonise
 from xlsenti.text.words import PARTS_OF_SPEECH, tag_bits

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlsenti.text import Analyser, get_language
-from xlsenti.text.arrays import KeyTable, Strings, leftmost, load_arrays, save_arrays
+from xlsenti.text.arrays import Strings, leftmost, load_arrays, save_arrays
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.phrases import PhraseMatcher
 from xlsenti.text.words import unstretched
 

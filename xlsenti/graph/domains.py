@@ -11,9 +11,9 @@ from scipy.special import rel_entr
 
 from xlsenti.errors import InputError
 from xlsenti.graph.similarity import opinion_features
+from xlsenti.interpreter import collection_paused
 from xlsenti.numeric.arrays import Floats
 from xlsenti.text import Language, get_language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.text.features import FeatureSettings, NgramReader
 from xlsenti.verdicts import as_texts
 

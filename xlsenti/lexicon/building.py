@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused
 from xlsenti.lexicon.encoder_scores import SOURCE, EncoderScorer
 from xlsenti.lexicon.graph import Floats, Graph, with_spelling
 from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
@@ -18,7 +19,6 @@ from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
 from xlsenti.neural import EncoderLike, as_encoder
 from xlsenti.text import Analyser, Language, get_language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.text.frequencies import Frequencies, WordFilter, frequencies
 from xlsenti.translation.engines import has_letter
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import wordfreq
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused
 from xlsenti.lexicon.lexicon import BuildLog, Lexicon
-from xlsenti.text.arrays import collection_paused
 from xlsenti.text.detection import common_words
 from xlsenti.text.frequencies import WordFilter, words_of
 

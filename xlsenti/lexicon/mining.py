@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused
 from xlsenti.lexicon.lexicon import BuildLog, Entry, Lexicon, joined
 from xlsenti.numeric.feature_scores import likelihood_ratio
 from xlsenti.text import Analyser, Word
-from xlsenti.text.arrays import Ints, collection_paused, numbered
+from xlsenti.text.arrays import Ints, numbered
 
 _CLASSES = ("positive", "negative")
 _FEWEST_TEXTS = 5

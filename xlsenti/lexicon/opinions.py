@@ -4,12 +4,12 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from xlsenti.interpreter import collection_paused
 from xlsenti.lexicon.lexicon import Entry, Lexicon
 from xlsenti.lexicon.sentiwordnet import Sense, shipped_senses, weighted
 from xlsenti.lexicon.storage import read_lexicon, shipped_lexicon
 from xlsenti.shipped import DATA
 from xlsenti.text import get_language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.text.english import EnglishMorphology
 from xlsenti.text.frequencies import frequencies
 from xlsenti.translation.dictionary.wordnet import shipped_synsets

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused
 from xlsenti.lexicon.lexicon import ZERO, Entry, Lexicon, joined
 from xlsenti.text import get_language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.translation.dictionary.wordnet import Synset, read_synsets, shipped_synsets
 
 CREDIT = "SentiWordNet 3.0 (Baccianella, Esuli and Sebastiani 2010)"

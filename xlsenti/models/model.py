@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import lazy
 from xlsenti.lexicon import Entry, Lexicon, is_shipped
 from xlsenti.models.classes import POLAR, class_values, one_hot
 from xlsenti.models.matrix import FeatureMatrix, Scores
@@ -26,7 +27,7 @@ from xlsenti.numeric.arrays import Floats, Singles
 from xlsenti.numeric.calibration import Calibration, softmax
 from xlsenti.rules.classifier import LexiconLike, Rules, load_rules
 from xlsenti.text import Language, get_language
-from xlsenti.text.arrays import Keys, lazy
+from xlsenti.text.arrays import Keys
 from xlsenti.verdicts import DECIMALS, NEUTRAL, Evidence, Verdicts, as_texts, shares
 
 REST, ENCODER = "(the rest)", "(the encoder)"

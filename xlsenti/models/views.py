@@ -8,13 +8,14 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from xlsenti.interpreter import lazy
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.neural import Encoder, EncoderLike, Identity, as_encoder, load_encoder
 from xlsenti.numeric.arrays import Rows, Singles, distinct
 from xlsenti.rules.classifier import Rules
 from xlsenti.rules.decision import OPINION, is_neutral
 from xlsenti.text import Language
-from xlsenti.text.arrays import Keys, lazy
+from xlsenti.text.arrays import Keys
 from xlsenti.text.features import FeatureSettings, NgramReader, Ngrams, letter_runs, name_keys
 from xlsenti.text.tokens import tokenise
 from xlsenti.verdicts import Evidence

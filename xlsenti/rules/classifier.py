@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused, lazy
 from xlsenti.lexicon import Entry, Lexicon, ScoreRange, as_lexicon, read_lexicon, shipped_lexicon
 from xlsenti.rules.decision import Tally, details, is_neutral
 from xlsenti.rules.explaining import explain_rows
@@ -28,7 +29,7 @@ from xlsenti.rules.index import (
 from xlsenti.rules.weighing import Scored, Weighing, weigh
 from xlsenti.shipped import DATA
 from xlsenti.text import Analyser, Language, get_language
-from xlsenti.text.arrays import MISSING, collection_paused, count_before, lazy, lengths_of, load_arrays
+from xlsenti.text.arrays import MISSING, count_before, lengths_of, load_arrays
 from xlsenti.text.grammar import Grammar
 from xlsenti.text.tokens import Tokens, tokenise
 from xlsenti.verdicts import (

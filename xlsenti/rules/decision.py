@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xlsenti.interpreter import lazy
 from xlsenti.rules.weighing import Floats, Scored
-from xlsenti.text.arrays import Bools, Ints, lazy
+from xlsenti.text.arrays import Bools, Ints
 from xlsenti.text.grammar import Thresholds
 from xlsenti.verdicts import DECIMALS
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from xlsenti.interpreter import lazy
 from xlsenti.rules.index import AS_WRITTEN, MOST_RULES, Matches
 from xlsenti.text import AnalysedTexts
-from xlsenti.text.arrays import MISSING, Bools, Ints, lazy
+from xlsenti.text.arrays import MISSING, Bools, Ints
 from xlsenti.text.grammar import END, Grammar, Rule
 
 Floats = NDArray[np.float64]

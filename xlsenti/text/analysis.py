@@ -9,18 +9,10 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from xlsenti.text.arrays import (
-    MISSING,
-    Bools,
-    Ints,
-    KeyTable,
-    LetterTable,
-    Ragged,
-    Strings,
-    count_before,
-    lazy,
-)
+from xlsenti.interpreter import lazy
+from xlsenti.text.arrays import MISSING, Bools, Ints, LetterTable, Ragged, Strings, count_before
 from xlsenti.text.grammar import Span
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.language import Language
 from xlsenti.text.segmentation import Parts, Segmenter, vocabulary_words
 from xlsenti.text.tokens import APOSTROPHES, INLINE_TAG, LINE_BREAK, TEXT_END, Tokens, symbol, tokenise

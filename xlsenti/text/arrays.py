@@ -1,18 +1,18 @@
-"""Many strings or lists held as flat NumPy arrays, and hash tables that look up whole arrays of keys."""
+"""Many strings or lists held as flat NumPy arrays, which pass to Arrow and its files without a copy."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import contextmanager
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from xlsenti.interpreter import lazy
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -20,27 +20,12 @@ Keys: TypeAlias = NDArray[np.uint64]
 _Value = TypeVar("_Value")
 
 MISSING = -1
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-"""2^64 over the golden ratio, a multiplier that scatters bits well."""
 _BASE = 0xD6E8FEB86659FD93
 _INVERSE = pow(_BASE, -1, 1 << 64)
 _MOST_POWERS = (1 << 18) - 1
 _STRINGS_AT_ONCE = 16_000
 _NO_BYTES = pa.Array.from_buffers(pa.large_binary(), 1, [None, pa.py_buffer(bytes(16)), pa.py_buffer(b"")])[0]
 _LISTS, _PARENTS = pa.large_list(pa.null()), pc.get_function("list_parent_indices")
-
-
-class lazy(Generic[_Value]):
-    """`functools.cached_property` without the lock that Python 3.11 shares between all instances and threads."""
-
-    def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> _Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = vars(instance)[self._compute.__name__] = self._compute(instance)
-        return value
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -315,75 +300,6 @@ class LetterTable:
         return replaced
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class KeyTable:
-    """Finds the rows that have given 64-bit keys. Several rows may share a key."""
-
-    hashes: Keys
-    """The distinct keys' hashes in ascending order, and then the largest number there is."""
-    rows: Ragged
-    """The rows that have each of those keys."""
-    buckets: NDArray[np.int32]
-    """For each value of a hash's top bits, where in `hashes` such hashes begin."""
-
-    @classmethod
-    def of(cls, keys: NDArray[Any]) -> Self:
-        hashes = keys.astype(np.uint64) * GOLDEN
-        order = hashes.argsort(kind="stable")
-        hashes = np.append(hashes[order], ~np.uint64(0))
-        firsts = np.append(0, (hashes[1:] != hashes[:-1]).nonzero()[0] + 1)
-        bits = min(len(firsts).bit_length() + 2, max(len(firsts).bit_length(), 18))
-        sizes = np.bincount(_top_bits(hashes[firsts[:-1]], 1 << bits), minlength=1 << bits)
-        rows = Ragged(order.astype(np.int32), np.append(firsts, len(keys)).astype(np.int32))
-        return cls(hashes[firsts], rows, count_before(sizes[:-1]).astype(np.int32))
-
-    def find(self, keys: NDArray[Any]) -> Ints:
-        """The first row with each key, or MISSING."""
-        found, places = self._places(keys)
-        rows = np.full(len(keys), MISSING)
-        rows[found] = self.rows.values.take(self.rows.offsets.take(places).astype(np.intp))
-        return rows
-
-    def find_all(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
-        """Each pair of a key, by its place in `keys`, and a row that has it."""
-        found, places = self._places(keys)
-        key, member = self.rows.members(places)
-        return found.take(key), self.rows.values.take(member).astype(np.intp)
-
-    def _places(self, keys: NDArray[Any]) -> tuple[Ints, Ints]:
-        hashes = keys.view(np.uint64) * GOLDEN
-        places = self.buckets.take(_top_bits(hashes, len(self.buckets))).astype(np.intp)
-        nearest = self.hashes.take(places)
-        crowded = (nearest < hashes).nonzero()[0]
-        while len(crowded):
-            places[crowded] = onward = places.take(crowded) + 1
-            nearest[crowded] = reached = self.hashes.take(onward)
-            crowded = crowded.compress(reached < hashes.take(crowded))
-        found = (nearest == hashes).nonzero()[0]
-        return found, places.take(found)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class KeyFilter:
-    """A Bloom filter, which tells at one step that most keys are not among some."""
-
-    is_used: NDArray[np.uint8]
-
-    @classmethod
-    def of(cls, keys: Keys) -> Self:
-        is_used = np.zeros(4 << len(keys).bit_length(), np.uint8)
-        is_used[_top_bits(keys * GOLDEN, len(is_used))] = 1
-        return cls(is_used)
-
-    def may_hold(self, keys: Keys) -> Bools:
-        return self.is_used.take(_top_bits(keys * GOLDEN, len(self.is_used))).view(bool)
-
-
-def _top_bits(hashes: Keys, size: int) -> Ints:
-    """Places in a table whose size is a power of two."""
-    return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
-
-
 def save_arrays(record: Any, path: Path) -> None:
     """Write a dataclass of arrays, and of such dataclasses, as an Arrow file of one row."""
 
@@ -420,15 +336,3 @@ def as_arrow(numbers: NDArray[Any]) -> pa.Array:
 def as_numpy(array: pa.Array) -> NDArray[Any]:
     """A view of an Arrow array of numbers. Its `to_numpy` would import pandas wherever that is installed."""
     return np.from_dlpack(array)
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """Pause garbage collection, which costs 20% while many records without cycles are made."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.shipped import DATA, table_text
-from xlsenti.text.arrays import MISSING, KeyTable, Strings, lengths_of, load_arrays
+from xlsenti.text.arrays import MISSING, Strings, lengths_of, load_arrays
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.language import composed
 
 PROFILES = DATA / "profiles.arrow"

@@ -12,10 +12,12 @@ import scipy
 from numpy.typing import NDArray
 
 from xlsenti.errors import InputError, check_choice
+from xlsenti.interpreter import lazy
 from xlsenti.numeric.arrays import distinct
 from xlsenti.shipped import DATA
 from xlsenti.text.analysis import Analyser
-from xlsenti.text.arrays import GOLDEN, Ints, Keys, Ragged, Strings, lazy, numbered
+from xlsenti.text.arrays import Ints, Keys, Ragged, Strings, numbered
+from xlsenti.text.key_tables import GOLDEN
 from xlsenti.text.language import Language
 from xlsenti.text.segmentation import character_clusters
 from xlsenti.text.tokens import INLINE_TAG, TEXT_END, Tokens, split_tokens, symbol, tokenise

@@ -11,8 +11,9 @@ import numpy as np
 import Stemmer
 
 from xlsenti.shipped import DATA
-from xlsenti.text.arrays import MISSING, Bools, Ints, KeyTable, Ragged, Strings, count_before, lengths_of, numbered
+from xlsenti.text.arrays import MISSING, Bools, Ints, Ragged, Strings, count_before, lengths_of, numbered
 from xlsenti.text.detection import common_words
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.language import Language
 from xlsenti.text.segmentation import letter_classes
 from xlsenti.text.words import Words, split_words, tag_bits, with_repeats, without_stretches

@@ -10,8 +10,8 @@ from typing import Any
 import regex
 
 from xlsenti.errors import InputError
+from xlsenti.interpreter import lazy
 from xlsenti.shipped import DATA, table_text
-from xlsenti.text.arrays import lazy
 from xlsenti.text.grammar import load_grammar, read_language_file
 from xlsenti.text.tokens import TEXT_END, split_sentences, split_tokens
 

@@ -7,18 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.text.analysis import AnalysedTexts
-from xlsenti.text.arrays import (
-    MISSING,
-    Bools,
-    Ints,
-    KeyTable,
-    Ragged,
-    Strings,
-    first_in_groups,
-    leftmost,
-    lengths_of,
-    numbered,
-)
+from xlsenti.text.arrays import MISSING, Bools, Ints, Ragged, Strings, first_in_groups, leftmost, lengths_of, numbered
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.words import Words
 
 _LONGEST_MATCH = 12

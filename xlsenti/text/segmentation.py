@@ -10,7 +10,6 @@ from xlsenti.text.arrays import (
     MISSING,
     Bools,
     Ints,
-    KeyTable,
     LetterTable,
     Ragged,
     Strings,
@@ -19,6 +18,7 @@ from xlsenti.text.arrays import (
     numbered_keys,
     ranges,
 )
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.language import Language
 from xlsenti.text.tokens import Tokens
 

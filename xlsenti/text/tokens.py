@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from xlsenti.text.arrays import Ints, Ragged, Strings, as_numpy, count_before, lazy, lengths_of, numbered_keys
+from xlsenti.interpreter import lazy
+from xlsenti.text.arrays import Ints, Ragged, Strings, as_numpy, count_before, lengths_of, numbered_keys
 
 TEXT_END = "\0"
 """The token after each text. It is always token 0."""

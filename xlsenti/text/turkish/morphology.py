@@ -7,18 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from xlsenti.text.arrays import (
-    MISSING,
-    Bools,
-    Ints,
-    KeyTable,
-    LetterTable,
-    Ragged,
-    Strings,
-    first_in_groups,
-    lazy,
-    numbered_keys,
-)
+from xlsenti.interpreter import lazy
+from xlsenti.text.arrays import MISSING, Bools, Ints, LetterTable, Ragged, Strings, first_in_groups, numbered_keys
+from xlsenti.text.key_tables import KeyTable
 from xlsenti.text.language import Language
 from xlsenti.text.turkish.parser import (
     HIGH_VOWELS,

@@ -12,20 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.shipped import DATA
-from xlsenti.text.arrays import (
-    GOLDEN,
-    MISSING,
-    Bools,
-    Ints,
-    KeyFilter,
-    Keys,
-    KeyTable,
-    LetterTable,
-    Ragged,
-    Strings,
-    first_in_groups,
-    load_arrays,
-)
+from xlsenti.text.arrays import MISSING, Bools, Ints, Keys, LetterTable, Ragged, Strings, first_in_groups, load_arrays
+from xlsenti.text.key_tables import GOLDEN, KeyFilter, KeyTable
 from xlsenti.text.words import PARTS_OF_SPEECH
 
 TABLES = DATA / "tr" / "morphology.arrow"

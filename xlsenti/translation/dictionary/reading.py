@@ -10,9 +10,9 @@ import regex
 from xlsenti.corpus import Table, limits, open_table
 from xlsenti.corpus.source import Source
 from xlsenti.errors import InputError
+from xlsenti.interpreter import collection_paused
 from xlsenti.shipped import languages
 from xlsenti.text import Language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.translation.dictionary import dictd, wiktionary, wordnet
 from xlsenti.translation.dictionary.pairs import NARROW_SENSE_WEIGHT, Dictionary, Pair, part_of_speech, split_senses
 from xlsenti.translation.gloss.phrasing import get_phrasing

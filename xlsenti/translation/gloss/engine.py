@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 
+from xlsenti.interpreter import collection_paused
 from xlsenti.text import get_language
-from xlsenti.text.arrays import collection_paused
 from xlsenti.translation.dictionary import Dictionary, check_languages, read_dictionary, shipped_dictionary
 from xlsenti.translation.gloss.inflecting import InflectingWriter
 from xlsenti.translation.gloss.phrasing import get_phrasing
