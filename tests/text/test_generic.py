@@ -111,7 +111,9 @@ def test_common_negators_need_no_language_file(lang, good, negated):
 
 
 @pytest.mark.parametrize(
-    "lang", [code for code, table in tomllib.loads(NEGATORS.read_text(encoding="utf-8")).items() if "rules" in table]
+    "lang",
+    [code for code, table in tomllib.loads(NEGATORS.read_text(encoding="utf-8")).items() if "rules" in table]
+    + ["bs", "sr"],  # which use Croatian's table
 )
 def test_every_listed_negator_negates(lang):
     rules = {rule.name: () if rule.pair else rule.words for rule in get_language(lang).grammar.rules}
