@@ -171,3 +171,13 @@ def test_build_rescores_translations_and_adds_frequent_words(cli, loaded, tmp_pa
     assert {term for term in encoded if encoded[term].source == "encoder"} == {"prima", "mies"}
     assert encoded["mies"].score < 0 < encoded["prima"].score
     assert "encoder=fake@1" in encoded.notes["settings"]
+
+
+@pytest.mark.parametrize(("lang", "warnings"), [("sw", 1), ("de", 0)])
+@pytest.mark.parametrize("command", ["classify --model m --text prima", "train en.csv --encoder -o other"])
+def test_the_default_encoder_warns_of_a_language_that_it_lacks(cli, loaded, monkeypatch, command, lang, warnings):
+    monkeypatch.setattr(Fake, "identity", loading.DEFAULT_ENCODER)
+    loading.warn_of_unknown_language.cache_clear()
+    assert "not trained" not in cli(*TRAIN.split(), "--encoder").err
+    run = cli(*command.split(), "--lang", lang)
+    assert (run.status, run.err.count(f"not trained on '{lang}'")) == (0, warnings)

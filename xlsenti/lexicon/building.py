@@ -18,6 +18,7 @@ from xlsenti.lexicon.machine import NO_MACHINE, Findings, Machine
 from xlsenti.lexicon.opinions import Meaning, Opinions, shipped_opinions
 from xlsenti.lexicon.projection import DictionaryLike, fitting_dictionaries
 from xlsenti.neural import EncoderLike, as_encoder
+from xlsenti.neural.encoder import warn_of_unknown_language
 from xlsenti.text import Analyser, Language, get_language
 from xlsenti.text.frequencies import Frequencies, WordFilter, frequencies
 from xlsenti.translation.engines import has_letter
@@ -84,7 +85,8 @@ def build_lexicon(
         raise InputError("the least confidence must be at least 0 and below 1")
     target, opinions, stages = get_language(to) if isinstance(to, str) else to, shipped_opinions(), BuildLog()
     read = fitting_dictionaries(dictionaries, opinions.words, opinions.language, target, needed=not machine.translators)
-    loaded = as_encoder(encoder)
+    if (loaded := as_encoder(encoder)) is not None:
+        warn_of_unknown_language(loaded.identity, target.code)
     found = [Findings(dictionary.name or "dictionary", dictionary.pairs) for dictionary in read]
     if machine.translators:
         found += machine.findings(opinions.worth_translating(), target, read)

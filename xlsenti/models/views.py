@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from xlsenti.interpreter import lazy
 from xlsenti.lexicon import Entry, Lexicon
 from xlsenti.neural import Encoder, EncoderLike, Identity, as_encoder, load_encoder
+from xlsenti.neural.encoder import warn_of_unknown_language
 from xlsenti.numeric.arrays import Rows, Singles, distinct
 from xlsenti.rules.classifier import Rules
 from xlsenti.rules.decision import OPINION, is_neutral
@@ -231,6 +232,8 @@ class EncoderView:
     def __init__(self, language: Language, encoder: Encoder | Identity) -> None:
         """An encoder that is only named is loaded when it is first needed."""
         self.language, self._given = language, encoder
+        self._identity = encoder if isinstance(encoder, Identity) else encoder.identity
+        warn_of_unknown_language(self._identity, language.code)
 
     @classmethod
     def of(cls, language: Language, encoder: EncoderLike) -> tuple[Self, ...]:
@@ -255,7 +258,7 @@ class EncoderView:
         return iter(())
 
     def settings(self) -> dict[str, Any]:
-        return (self._given if isinstance(self._given, Identity) else self._given.identity)._asdict()
+        return self._identity._asdict()
 
     @classmethod
     def from_settings(cls, language: Language, settings: Mapping[str, Any]) -> Self:

@@ -1,7 +1,9 @@
 """The encoder protocol, and how to load an encoder. This module imports without the `neural` extra."""
 
+import logging
 import os
 from collections.abc import Iterable
+from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -9,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlsenti.errors import XlsentiError
+
+log = logging.getLogger(__name__)
 
 Vectors = NDArray[np.float32]
 
@@ -23,6 +27,11 @@ class Identity(NamedTuple):
 DEFAULT_ENCODER = Identity(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
+_DEFAULT_LANGUAGES = (
+    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl pl pt ro "
+    "ru sk sl sq sr sv th tr uk ur vi zh"
+)
+"""The languages that the default encoder's model card lists."""
 _PACKAGES = ("ctranslate2", "huggingface_hub", "langcodes", "safetensors", "sentencepiece", "tokenizers")
 
 
@@ -48,6 +57,13 @@ def as_encoder(given: EncoderLike) -> Encoder | None:
     if isinstance(given, bool):
         return load_encoder() if given else None
     return load_encoder(given) if isinstance(given, str | os.PathLike) else given
+
+
+@cache
+def warn_of_unknown_language(identity: Identity, code: str) -> None:
+    """Warn, once, if the default encoder is used for a language that it was not trained on."""
+    if identity.model == DEFAULT_ENCODER.model and code not in _DEFAULT_LANGUAGES.split():
+        log.warning("the encoder was not trained on '%s', so its vectors may mislead; `encoder=` names another", code)
 
 
 def load_encoder(
