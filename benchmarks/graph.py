@@ -19,6 +19,7 @@ from sklearn.metrics import accuracy_score, f1_score, recall_score
 from sklearn.svm import LinearSVC
 
 from benchmarks.data import AMAZON, data_option
+from benchmarks.learning import shuffled
 from benchmarks.speed.peers import label_spreading, poisson_learning
 from xlsenti.corpus import Documents, ReadOptions, read_corpus
 from xlsenti.graph.domains import Divergences, compare_domains
@@ -157,7 +158,9 @@ class Benchmark:
             "en_dvd to tr_movies": [("en_dvd", "tr_movies")],
         }
         for title, pairs in groups.items():
-            _report(title, {method: [self._transfer(method, *pair) for pair in pairs] for method in self._methods})
+            results = {method: [self._transfer(method, *pair) for pair in pairs] for method in self._methods}
+            control = [self._transfer("auto", *pair, is_control=True) for pair in pairs]
+            _report(title, results | {"auto, shuffled": control})
 
     def unseen(self) -> None:
         """The saved model on the half of a corpus that propagation did not see, from 100 labels."""
@@ -210,10 +213,11 @@ class Benchmark:
     def _load(self, name: str, scale: str = "two") -> Domain:
         return load(self._data, name, scale)
 
-    def _transfer(self, method: str, source: str, target: str) -> float:
+    def _transfer(self, method: str, source: str, target: str, is_control: bool = False) -> float:
         offered, wanted = self._load(source), self._load(target)
         examples = translated(offered.examples, offered.lang, wanted.lang)
-        return float(accuracy_score(wanted.truth, wanted.predict(method, source=examples)))
+        given = shuffled(examples) if is_control else examples
+        return float(accuracy_score(wanted.truth, wanted.predict(method, source=given)))
 
     def _draws(
         self, domain: Domain, method: str, draw: Draw, measure: Measure = accuracy_score, **given: Any

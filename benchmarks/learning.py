@@ -199,9 +199,9 @@ def cotraining(data: Path, rows: str, size: int, pairs: tuple[str, ...], halves:
             models = [rules, adapt(target.texts, rules).model]
             models += (cotrained(given, target, rules) for given in (labelled, shuffled(labelled)))
             models.append(cotrained(labelled, target, initial_rules(code, use_lexicon=False)))
-            models += [cotrained(labelled, target, rules, "wan")] if wan else []
+            models += (cotrained(given, target, rules, "wan") for given in (labelled, shuffled(labelled)) if wan)
             found.append([figures(model, target) for model in models])
-        show(pair, "rules", "adapt", "cotrain", "shuffled", "no lexicon", *["wan"] * wan)
+        show(pair, "rules", "adapt", "cotrain", "shuffled", "no lexicon", *["wan", "shuffled"] * wan)
         for measure, row in zip(("accuracy", "macro F1", "two classes"), np.mean(found, axis=0).T, strict=True):
             show(f"  {measure}", *row)
 
@@ -337,22 +337,23 @@ def robustness(data: Path, rows: str, draws: int, method: str, names: tuple[str,
 @click.option("--draws", default=4)
 @click.option("--labels", "sizes", type=int, multiple=True, default=[50])
 def expansion(data: Path, rows: str, source: str, names: tuple[str, ...], draws: int, sizes: tuple[int, ...]) -> None:
-    """Training on some Turkish labels, alone and with --expand, scored on other rows."""
+    """Training on some Turkish labels, alone and with --expand, true and shuffled, scored on other rows."""
     settings = {"auto": Training(), "no lexicon": Training(use_lexicon=False), "nb": Training("nb")}
     foreign = corpus(data, SOURCES[source], translated=True)
     added = Documents(foreign.translations, foreign.labels)
-    show("", *(column for name in settings for column in (name, "gain")))
+    additions = None, added, shuffled(added)
+    show("", *(column for name in settings for column in (name, "gain", "shuffled")))
     for name in names:
         for size in sizes:
             found: list[object] = []
             for training in settings.values():
                 views = training.views(load_rules())
                 pairs = [
-                    [accuracy(train(drawn, views, training, more).model, others) for more in (None, added)]
+                    [accuracy(train(drawn, views, training, more).model, others) for more in additions]
                     for drawn, others in samples(corpus(data, name, rows), size, 0.5, draws)
                 ]
-                alone, expanded = np.mean(pairs, axis=0).tolist()
-                found += alone, f"{expanded - alone:+.2f}"
+                alone, *expanded = np.mean(pairs, axis=0).tolist()
+                found += alone, *(f"{each - alone:+.2f}" for each in expanded)
             show(f"{name}, {size} labels", *found)
 
 
